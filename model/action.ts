@@ -1,0 +1,120 @@
+import { z } from 'zod';
+import { Box, Point } from './geometry.js';
+
+/** What stands in for a secret. A second and later secret in a session reads `[secret 2]` and so on. */
+export const SECRET_MASK = '[secret]';
+
+export const ObserveOptions = z.strictObject({
+  detail: z.enum(['min', 'normal', 'full', 'outline']).optional(),
+  region: z.enum(['main', 'nav', 'header', 'footer', 'sidebar', 'article', 'form', 'dialog']).optional(),
+  /** A CSS selector or a ref. */
+  selector: z.string().min(1).optional(),
+  depth: z.number().int().min(0).optional(),
+  /** Controls only. */
+  interactive: z.boolean().optional(),
+  /** The budget for this look; 0 for none. */
+  maxTokens: z.number().int().min(0).optional(),
+  /** The places where these words stand. */
+  find: z.string().min(1).optional(),
+  /** `false` asks for a keyframe. */
+  delta: z.boolean().optional(),
+  /** Reads the whole page again, and answers with a keyframe. */
+  fullRefresh: z.boolean().optional(),
+});
+export type ObserveOptions = z.infer<typeof ObserveOptions>;
+
+export const ActionType = z.enum([
+  'goto',
+  'click',
+  'double_click',
+  'type',
+  'press',
+  'scroll',
+  'wait',
+  'hover',
+  'select',
+  'dialog',
+  'back',
+  'forward',
+  'reload',
+  'new_tab',
+  'switch_tab',
+  'close_tab',
+  'drag',
+  'upload',
+  'observe',
+  'custom',
+]);
+export type ActionType = z.infer<typeof ActionType>;
+
+/** An action as a run records it. `RunnableAction` also checks that it has what its type needs. */
+export const Action = z.looseObject({
+  type: ActionType,
+  target: z.string().nullish(),
+  text: z.string().nullish(),
+  key: z.string().nullish(),
+  /** Pixels for `scroll`, milliseconds for `wait`. */
+  amount: z.number().nullish(),
+  url: z.string().nullish(),
+  metadata: z.record(z.string(), z.unknown()).nullish(),
+  accept: z.boolean().nullish(),
+  /** `text` is masked wherever it turns up. */
+  secret: z.boolean().nullish(),
+  /** A place in the viewport, instead of a `target`. */
+  point: Point.nullish(),
+  /** `scroll` moves sideways. */
+  horizontal: z.boolean().nullish(),
+  /** Where `drag` ends: a target or a point. */
+  to: z.union([z.string(), Point]).nullish(),
+  files: z.array(z.string()).nullish(),
+  tab: z.number().int().nullish(),
+  /** What a `custom` step did. */
+  label: z.string().nullish(),
+  /** The options of an `observe` step. */
+  options: ObserveOptions.nullish(),
+});
+export type Action = z.infer<typeof Action>;
+
+/** For each type, the fields that it needs; of an inner list, any one will do. */
+const NEEDED_FIELDS: Partial<Record<ActionType, (keyof Action & string)[][]>> = {
+  goto: [['url']],
+  click: [['target', 'point']],
+  double_click: [['target', 'point']],
+  hover: [['target', 'point']],
+  type: [['target'], ['text']],
+  select: [['target'], ['text']],
+  press: [['key']],
+  switch_tab: [['tab']],
+  drag: [['target', 'point'], ['to']],
+  upload: [['target'], ['files']],
+};
+
+export const RunnableAction = Action.superRefine((action, context) => {
+  for (const choices of NEEDED_FIELDS[action.type] ?? []) {
+    if (choices.some((field) => action[field] != null)) continue;
+    context.addIssue({
+      code: 'custom',
+      path: choices.slice(0, 1),
+      message: `a ${action.type} action needs ${choices.join(' or ')}`,
+    });
+  }
+});
+
+/** A look at part of the page. It leaves the baseline alone, so the next delta still reports all that changed. */
+export function isScopedLook({ type, options }: Action): boolean {
+  if (type !== 'observe' || !options) return false;
+  const { detail, region, selector, depth, interactive, find } = options;
+  return detail === 'outline' || interactive === true || [region, selector, depth, find].some((it) => it !== undefined);
+}
+
+export const ActionResult = z.looseObject({
+  ok: z.boolean(),
+  message: z.string(),
+  /** Why it failed, in one line for the agent to read. Page text in it is already quoted. */
+  error: z.string().nullish(),
+  /** The element that was acted on. */
+  target: z.object({ ref: z.string(), role: z.string(), name: z.string(), box: Box.optional() }).optional(),
+  /** The nodes that a look's `selector` matched. */
+  scope: z.array(z.string()).optional(),
+});
+export type ActionResult = z.infer<typeof ActionResult>;

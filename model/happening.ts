@@ -1,0 +1,61 @@
+import { z } from 'zod';
+import { NativeDialog } from './state.js';
+
+/** Something the browser did that leaves no mark in the page. Equal ones in a step are one, with a `count`. */
+export const BrowserEvent = z.intersection(
+  z.discriminatedUnion('type', [
+    z.object({ type: z.literal('dialog_opened'), dialog: NativeDialog }),
+    z.object({ type: z.literal('dialog_closed'), dialog: NativeDialog, accepted: z.boolean() }),
+    z.object({ type: z.literal('tab_opened'), tab: z.number().int(), url: z.string() }),
+    z.object({ type: z.literal('tab_closed'), tab: z.number().int(), url: z.string() }),
+    z.object({ type: z.literal('download'), filename: z.string(), url: z.string() }),
+    /** `method` is absent when the recorder kept only a line of text, which is then in `reason`. */
+    z.object({
+      type: z.literal('network_error'),
+      method: z.string().optional(),
+      url: z.string().optional(),
+      status: z.number().optional(),
+      reason: z.string().optional(),
+    }),
+    z.object({ type: z.literal('console_error'), message: z.string(), uncaught: z.literal(true).optional() }),
+    /** A fact about the browser itself, in our own words: a crash, a file chooser, events dropped past a bound. */
+    z.object({ type: z.literal('notice'), message: z.string() }),
+  ]),
+  z.object({ count: z.number().int().optional() }),
+);
+export type BrowserEvent = z.infer<typeof BrowserEvent>;
+
+/** Work that an action started and that has not ended. `detail` is `GET https://…`, `800 ms`, a URL or an element. */
+export const Work = z.object({
+  kind: z.enum(['request', 'timer', 'animation', 'navigation', 'script']),
+  detail: z.string(),
+});
+export type Work = z.infer<typeof Work>;
+
+/** Text that appeared after one look and was gone by the next. */
+export const Transient = z.object({ text: z.string(), shown_ms: z.number() });
+export type Transient = z.infer<typeof Transient>;
+
+/**
+ * Something that changes by itself over and over. It is named when it has `started` and when it has `stopped`. Until
+ * it stops, changes at and under `refs` (before or after the step) are left out, in text and in pixels.
+ */
+export const NoiseMark = z.object({
+  status: z.enum(['started', 'ongoing', 'stopped']),
+  /** `content` is a change in the tree (a clock, a carousel); `motion` is only in the pixels (a spinner, a video). */
+  kind: z.enum(['content', 'motion']),
+  /** The first one names it: a tree node, or for `motion` possibly a layout entry's ref. */
+  refs: z.array(z.string()),
+});
+export type NoiseMark = z.infer<typeof NoiseMark>;
+
+/** What happened between a transition's two states. */
+export const Between = z.looseObject({
+  events: z.array(BrowserEvent).default([]),
+  gone: z.array(Transient).default([]),
+  noise: z.array(NoiseMark).default([]),
+  /** What had not ended when the step reached its cap. */
+  pending: z.array(Work).default([]),
+  frames_dropped: z.number().int().default(0),
+});
+export type Between = z.infer<typeof Between>;

@@ -1,0 +1,42 @@
+import { z } from 'zod';
+import { Change } from './diff.js';
+import { Size } from './geometry.js';
+import { ScrollPosition } from './layout.js';
+import { TreePatch } from './patch.js';
+import { Route, SentImage, VisualRegion } from './pixels.js';
+import { PageElement } from './state.js';
+
+/** What the agent is told about one step. */
+export const Observation = z.looseObject({
+  step: z.number().int(),
+  kind: z.enum(['keyframe', 'delta']),
+  /** The step whose `after` tree `patch` applies to; 0 for the page as it was before step 1. */
+  base: z.number().int(),
+  action_result: z.enum(['success', 'failed']),
+  summary: z.string(),
+  /** The whole text that the model gets. */
+  llm_observation: z.string(),
+  page: z.object({ url: z.string(), title: z.string(), viewport: Size, scroll: ScrollPosition }),
+  changed: z.array(Change),
+  /** The controls that the text names. */
+  interactive: z.array(PageElement),
+  patch: TreePatch,
+  route: Route,
+  fallback: z.enum(['none', 'crop', 'full_screenshot']),
+  route_reason: z.string(),
+  confidence: z.number(),
+  /** The pictures that go with the text, in the order that it numbers them. A run folder keeps them as files. */
+  images: z.array(SentImage),
+  crop_paths: z.array(z.string()),
+  full_screenshot_path: z.string().nullish(),
+  visual_regions: z.array(VisualRegion),
+  visual_changed_pct: z.number(),
+  visual_raw_changed_pct: z.number(),
+  visual_ssim_score: z.number().nullish(),
+  visual_phash_distance: z.number().nullish(),
+  /** Text and images together. */
+  tokens_estimate: z.number(),
+  baseline_tokens_estimate: z.number(),
+  reduction_pct: z.number(),
+});
+export type Observation = z.infer<typeof Observation>;

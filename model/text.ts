@@ -1,0 +1,28 @@
+// Controls, line and paragraph separators, bidirectional overrides and invisible tag characters.
+const UNSAFE_CHARACTERS = /[\p{Cc}\u2028\u2029\u202a-\u202e\u2066-\u2069\u{e0000}-\u{e007f}]/gu;
+
+/** Writes as escapes whatever could start a line, drive a terminal or hide from a reader. */
+export function printable(text: string): string {
+  return text.toWellFormed().replace(UNSAFE_CHARACTERS, (character) => {
+    if (character === '\n') return '\\n';
+    if (character === '\t') return '\\t';
+    return `\\u{${character.codePointAt(0)?.toString(16)}}`;
+  });
+}
+
+/** At most `limit` UTF-16 units and an ellipsis, never cut inside a surrogate pair. */
+export function clipped(text: string, limit: number): string {
+  if (text.length <= limit) return text;
+  const splitsPair = (text.codePointAt(limit - 1) ?? 0) > 0xffff;
+  return `${text.slice(0, splitsPair ? limit - 1 : limit)}…`;
+}
+
+/** Page text as it may be printed: in quotes that it cannot close, on a line that it cannot end. */
+export function quoted(text: string, limit = Number.POSITIVE_INFINITY): string {
+  return `"${printable(clipped(text, limit).replace(/["\\]/g, '\\$&'))}"`;
+}
+
+/** `step_001`, as the run folder names a step's files. */
+export function stepName(step: number): string {
+  return `step_${String(step).padStart(3, '0')}`;
+}

@@ -1,0 +1,54 @@
+import { z } from 'zod';
+import { Action, ActionResult } from './action.js';
+import { DomDiff } from './diff.js';
+import { InputError } from './errors.js';
+import { Between } from './happening.js';
+import { PixelDiff, Routing } from './pixels.js';
+import { Settings } from './settings.js';
+import { Snapshot } from './state.js';
+
+/** The version of the run folder, and of the records that `bd-flow pipe` writes. */
+export const FORMAT_VERSION = 1;
+
+/** In milliseconds since the epoch. */
+export const StepTimes = z.object({ started: z.number(), acted: z.number(), settled: z.number() });
+export type StepTimes = z.infer<typeof StepTimes>;
+
+/**
+ * One step's evidence, to which each operator adds. `before` is the page as the agent was last shown it, so what
+ * changed between two steps belongs to the later one.
+ */
+export const Transition = z.looseObject({
+  format_version: z.literal(FORMAT_VERSION),
+  step: z.number().int().min(1),
+  action: Action,
+  result: ActionResult,
+  before: Snapshot,
+  after: Snapshot,
+  between: Between,
+  settings: Settings,
+  times: StepTimes.optional(),
+  diff: DomDiff.optional(),
+  pixels: PixelDiff.optional(),
+  routing: Routing.optional(),
+});
+export type Transition = z.infer<typeof Transition>;
+
+const OPERATOR_OF_STAGE = { diff: 'dom-diff', pixels: 'connected-components', routing: 'route' } as const;
+
+/** What an earlier operator added. If it is missing, the error names the operator to put in front. */
+export function stageOf<Stage extends keyof typeof OPERATOR_OF_STAGE>(
+  transition: Transition,
+  stage: Stage,
+  neededBy: string,
+): NonNullable<Transition[Stage]> {
+  requireTransition(transition, neededBy);
+  const added = transition[stage];
+  if (added === undefined) throw new InputError(`${neededBy} needs ${OPERATOR_OF_STAGE[stage]} earlier in the chain`);
+  return added;
+}
+
+/** Chains are put together at run time, so an operator can be handed an observation. */
+export function requireTransition(record: Transition, neededBy: string): void {
+  if (!record?.before || !record.after) throw new InputError(`${neededBy} needs transitions: put it before compact`);
+}

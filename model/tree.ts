@@ -1,0 +1,73 @@
+import { z } from 'zod';
+
+/** What a node says about itself. A flag that is off is absent, except where `false` is itself a state. */
+export const NodeFields = z.object({
+  /**
+   * An ARIA role, or one of ours: `page` (the root), `text`, `group` (also any plain element that holds several
+   * things), `iframe`, `canvas`, `video`, `clickable` (an element known only by its listener or cursor).
+   */
+  role: z.string(),
+  /** The accessible name. For `text`, and for a cell or heading that holds only text, the text itself. */
+  name: z.string().optional(),
+  value: z.string().optional(),
+  /** A person can click it, type into it or otherwise work it. */
+  control: z.literal(true).optional(),
+  /** Its children run on in one line, as a sentence with links does. */
+  inline: z.literal(true).optional(),
+  level: z.number().optional(),
+  checked: z.union([z.boolean(), z.literal('mixed')]).optional(),
+  pressed: z.union([z.boolean(), z.literal('mixed')]).optional(),
+  expanded: z.boolean().optional(),
+  selected: z.literal(true).optional(),
+  current: z.literal(true).optional(),
+  disabled: z.literal(true).optional(),
+  readonly: z.literal(true).optional(),
+  required: z.literal(true).optional(),
+  invalid: z.literal(true).optional(),
+  busy: z.literal(true).optional(),
+  /** Its text is struck through, as an old price or a finished to-do is. */
+  struck: z.literal(true).optional(),
+  sort: z.string().optional(),
+  /** The browser's own validation message, from when it was shown until the value is valid. */
+  message: z.string().optional(),
+  /** Only when it is not already the name. */
+  placeholder: z.string().optional(),
+  /** The type of an input whose role does not tell it: password, date, file, color and so on. */
+  input_type: z.string().optional(),
+  href: z.string().optional(),
+  /** The labels of a native select's options. */
+  options: z.array(z.string()).optional(),
+  /** It has its own scroll bar. */
+  scrollable: z.literal(true).optional(),
+  /** A frame whose content could not be read. */
+  unreadable: z.literal(true).optional(),
+});
+export type NodeFields = z.infer<typeof NodeFields>;
+
+/**
+ * What a person could see or use on the page, on screen or after scrolling. Trees are immutable, and a live tree
+ * shares its unchanged subtrees with the one before it. Positions are in the state's layout, since they change too often.
+ */
+export const TreeNode = NodeFields.extend({
+  /** The node's identity, never reused: `t7` for text and plain cells, which are printed without it, else `e12`. */
+  ref: z.string(),
+  get children() {
+    return z.array(TreeNode).optional();
+  },
+});
+export type TreeNode = z.infer<typeof TreeNode>;
+
+/** Every node from `root` down, in reading order. */
+export function* descendants(root: TreeNode): Generator<TreeNode> {
+  const stack = [root];
+  for (let node = stack.pop(); node; node = stack.pop()) {
+    yield node;
+    const children = node.children ?? [];
+    for (let index = children.length - 1; index >= 0; index--) stack.push(children[index] as TreeNode);
+  }
+}
+
+export function fieldsOf(node: TreeNode): NodeFields {
+  const { ref: _ref, children: _children, ...fields } = node;
+  return fields;
+}

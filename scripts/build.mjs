@@ -1,0 +1,27 @@
+// Compiles the Node code with tsc, and bundles the scripts that run inside pages with esbuild.
+import { execFileSync } from 'node:child_process';
+import fs from 'node:fs';
+import path from 'node:path';
+import { build } from 'esbuild';
+
+const root = path.resolve(import.meta.dirname, '..');
+const inRoot = (...parts) => path.join(root, ...parts);
+
+fs.rmSync(inRoot('dist'), { recursive: true, force: true });
+
+await build({
+  entryPoints: fs.existsSync(inRoot('sources/probe/main.ts'))
+    ? { probe: inRoot('sources/probe/main.ts'), causes: inRoot('sources/probe/causes/main.ts') }
+    : {},
+  outdir: inRoot('dist/page-scripts'),
+  bundle: true,
+  format: 'iife',
+  globalName: 'script',
+  target: 'chrome120',
+});
+
+try {
+  execFileSync(process.execPath, [inRoot('node_modules/typescript/bin/tsc')], { cwd: root, stdio: 'inherit' });
+} catch {
+  process.exit(1);
+}

@@ -1,0 +1,41 @@
+import type { OperatorFunction } from 'rxjs';
+import type { Size } from '../model/geometry.js';
+
+/** An operator in a chain. Each takes what the one before it gives: transitions, and after `compact` observations. */
+// biome-ignore lint/suspicious/noExplicitAny: the links of a chain that is put together at run time have no common type
+export type ChainOperator = OperatorFunction<any, any>;
+
+export interface SessionOptions {
+  /** The page to open. Without one the session starts on a blank page. */
+  url?: string;
+  /** Default true. */
+  headless?: boolean;
+  /** Default 1280x720. */
+  viewport?: Size;
+  /** Default 1. */
+  deviceScaleFactor?: number;
+  /** The whole chain after the source, which must include `compact`. Default `defaultChain()`. */
+  through?: readonly ChainOperator[];
+  /** Writes a run folder of this name. */
+  runId?: string;
+  /** Default `runs`. */
+  runsDir?: string;
+  /** Replaces a run of the same name. */
+  force?: boolean;
+  /** Kept in run.json: `goal`, `task_id` and whatever else you like. */
+  metadata?: Record<string, unknown>;
+  /** Values to mask wherever they turn up. */
+  secrets?: readonly string[];
+  /** The model whose image prices decide the route. Default OPENAI_MODEL, else gpt-4.1-mini. */
+  model?: string;
+  /** The budget for an observation's text; 0 for none. Default 2,000. */
+  maxTokens?: number;
+  /** Default true. */
+  ocr?: boolean;
+  /** The longest that a step waits for the work that its action started. Default 5,000. */
+  settleCapMs?: number;
+  /** Follows timers and requests from inside the page's own world, to tell what an action caused. Default true. */
+  watchTimers?: boolean;
+  /** Aborting it closes the session. */
+  signal?: AbortSignal;
+}
