@@ -1,0 +1,101 @@
+import { type Box, intersection, type Point } from '../model/geometry.js';
+import { ChangeGrid, type Component, mergeNearby } from './components.js';
+import { boundsOf, CHANNELS, type Pixels } from './pixels.js';
+
+/** Chrome paints the same gradient or edge a few levels apart from one frame to the next. */
+const RASTER_TOLERANCE = 4;
+/** Changes with fewer pixels than this between them are one region. */
+const MERGE_GAP = 16;
+/** The largest cell that never joins what `MERGE_GAP` would keep apart. */
+const CELL_SIZE = MERGE_GAP / 2;
+
+/** Boxes and distances are in whole image pixels. */
+export interface CompareOptions {
+  /** The part of `after` to look at. Default all of it. */
+  within?: Box;
+  /** How far the content has moved since `before`. */
+  shift?: Point;
+  /** Parts of `after` to leave out. */
+  ignoring?: readonly Box[];
+  /** The largest difference in any one channel that is not a change. */
+  tolerance?: number;
+}
+
+/**
+ * Where `after` differs from `before`, with nearby changes merged. Channels are compared one by one, so that red and an
+ * equally bright green differ. A pixel that `before` does not have counts as changed.
+ */
+export function changedComponents(before: Pixels, after: Pixels, options: CompareOptions = {}): Component[] {
+  const { shift = { x: 0, y: 0 }, ignoring = [], tolerance = RASTER_TOLERANCE } = options;
+  const area = intersection(options.within ?? boundsOf(after), boundsOf(after));
+  if (!area) return [];
+  const grid = new ChangeGrid(after, CELL_SIZE);
+  const holes = ignoring.filter((box) => intersection(box, area)).sort((a, b) => a.x - b.x);
+  const scan = { before, after, shift, tolerance, grid };
+  const right = area.x + area.width;
+  for (let y = area.y; y < area.y + area.height; y++) {
+    if (isSameSpan(scan, y, area.x, right)) continue;
+    let x = area.x;
+    for (const hole of holes) {
+      if (y < hole.y || y >= hole.y + hole.height) continue;
+      if (hole.x > x) scanSpan(scan, y, x, hole.x);
+      x = Math.max(x, hole.x + hole.width);
+    }
+    if (x < right) scanSpan(scan, y, x, right);
+  }
+  return mergeNearby(grid.takeComponents(), MERGE_GAP);
+}
+
+/** The boxes of `changedComponents`, in the pixels of `after`. */
+export function changedBoxes(before: Pixels, after: Pixels): Box[] {
+  return changedComponents(before, after).map(({ box }) => box);
+}
+
+interface Scan {
+  before: Pixels;
+  after: Pixels;
+  shift: Point;
+  tolerance: number;
+  grid: ChangeGrid;
+}
+
+/** Most rows are untouched, and a native comparison says so far sooner than a loop. */
+function isSameSpan({ before, after, shift }: Scan, y: number, start: number, end: number): boolean {
+  const oldY = y - shift.y;
+  if (oldY < 0 || oldY >= before.height || start - shift.x < 0 || end - shift.x > before.width) return false;
+  const from = (oldY * before.width + start - shift.x) * CHANNELS;
+  const to = (y * after.width + start) * CHANNELS;
+  const length = (end - start) * CHANNELS;
+  return after.data.compare(before.data, from, from + length, to, to + length) === 0;
+}
+
+function scanSpan(scan: Scan, y: number, start: number, end: number): void {
+  const { before, shift, grid } = scan;
+  const first = Math.max(start, shift.x);
+  const last = Math.min(end, before.width + shift.x);
+  if (y < shift.y || y >= before.height + shift.y || first >= last) {
+    grid.addRun(y, start, end);
+    return;
+  }
+  grid.addRun(y, start, first);
+  scanSharedSpan(scan, y, first, last);
+  grid.addRun(y, last, end);
+}
+
+function scanSharedSpan({ before, after, shift, tolerance, grid }: Scan, y: number, start: number, end: number): void {
+  const old = before.data;
+  const now = after.data;
+  let from = ((y - shift.y) * before.width + start - shift.x) * CHANNELS;
+  let to = (y * after.width + start) * CHANNELS;
+  let runStart = start;
+  for (let x = start; x < end; x++, from += CHANNELS, to += CHANNELS) {
+    const differs =
+      Math.abs((old[from] as number) - (now[to] as number)) > tolerance ||
+      Math.abs((old[from + 1] as number) - (now[to + 1] as number)) > tolerance ||
+      Math.abs((old[from + 2] as number) - (now[to + 2] as number)) > tolerance;
+    if (differs) continue;
+    if (runStart < x) grid.addRun(y, runStart, x);
+    runStart = x + 1;
+  }
+  grid.addRun(y, runStart, end);
+}
