@@ -1,0 +1,90 @@
+import fs from 'node:fs/promises';
+import path from 'node:path';
+import { InputError, messageOf } from '../../model/errors.js';
+import type { Observation } from '../../model/observation.js';
+import { DEFAULT_RUNS_DIR, MANIFEST_FILE, OBSERVATIONS_FILE, type RunManifest, STEPS_FILE } from '../../model/run.js';
+import { runFolder } from '../../model/run-paths.js';
+import { Settings } from '../../model/settings.js';
+import { FORMAT_VERSION, type Transition } from '../../model/transition.js';
+import { imagesToStore, observationLine, storeImages } from './files.js';
+import { StepStore } from './step-store.js';
+import { WriteQueue } from './write-queue.js';
+
+export interface RunLocation {
+  /** Default `runs`. */
+  runsDir?: string;
+  runId: string;
+  /** Replaces a run of the same name. */
+  force?: boolean;
+}
+
+export interface RunOptions extends RunLocation {
+  startUrl: string;
+  /** Default `local`. */
+  mode?: string;
+  metadata?: Record<string, unknown>;
+  settings?: Partial<Settings>;
+}
+
+/**
+ * Writes happen in the background, in the order of the calls. An `add` resolves at once unless 32 writes are waiting,
+ * and rejects if an earlier one failed. `close` resolves when everything is on disk.
+ */
+export interface RunWriter {
+  readonly folder: string;
+  addTransition(transition: Transition): Promise<void>;
+  addObservation(observation: Observation): Promise<void>;
+  close(): Promise<void>;
+}
+
+/** Throws what `createRun` would throw about the folder, and changes nothing. */
+export async function assertRunIsNew({ runsDir = DEFAULT_RUNS_DIR, runId, force }: RunLocation): Promise<void> {
+  const folder = runFolder(runsDir, runId);
+  const entries = await fs.readdir(folder).catch((error: NodeJS.ErrnoException): string[] => {
+    if (error.code === 'ENOENT') return [];
+    throw new InputError(`cannot record into ${folder}: ${error.message}`);
+  });
+  if (entries.length === 0) return;
+  if (!entries.includes(MANIFEST_FILE)) {
+    throw new InputError(`${folder} exists and is not a run, so it is never replaced: choose another run id`);
+  }
+  if (!force) throw new InputError(`the run ${folder} already exists: choose another run id, or use --force`);
+}
+
+export async function createRun(options: RunOptions): Promise<RunWriter> {
+  await assertRunIsNew(options);
+  const folder = runFolder(options.runsDir ?? DEFAULT_RUNS_DIR, options.runId);
+  await layOut(folder, options).catch((cause: unknown) => {
+    throw new InputError(`cannot record into ${folder}: ${messageOf(cause)}`, { cause });
+  });
+  const queue = new WriteQueue(folder);
+  const steps = new StepStore(folder);
+  return {
+    folder,
+    addTransition: (transition) => queue.add(() => steps.add(transition)),
+    addObservation: (observation) =>
+      queue.add(async () => {
+        await storeImages(folder, imagesToStore(folder, observation));
+        await fs.appendFile(path.join(folder, OBSERVATIONS_FILE), observationLine(observation));
+      }),
+    close: () => queue.flush(),
+  };
+}
+
+async function layOut(folder: string, options: RunOptions): Promise<void> {
+  const manifest: RunManifest = {
+    format_version: FORMAT_VERSION,
+    run_id: options.runId,
+    start_url: options.startUrl,
+    mode: options.mode ?? 'local',
+    steps_path: STEPS_FILE,
+    metadata: options.metadata ?? {},
+    settings: Settings.parse(options.settings ?? {}),
+  };
+  if (options.force) await fs.rm(folder, { recursive: true, force: true });
+  await fs.mkdir(folder, { recursive: true });
+  // Exclusive, so that of two recorders that race for one id the second fails.
+  await fs.writeFile(path.join(folder, MANIFEST_FILE), `${JSON.stringify(manifest, null, 2)}\n`, { flag: 'wx' });
+  await fs.writeFile(path.join(folder, STEPS_FILE), '');
+  await fs.mkdir(path.join(folder, 'steps'));
+}

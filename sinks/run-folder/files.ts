@@ -1,0 +1,40 @@
+import { existsSync } from 'node:fs';
+import fs from 'node:fs/promises';
+import path from 'node:path';
+import type { ImageHandle } from '../../model/image.js';
+import type { Observation } from '../../model/observation.js';
+import { isInside, pathInRun } from '../../model/run-paths.js';
+
+export async function bytesOf(image: ImageHandle): Promise<Buffer> {
+  return 'path' in image ? fs.readFile(image.path) : Buffer.from(image.base64, 'base64');
+}
+
+/** Some file systems have no hard links, and all limit their number. */
+export async function linkOrCopy(from: string, to: string): Promise<void> {
+  await fs.link(from, to).catch(() => fs.copyFile(from, to));
+}
+
+export async function withParentFolder(file: string): Promise<string> {
+  await fs.mkdir(path.dirname(file), { recursive: true });
+  return file;
+}
+
+/** The images of an observation that need a file of their own: a step's screenshot is in the run already. */
+export function imagesToStore(folder: string, { images }: Observation): Observation['images'] {
+  return images.filter((image) => {
+    const file = pathInRun(folder, image.path);
+    return !(isInside(path.join(folder, 'steps'), file) && existsSync(file));
+  });
+}
+
+export async function storeImages(folder: string, images: Observation['images']): Promise<void> {
+  for (const { path: pointer, image } of images) {
+    await fs.writeFile(await withParentFolder(pathInRun(folder, pointer)), await bytesOf(image));
+  }
+}
+
+/** An observation as a line of compact_observations.jsonl, which points to images and does not hold them. */
+export function observationLine(observation: Observation): string {
+  const images = observation.images.map(({ image: _bytes, ...pointer }) => pointer);
+  return `${JSON.stringify({ ...observation, images })}\n`;
+}

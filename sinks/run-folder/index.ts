@@ -1,0 +1,1 @@
+export { assertRunIsNew, createRun, type RunOptions, type RunWriter } from './create-run.js';
