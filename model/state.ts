@@ -21,6 +21,8 @@ export const PageState = z.looseObject({
   tree: TreeNode,
   /** What is on screen, parents first. */
   layout: z.array(LayoutEntry),
+  /** The ids in the layout of the state before that are no longer rendered, as opposed to merely off screen. */
+  vanished: z.array(z.string()).optional(),
   /** In CSS pixels. An image may be larger by the device scale. */
   viewport: Size,
   scroll: ScrollPosition,
