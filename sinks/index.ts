@@ -1,0 +1,5 @@
+export { toJsonl } from './jsonl.js';
+export { createRun, type RunOptions, type RunWriter } from './run-folder/create-run.js';
+export { replaceObservations } from './run-folder/replace-observations.js';
+export { toTerminal } from './terminal.js';
+export type { SinkInput } from './write-lines.js';

@@ -1,0 +1,76 @@
+import { createHook, executionAsyncId } from 'node:async_hooks';
+
+/** Sockets, workers and the like outlive the step that opened them, so they are not its work. */
+const WORK_TYPES = new Set(['PROMISE', 'Timeout', 'Immediate']);
+
+const owners = new Map<number, WorkWatch>();
+let handingOver: WorkWatch | undefined;
+
+const hook = createHook({
+  init(id, type) {
+    if (WORK_TYPES.has(type)) (handingOver ?? owners.get(executionAsyncId()))?.began(id);
+  },
+  promiseResolve: (id) => owners.get(id)?.ended(id),
+  destroy: (id) => owners.get(id)?.ended(id),
+});
+
+/** The hook slows every promise in the process, so it is on only while there is work to follow. */
+function restHook(): void {
+  if (owners.size === 0 && !handingOver) hook.disable();
+}
+
+/**
+ * Tells whether an operator is still working on the steps that it was handed. RxJS cannot: an operator that has given
+ * nothing back may be busy, or may have dropped the step, or may be waiting for more. What sets the first apart is that
+ * a promise or timer that it started for the step is still pending.
+ */
+export class WorkWatch {
+  readonly #pending = new Set<number>();
+  readonly #onIdle: () => void;
+  #unanswered = 0;
+
+  constructor(onIdle: () => void) {
+    this.#onIdle = onIdle;
+  }
+
+  get busy(): boolean {
+    return this.#pending.size > 0;
+  }
+
+  /** Gives the operator a step, and follows the work that this starts. */
+  handOver(give: () => void): void {
+    this.#unanswered = this.busy ? this.#unanswered + 1 : 1;
+    const upstream = handingOver;
+    handingOver = this;
+    hook.enable();
+    try {
+      give();
+    } finally {
+      handingOver = upstream;
+      if (this.#unanswered <= 0) this.forget();
+      restHook();
+    }
+  }
+
+  /** The operator gave a value. Once it has answered every step, whatever it left running is its own affair. */
+  answered(): void {
+    if (--this.#unanswered <= 0) this.forget();
+  }
+
+  forget(): void {
+    for (const id of this.#pending) this.ended(id);
+  }
+
+  began(id: number): void {
+    this.#pending.add(id);
+    owners.set(id, this);
+  }
+
+  ended(id: number): void {
+    this.#pending.delete(id);
+    owners.delete(id);
+    if (this.busy) return;
+    restHook();
+    this.#onIdle();
+  }
+}

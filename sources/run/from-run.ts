@@ -1,0 +1,48 @@
+import { Between } from '../../model/happening.js';
+import { type JsonDocument, jsonLinesOf } from '../../model/input/json.js';
+import { fieldError, validated } from '../../model/input/validate.js';
+import { type SnapshotFiles, StepRow } from '../../model/run.js';
+import { FORMAT_VERSION, type Transition } from '../../model/transition.js';
+import { chunksOf, type ReadOptions } from '../files.js';
+import { StepSource } from '../pacing/step-source.js';
+import { newErrors } from './rebuild-state.js';
+import { openRun } from './run-files.js';
+import { SnapshotReader, type StoredSnapshot } from './snapshot-reader.js';
+
+/**
+ * The transitions of a run folder, ours or the Python BrowserDelta's, with the settings that it was recorded with.
+ * Damage ends the stream with an `InputError` that names the file and line, after the steps that precede it.
+ */
+export function fromRun(folder: string, { onWarning = process.emitWarning }: ReadOptions = {}): StepSource<Transition> {
+  return new StepSource(() => transitionsIn(folder, onWarning));
+}
+
+async function* transitionsIn(folder: string, warn: (message: string) => void): AsyncGenerator<Transition> {
+  const { manifest, stepsFile, locate } = await openRun(folder);
+  const snapshots = new SnapshotReader();
+
+  async function read(files: SnapshotFiles, line: JsonDocument, side: string): Promise<StoredSnapshot> {
+    const { state, screenshot, ...extras } = files;
+    const stateFile = await locate(state, line, [side, 'state']);
+    const imageFile = screenshot ? await locate(screenshot, line, [side, 'screenshot']) : undefined;
+    return snapshots.read(stateFile, imageFile, extras);
+  }
+
+  let lastStep = 0;
+  for await (const line of jsonLinesOf(chunksOf(stepsFile), stepsFile, warn)) {
+    const row = validated(StepRow, line);
+    if (row.step <= lastStep) throw fieldError(line, ['step'], `${row.step} cannot follow step ${lastStep}`);
+    lastStep = row.step;
+    const before = await read(row.before, line, 'before');
+    const after = await read(row.after, line, 'after');
+    const events = before.errors && after.errors ? newErrors(before.errors, after.errors) : [];
+    yield {
+      ...row,
+      format_version: FORMAT_VERSION,
+      before: before.snapshot,
+      after: after.snapshot,
+      between: row.between ?? Between.parse({ events }),
+      settings: manifest.settings,
+    };
+  }
+}

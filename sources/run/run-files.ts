@@ -1,0 +1,39 @@
+import { existsSync } from 'node:fs';
+import fs from 'node:fs/promises';
+import path from 'node:path';
+import { InputError, messageOf } from '../../model/errors.js';
+import type { FieldPath, JsonDocument } from '../../model/input/json.js';
+import { fieldError, refuseNewerFormat, validated } from '../../model/input/validate.js';
+import { MANIFEST_FILE, RunManifest } from '../../model/run.js';
+import { isInside, pathInRun } from '../../model/run-paths.js';
+import { quoted } from '../../model/text.js';
+import { readJson } from '../files.js';
+
+export interface RunFiles {
+  manifest: RunManifest;
+  stepsFile: string;
+  /** The file that a pointer at `field` of `document` names. It exists, and no link leads it out of the run. */
+  locate(pointer: string, document: JsonDocument, field: FieldPath): Promise<string>;
+}
+
+export async function openRun(folder: string): Promise<RunFiles> {
+  const manifestFile = path.join(folder, MANIFEST_FILE);
+  if (!existsSync(folder)) throw new InputError(`${folder}: no such run folder`);
+  if (!existsSync(manifestFile)) throw new InputError(`${folder}: not a run folder, since it has no ${MANIFEST_FILE}`);
+  const manifestDocument = await readJson(manifestFile);
+  refuseNewerFormat(manifestDocument);
+  const manifest = validated(RunManifest, manifestDocument);
+  const realFolder = await fs.realpath(folder);
+
+  const locate: RunFiles['locate'] = async (pointer, document, field) => {
+    try {
+      const file = pathInRun(path.resolve(folder), pointer);
+      if (!existsSync(file)) throw new Error(`the run has no file ${quoted(pointer)}`);
+      if (isInside(realFolder, await fs.realpath(file))) return file;
+      throw new Error(`${quoted(pointer)} is a link to outside the run folder`);
+    } catch (error) {
+      throw fieldError(document, field, messageOf(error));
+    }
+  };
+  return { manifest, stepsFile: await locate(manifest.steps_path, manifestDocument, ['steps_path']), locate };
+}
