@@ -33,8 +33,11 @@ export async function storeImages(folder: string, images: Observation['images'])
   }
 }
 
-/** An observation as a line of compact_observations.jsonl, which points to images and does not hold them. */
+/** An observation as a run stores it: it points to its images and does not hold them. */
+export function storedForm(observation: Observation): object {
+  return { ...observation, images: observation.images.map(({ image: _bytes, ...pointer }) => pointer) };
+}
+
 export function observationLine(observation: Observation): string {
-  const images = observation.images.map(({ image: _bytes, ...pointer }) => pointer);
-  return `${JSON.stringify({ ...observation, images })}\n`;
+  return `${JSON.stringify(storedForm(observation))}\n`;
 }

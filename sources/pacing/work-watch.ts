@@ -7,8 +7,8 @@ const owners = new Map<number, WorkWatch>();
 let handingOver: WorkWatch | undefined;
 
 const hook = createHook({
-  init(id, type) {
-    if (WORK_TYPES.has(type)) (handingOver ?? owners.get(executionAsyncId()))?.began(id);
+  init(id, type, _trigger, resource) {
+    if (WORK_TYPES.has(type)) (handingOver ?? owners.get(executionAsyncId()))?.began(id, resource);
   },
   promiseResolve: (id) => owners.get(id)?.ended(id),
   destroy: (id) => owners.get(id)?.ended(id),
@@ -25,7 +25,8 @@ function restHook(): void {
  * a promise or timer that it started for the step is still pending.
  */
 export class WorkWatch {
-  readonly #pending = new Set<number>();
+  /** Holding a stalled promise keeps it from being collected, which would look like its end. */
+  readonly #pending = new Map<number, object>();
   readonly #onIdle: () => void;
   #unanswered = 0;
 
@@ -58,11 +59,11 @@ export class WorkWatch {
   }
 
   forget(): void {
-    for (const id of this.#pending) this.ended(id);
+    for (const id of this.#pending.keys()) this.ended(id);
   }
 
-  began(id: number): void {
-    this.#pending.add(id);
+  began(id: number, resource: object): void {
+    this.#pending.set(id, resource);
     owners.set(id, this);
   }
 

@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
-import { BrowserDeltaError, InputError } from '../../model/errors.js';
+import { BrowserDeltaError } from '../../model/errors.js';
 
 const PROGRAM_NAMES = ['chromium', 'chromium-browser', 'google-chrome-stable', 'google-chrome', 'chrome'];
 
@@ -10,7 +10,7 @@ export async function findChromium(): Promise<string> {
   const chosen = process.env.BD_CHROME_PATH;
   if (chosen) {
     if (isProgram(chosen)) return path.resolve(chosen);
-    throw new InputError(`BD_CHROME_PATH is ${chosen}, but there is no program there`);
+    throw new BrowserDeltaError(`no Chromium at ${chosen}, which BD_CHROME_PATH names: correct it or unset it`);
   }
   const installed = [...placesOnPath(), ...usualPlaces()].find(isProgram);
   if (installed) return installed;

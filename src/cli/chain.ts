@@ -1,0 +1,42 @@
+import { existsSync } from 'node:fs';
+import path from 'node:path';
+import { pathToFileURL } from 'node:url';
+import { InputError, messageOf } from '../../model/errors.js';
+import { hintFor } from '../../model/input/suggest.js';
+import { withForwardSlashes } from '../../model/run-paths.js';
+import { builtInOperators, defaultChain } from '../../operators/index.js';
+import type { ChainOperator } from '../session-options.js';
+
+/** The operators that `--through` lists, or the default chain. */
+export async function loadChain(list: string | undefined): Promise<readonly ChainOperator[]> {
+  if (list === undefined) return defaultChain();
+  const chain: ChainOperator[] = [];
+  for (const entry of list.split(',')) {
+    const name = entry.trim();
+    if (name) chain.push(/[/\\.]/.test(name) ? await usersOperator(name) : builtInOperator(name));
+  }
+  return chain;
+}
+
+function builtInOperator(name: string): ChainOperator {
+  const [, create] = Object.entries(builtInOperators).find(([known]) => known === name) ?? [];
+  if (create) return create();
+  throw new InputError(`--through: unknown operator "${name}": ${hintFor(name, Object.keys(builtInOperators))}`);
+}
+
+async function usersOperator(file: string): Promise<ChainOperator> {
+  const absolute = path.resolve(withForwardSlashes(file));
+  if (!existsSync(absolute)) throw new InputError(`--through: ${file}: no such file`);
+  const module: { default?: unknown } = await import(pathToFileURL(absolute).href).catch((cause: unknown) => {
+    throw new InputError(`--through: ${file} cannot be loaded: ${messageOf(cause).split('\n')[0]}`, { cause });
+  });
+  const rule = `--through: the default export of ${file} must be a function that returns an operator`;
+  let operator: unknown;
+  try {
+    operator = typeof module.default === 'function' ? module.default() : undefined;
+  } catch (cause) {
+    throw new InputError(`${rule}, but it threw: ${messageOf(cause)}`, { cause });
+  }
+  if (typeof operator !== 'function') throw new InputError(rule);
+  return operator as ChainOperator;
+}

@@ -1,0 +1,22 @@
+import { type Command, Option } from 'commander';
+import { InputError } from '../../../model/errors.js';
+import { readTask, toUrl } from '../../../sources/read-task.js';
+import { type RecordFlags, recordTask } from '../record-task.js';
+import { withSessionFlags } from '../session-flags.js';
+
+export function define(command: Command): void {
+  command
+    .addOption(new Option('--task <file>', 'the task to run').conflicts('url'))
+    .option('--url <url>', 'record one step, from a blank page to this URL or file')
+    .option('--compact', "print each step's observation");
+  withSessionFlags(command).action(record);
+}
+
+async function record(flags: RecordFlags & { task?: string; url?: string }): Promise<void> {
+  if (flags.task !== undefined) return recordTask(await readTask(flags.task), flags);
+  if (flags.url === undefined) throw new InputError('record needs --task FILE or --url URL');
+  const url = toUrl(flags.url, ['.']);
+  if (!url) throw new InputError(`--url: ${flags.url} is no file, and a URL needs its scheme, such as https://`);
+  const id = `page-${new Date().toISOString().replace(/[:.]/g, '-')}`;
+  return recordTask({ id, actions: [{ type: 'goto', url }] }, flags);
+}

@@ -1,0 +1,26 @@
+import { InvalidArgumentError } from 'commander';
+import type { Size } from '../../model/geometry.js';
+
+const MAX_VIEWPORT_SIDE = 8192;
+const MAX_DEVICE_SCALE = 4;
+
+export function wholeNumber(text: string): number {
+  if (!/^\d{1,9}$/.test(text)) throw new InvalidArgumentError('Expected a whole number, 0 or more.');
+  return Number(text);
+}
+
+export function deviceScale(text: string): number {
+  const scale = Number(text);
+  if (scale > 0 && scale <= MAX_DEVICE_SCALE) return scale;
+  throw new InvalidArgumentError(`Expected a number above 0, up to ${MAX_DEVICE_SCALE}.`);
+}
+
+export function viewportSize(text: string): Size {
+  const [width = 0, height = 0] = /^(\d+)[x×,](\d+)$/i.exec(text)?.slice(1).map(Number) ?? [];
+  if ([width, height].every((side) => side > 0 && side <= MAX_VIEWPORT_SIDE)) return { width, height };
+  throw new InvalidArgumentError(`Expected WIDTHxHEIGHT such as 1280x720, each up to ${MAX_VIEWPORT_SIDE}.`);
+}
+
+export function collected(value: string, earlier: string[] = []): string[] {
+  return [...earlier, value];
+}

@@ -1,0 +1,82 @@
+import path from 'node:path';
+import type { Action } from '../../model/action.js';
+import type { Observation } from '../../model/observation.js';
+import { runFolder } from '../../model/run-paths.js';
+import type { Task } from '../../model/task.js';
+import type { Transition } from '../../model/transition.js';
+import { jsonLine } from '../../sinks/jsonl.js';
+import { storedForm } from '../../sinks/run-folder/files.js';
+import { assertRunIsNew } from '../../sinks/run-folder/index.js';
+import { formatObservation } from '../../sinks/terminal.js';
+import { writeLine } from '../../sinks/write-lines.js';
+import type { SessionOptions } from '../session-options.js';
+import { interruptibly } from './interrupt.js';
+import { failWith, progress } from './report.js';
+import { type SessionFlags, sessionOptionsOf } from './session-flags.js';
+
+/** A task that may start on a blank page. */
+type Recording = Pick<Task, 'goal' | 'success_hint' | 'actions'> & { id: string; start_url?: string };
+
+export interface RecordFlags extends SessionFlags {
+  /** Prints the observations. */
+  compact?: boolean;
+}
+
+/** Runs every action, also after one has failed, and prints as the flags say. */
+export async function recordTask(task: Recording, flags: RecordFlags): Promise<void> {
+  const runId = flags.runId ?? task.id;
+  await assertRunIsNew({ ...flags, runId });
+  const folder = path.join(flags.runsDir, path.basename(runFolder(flags.runsDir, runId)));
+  const options = { ...forTask(task, await sessionOptionsOf(flags)), runId };
+  const tally = { steps: 0, failed_steps: 0 };
+
+  const noteStep = ({ step, action, result }: Transition): void => {
+    tally.steps++;
+    if (result.ok) {
+      if (!flags.compact) progress(`step ${step}: ${action.type} ok`);
+      return;
+    }
+    tally.failed_steps++;
+    progress(`step ${step}: ${action.type} failed: ${result.error ?? result.message}`);
+    failWith(1);
+  };
+
+  await interruptibly(async (signal) => {
+    const { openSession } = await import('../session/open-session.js');
+    const session = await openSession({ ...options, signal });
+    // `act` rejects with whatever error ends this stream.
+    session.transitions$.subscribe({ next: noteStep, error: () => {} });
+    try {
+      for (const action of task.actions) {
+        signal.throwIfAborted();
+        const observation = await session.act(action);
+        if (observation && flags.compact) await print(observation, flags);
+      }
+    } finally {
+      await session.close();
+      if (signal.aborted) progress(`interrupted: the finished steps are in ${folder}`);
+    }
+    if (flags.compact) progress(`recorded ${folder}`);
+    else await writeLine(process.stdout, flags.json ? jsonLine({ run_id: runId, folder, ...tally }) : folder);
+  });
+}
+
+function forTask(task: Recording, options: SessionOptions): SessionOptions {
+  const { id, goal, success_hint, start_url, actions } = task;
+  return {
+    ...options,
+    url: start_url,
+    metadata: { task_id: id, ...(goal && { goal }), ...(success_hint && { success_hint }) },
+    // Known from the start, a secret is masked also where the page shows it before it is typed.
+    secrets: [...new Set([...(options.secrets ?? []), ...actions.flatMap(secretOf)])],
+  };
+}
+
+function secretOf({ secret, text }: Action): string[] {
+  return secret && text ? [text] : [];
+}
+
+function print(observation: Observation, { json }: RecordFlags): Promise<boolean> {
+  const { stdout } = process;
+  return writeLine(stdout, json ? jsonLine(storedForm(observation)) : formatObservation(observation, stdout));
+}

@@ -1,0 +1,47 @@
+import { type Command, Option } from 'commander';
+import type { Size } from '../../model/geometry.js';
+import { DEFAULT_RUNS_DIR } from '../../model/run.js';
+import type { SessionOptions } from '../session-options.js';
+import { loadChain } from './chain.js';
+import { type ChainFlags, withChainFlags } from './chain-flags.js';
+import { collected, deviceScale, viewportSize, wholeNumber } from './flag-values.js';
+
+/** The flags of every command that opens a browser and writes a run. */
+export interface SessionFlags extends ChainFlags {
+  runId?: string;
+  runsDir: string;
+  force?: boolean;
+  headless?: boolean;
+  viewport?: Size;
+  deviceScale?: number;
+  secret?: string[];
+  settleCap?: number;
+  watchTimers: boolean;
+}
+
+export function withSessionFlags(command: Command): Command {
+  command
+    .option('--run-id <id>', "the run folder's name (default: the task's id)")
+    .option('--runs-dir <dir>', 'where run folders go', DEFAULT_RUNS_DIR)
+    .option('--force', 'replace a run of the same name')
+    .option('--headless', 'hide the browser (default)')
+    .option('--no-headless', 'show the browser')
+    .addOption(new Option('--runtime <name>', 'where the browser runs').choices(['local']).default('local'))
+    .option('--viewport <WxH>', 'in CSS pixels (default: 1280x720)', viewportSize)
+    .option('--device-scale <n>', 'device pixels to a CSS pixel (default: 1)', deviceScale)
+    .option('--secret <value>', 'mask this value wherever it turns up; may be repeated', collected)
+    .option('--settle-cap <ms>', 'the longest that a step waits for the work it started (default: 5000)', wholeNumber)
+    .option('--no-watch-timers', "leave the page's own timers and requests unwrapped");
+  return withChainFlags(command);
+}
+
+export async function sessionOptionsOf(flags: SessionFlags): Promise<SessionOptions> {
+  const { runId, runsDir, force, headless, viewport, model, maxTokens, ocr, watchTimers } = flags;
+  return {
+    ...{ runId, runsDir, force, headless, viewport, model, maxTokens, ocr, watchTimers },
+    deviceScaleFactor: flags.deviceScale,
+    secrets: flags.secret,
+    settleCapMs: flags.settleCap,
+    through: await loadChain(flags.through),
+  };
+}
