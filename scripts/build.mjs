@@ -25,3 +25,5 @@ try {
 } catch {
   process.exit(1);
 }
+
+fs.chmodSync(inRoot('dist/src/cli/main.js'), 0o755);
