@@ -16,15 +16,40 @@ export const VisualRegion = z.looseObject({
 });
 export type VisualRegion = z.infer<typeof VisualRegion>;
 
+/** A region on its way from `connected-components` to `route`. */
+export const ChangedRegion = VisualRegion.extend({
+  /** What a crop should show for the change to be understood. Default: `bbox` with a margin. */
+  context: Box.optional(),
+  /** The element and what became of it, ready to print: `e5 canvas "Sales" redrawn`. */
+  caption: z.string().optional(),
+  /** The changed places that may hold words which the tree does not have. */
+  unread: z.array(Box).optional(),
+  ssim_score: z.number().optional(),
+  /** The perceptual hash of `context` after the step, as 16 hexadecimal digits. */
+  phash: z.string().optional(),
+  phash_distance: z.number().optional(),
+  /** A recent step after which `context` looked exactly as it does now. */
+  same_as_step: z.number().int().optional(),
+});
+export type ChangedRegion = z.infer<typeof ChangedRegion>;
+
 /** What `connected-components` adds to a transition, and `align`, `similarity` and `ocr` refine. */
 export const PixelDiff = z.looseObject({
   /** False when the step lacks an image, so that nothing is known of its pixels. */
   checked: z.boolean(),
-  regions: z.array(VisualRegion),
+  /** Every changed place; after `align`, only those that the text does not explain. */
+  regions: z.array(ChangedRegion),
+  /** The operators that have refined it. */
+  refined_by: z.array(z.string()).optional(),
   /** The share of the viewport that changed. */
   raw_changed_pct: z.number(),
   /** The share that changed and that the text does not explain. */
   changed_pct: z.number(),
+  /** The share that is put down to the text's changes although no box shows that it belongs to them. */
+  assumed_pct: z.number().optional(),
+  /** Content moved, though nothing was scrolled and the text reports no cause. */
+  shifted: z.literal(true).optional(),
+  /** Of the region that changed most. */
   ssim_score: z.number().optional(),
   phash_distance: z.number().optional(),
 });

@@ -1,0 +1,47 @@
+// How much around a change a crop must show for it to be understood.
+import { areNear } from '../../imaging/components.js';
+import { area, type Box, contains, intersection, padded, union } from '../../model/geometry.js';
+import { CROP_MARGIN } from '../visual/regions.js';
+import { boxesOf, draws, type Item, isPicture, isText, lineage } from './item.js';
+import type { Scene } from './scene.js';
+
+/** Shares of the viewport. The first leaves room for rounding and for a second small crop within a quarter. */
+const LARGEST_CROP = 0.22;
+const LARGEST_HOLDER = 0.04;
+const LABEL_DISTANCE = 28;
+const EDGE = 6;
+
+export function contextOf(change: Box, item: Item | undefined, scene: Scene): Box {
+  const limit = LARGEST_CROP * area(scene.viewport);
+  if (item?.seenAfter && isPicture(item)) return inPicture(change, item.seenAfter, limit);
+  const subject = withHolder(change, item, scene);
+  const labelled = scene.items
+    .flatMap((other) => (isText(other) && other.seenAfter && isLabel(other.seenAfter, subject) ? other.seenAfter : []))
+    .reduce(
+      (box, label) => (area(union(box, label)) <= 3 * area(subject) + limit / 10 ? union(box, label) : box),
+      subject,
+    );
+  return padded(labelled, labelled === subject ? CROP_MARGIN : EDGE);
+}
+
+function isLabel(text: Box, subject: Box): boolean {
+  const isBeside = text.y < subject.y + subject.height && subject.y < text.y + text.height;
+  return areNear(text, subject, isBeside ? LABEL_DISTANCE : LABEL_DISTANCE / 2);
+}
+
+/** All of a picture if that is small. Else the change with a chart's axes, or failing that with a margin. */
+function inPicture(change: Box, picture: Box, limit: number): Box {
+  const axesCorner = { x: picture.x, y: picture.y + picture.height, width: 0, height: 0 };
+  const parts = [union(padded(change, 2 * CROP_MARGIN), axesCorner), padded(change, 96), padded(change, CROP_MARGIN)];
+  const choices = [padded(picture, EDGE), ...parts.flatMap((part) => intersection(part, picture) ?? [])];
+  return choices.find((choice) => area(choice) <= limit) ?? picture;
+}
+
+/** The whole element and the track or card that it lies in, as far as those are small. */
+function withHolder(change: Box, item: Item | undefined, { viewport }: Scene): Box {
+  const fits = (box: Box) => area(box) <= LARGEST_HOLDER * area(viewport);
+  const element = item ? boxesOf(item).filter(fits).reduce(union, change) : change;
+  const holder = lineage(item?.parent, 2).find(draws)?.seenAfter;
+  const isTrack = holder && fits(holder) && contains(padded(holder, CROP_MARGIN), element);
+  return isTrack && !item?.holds.text ? union(element, holder) : element;
+}

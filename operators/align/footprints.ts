@@ -1,0 +1,109 @@
+// Which pixels an item may have changed.
+import { type Box, contains, intersection, type Point, padded, shifted } from '../../model/geometry.js';
+import type { Comparison } from '../visual/frames.js';
+import { isBackdrop } from './causes.js';
+import {
+  boxesOf,
+  changedAttention,
+  draws,
+  type Item,
+  isPicture,
+  isSamePlace,
+  isText,
+  isWidget,
+  lineage,
+  wasRepainted,
+} from './item.js';
+import type { Scene } from './scene.js';
+
+/** Italics, accents and underlines reach this far beyond a text's box. */
+const TEXT_OVERHANG = 3;
+/** Focus rings, list markers and the dark part of a shadow reach this far beyond an element. */
+const RING = 8;
+const SHADOW = 64;
+/** A container that grows moves its border and its rounded corners. */
+const CORNER = 24;
+const CLICKED_TAGS = /^(a|button|input|label|select|summary|textarea)\b/;
+
+export type Footprint = Required<Pick<Comparison, 'ignoring' | 'faint'>>;
+
+export function combined(footprints: readonly Footprint[]): Footprint {
+  return { ignoring: footprints.flatMap((it) => it.ignoring), faint: footprints.flatMap((it) => it.faint) };
+}
+
+function around(item: Item, boxes: Box[]): Footprint {
+  return {
+    ignoring: boxes.map((box) => padded(box, isText(item) ? TEXT_OVERHANG : RING)),
+    faint: item.entry.filled || item.before?.filled ? boxes.map((box) => padded(box, SHADOW)) : [],
+  };
+}
+
+/** It may look different where it stands, for a reason that the layout gives. */
+function isDisturbed(item: Item, { viewport }: Scene): boolean {
+  if (item.noisy || wasRepainted(item)) return true;
+  if (isText(item)) return item.reported || (!!item.parent && wasRepainted(item.parent));
+  if (isPicture(item)) return false;
+  // The browser draws a native control's hover, ring and caret with no trace in its styles.
+  const isWorked = item.node?.control || item.entry.focused || CLICKED_TAGS.test(item.entry.tag);
+  if (isWorked && (item.reported || item.entry.focused || item.before?.focused || item.entry.hovered)) return true;
+  return (item.reported || changedAttention(item)) && (isWorked ? true : draws(item) && isWidget(item, viewport));
+}
+
+/** The pixels that the change in an item's place, size or paint accounts for. */
+export function footprintOf(item: Item, scene: Scene): Footprint {
+  if (isDisturbed(item, scene)) return around(item, boxesOf(item));
+  const { before, after, seenBefore, seenAfter } = item;
+  const wasCut = !!seenBefore && !!seenAfter && !(contains(seenBefore, seenAfter) && contains(seenAfter, seenBefore));
+  const hasMarker = /^(li|summary)\b/.test(item.entry.tag);
+  if ((item.fate === 'still' && !wasCut) || !(draws(item) || hasMarker)) return { ignoring: [], faint: [] };
+  if (hasMarker) return around(item, boxesOf(item).map(withListMarker));
+  const onlyGrew = before && after && isSamePlace(before.box, after.box) && !isText(item) && !item.entry.picture;
+  if (!onlyGrew || !seenBefore || !seenAfter) return around(item, boxesOf(item));
+  return { ...around(item, boxesOf(item)), ignoring: movedEdges(seenBefore, seenAfter) };
+}
+
+function withListMarker(box: Box): Box {
+  return { ...box, x: box.x - 40, width: box.width + 80 };
+}
+
+/** The strips that the edges of a box swept as it became another. */
+function movedEdges(a: Box, b: Box): Box[] {
+  const [left, top] = [Math.min(a.x, b.x), Math.min(a.y, b.y)];
+  const width = Math.max(a.x + a.width, b.x + b.width) - left;
+  const height = Math.max(a.y + a.height, b.y + b.height) - top;
+  const column = (from: number, to: number) => ({ x: Math.min(from, to), y: top, width: Math.abs(to - from), height });
+  const row = (from: number, to: number) => ({ x: left, y: Math.min(from, to), width, height: Math.abs(to - from) });
+  return [column(a.x, b.x), column(a.x + a.width, b.x + b.width), row(a.y, b.y), row(a.y + a.height, b.y + b.height)]
+    .filter((strip) => strip.width > 0 && strip.height > 0)
+    .map((strip) => padded(strip, CORNER));
+}
+
+/** What other things have done to the pixels in an item's box: a tooltip over a chart, a fixed header over a photo. */
+export function coversOf(item: Item, scene: Scene): Footprint {
+  const { seenAfter: place, shift } = item;
+  const ancestors = new Set(lineage(item));
+  const footprints: Footprint[] = [];
+  let comesLater = false;
+  for (const other of scene.items) {
+    comesLater ||= other === item;
+    if (!place || ancestors.has(other) || !draws(other) || isBackdrop(other, scene)) continue;
+    const boxes = boxesSeenFrom(other, shift);
+    if (!boxes.some((box) => intersection(padded(box, SHADOW), place))) continue;
+    // Stacking order is not recorded. What comes earlier and holds all of the item is nearly always behind it.
+    if (!comesLater && boxes.some((box) => contains(box, place))) continue;
+    const movedAlong = (other.fate === 'still' || other.fate === 'moved') && isSamePlace(other.shift, shift);
+    const takesItsStyle = wasRepainted(item) && !other.reported && lineage(other).includes(item);
+    if (!movedAlong || (isDisturbed(other, scene) && !takesItsStyle)) footprints.push(coverOf(other, boxes, place));
+  }
+  return combined(footprints);
+}
+
+/** A neighbour that does not overlap can cast only a shadow. Its margin must not swallow something small. */
+function coverOf(other: Item, boxes: Box[], place: Box): Footprint {
+  const overlapping = boxes.filter((box) => intersection(box, place));
+  return { ...around(other, boxes), ignoring: around(other, overlapping).ignoring };
+}
+
+function boxesSeenFrom({ seenBefore, seenAfter }: Item, shift: Point): Box[] {
+  return [seenBefore && shifted(seenBefore, shift), seenAfter].filter((box) => box !== undefined);
+}

@@ -1,0 +1,109 @@
+import { type MonoTypeOperatorFunction, map, type Observable, of } from 'rxjs';
+import type { Component } from '../../imaging/components.js';
+import { tintedLike } from '../../imaging/tint.js';
+import { isScopedLook } from '../../model/action.js';
+import type { DomDiff } from '../../model/diff.js';
+import { area, contains, padded } from '../../model/geometry.js';
+import type { PixelDiff } from '../../model/pixels.js';
+import { stageOf, type Transition } from '../../model/transition.js';
+import { startsAfresh } from '../visual/baseline.js';
+import { type Frames, framesOf } from '../visual/frames.js';
+import { refinePixels } from '../visual/refine.js';
+import { percent } from '../visual/regions.js';
+import { describe } from './describe.js';
+import { changedAttention, type Item, isText, lineage } from './item.js';
+import { findLeftovers } from './leftovers.js';
+import { dominantPictures, requestedPictures } from './pictures.js';
+import { type Scene, sceneOf } from './scene.js';
+import { boundsOfFinding, type Finding, findSuspects } from './suspects.js';
+
+/** A tint is fitted, not known, and rounds differently from the browser's. */
+const TINT_TOLERANCE = 12;
+const NOTICEABLE_SHIFT = 8;
+
+/**
+ * Keeps, of the changed regions, those that the text does not explain, and names the element that each belongs to. A
+ * keyframe gets regions for its pictures when they are most of it. Needs `dom-diff` and `connected-components`.
+ *
+ * Steps come out in order, and synchronously unless an image has to be decoded.
+ */
+export function align(): MonoTypeOperatorFunction<Transition> {
+  return refinePixels('align', () => alignStep);
+}
+
+function alignStep(transition: Transition, pixels: PixelDiff): Observable<PixelDiff> {
+  const diff = stageOf(transition, 'diff', 'align');
+  const { before, after, action } = transition;
+  if (!after.image) return of(pixels);
+  if (isScopedLook(action) || startsAfresh(transition)) {
+    const scene = sceneOf({ ...transition, before: after }, []);
+    const findings = isScopedLook(action) ? requestedPictures(scene) : dominantPictures(scene, () => true);
+    return of({ ...pixels, regions: findings.map((finding) => describe(finding, scene)) });
+  }
+  if (!before.image || pixels.regions.length === 0) return of(pixels);
+  return framesOf(transition, before.image, after.image).pipe(
+    map((frames) => explain(transition, diff, pixels, frames)),
+  );
+}
+
+function explain(transition: Transition, diff: DomDiff, pixels: PixelDiff, frames: Frames): PixelDiff {
+  const found = sceneOf(transition, diff.touched);
+  const changed = pixels.regions.map(({ bbox }) => bbox);
+  const isToldOfChange = diff.changes.some(({ type }) => type !== 'focus_changed');
+  // A recorder without a tree has no boxes for text, and does not say when a modal opens.
+  const isUnplaced = !!transition.after.state.positional_refs && diff.changes.some(({ type }) => UNPLACED.test(type));
+  const scene = { ...found, veiled: found.veiled || (isUnplaced && pixels.raw_changed_pct > 50) };
+
+  const suspects = findSuspects(scene, changed, scene.veiled ? once(() => unveiled(frames)) : () => frames);
+  const shown = suspects.map((suspect) => padded(boundsOfFinding(suspect), 2));
+  const leftovers = scene.veiled ? [] : findLeftovers(scene, changed, shown, frames);
+  const unexplained = [...suspects, ...(isUnplaced ? [] : leftovers.map((part) => placed(part, scene)))];
+  const findings = [...unexplained, ...dominantPictures(scene, ({ fate }) => fate === 'entered')];
+  const shareOf = (parts: Component[]) => {
+    const count = parts.reduce((sum, part) => sum + part.pixels, 0);
+    return Math.min(pixels.raw_changed_pct, percent(count, area(scene.viewport)));
+  };
+  return {
+    ...pixels,
+    regions: findings.map((finding) => describe(finding, scene)),
+    changed_pct: shareOf(unexplained.flatMap(({ parts }) => parts)),
+    ...(isUnplaced && { assumed_pct: shareOf(leftovers) }),
+    ...(!isToldOfChange && findings.length === 0 && hasShifted(scene) && { shifted: true as const }),
+  };
+}
+
+const UNPLACED = /^(text|modal|url)_/;
+
+function once<Value>(make: () => Value): () => Value {
+  let made: { value: Value } | undefined;
+  return () => {
+    made ??= { value: make() };
+    return made.value;
+  };
+}
+
+/** The frames with a backdrop's tint on both, so that what changed behind it still shows. */
+function unveiled(frames: Frames): Frames | undefined {
+  const tolerance = Math.max(TINT_TOLERANCE, frames.tolerance ?? 0);
+  const before = tintedLike(frames.before, frames.after);
+  if (before) return { ...frames, before, tolerance };
+  const after = tintedLike(frames.after, frames.before);
+  return after && { ...frames, after, tolerance };
+}
+
+/** Changed pixels belong to the smallest element that holds them. */
+function placed(part: Component, { items, viewport }: Scene): Finding {
+  const holders = items.filter(
+    ({ seenAfter }) => seenAfter && contains(padded(seenAfter, 4), part.box) && area(seenAfter) < area(viewport) / 2,
+  );
+  const [item] = holders.sort((a, b) => area(a.entry.box) - area(b.entry.box));
+  return { item, kind: 'changed', parts: [part] };
+}
+
+function hasShifted({ items, scrolled, transition }: Scene): boolean {
+  if (scrolled || transition.between.noise.some(({ kind }) => kind === 'content')) return false;
+  const hasMoved = (item: Item) => Math.hypot(item.shift.x, item.shift.y) >= NOTICEABLE_SHIFT;
+  const followsPointer = (item: Item) =>
+    lineage(item, 3).some((outer) => outer.fate !== 'still' && changedAttention(outer));
+  return items.some((item) => isText(item) && !item.noisy && hasMoved(item) && !followsPointer(item));
+}

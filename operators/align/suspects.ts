@@ -1,0 +1,158 @@
+// Elements that look different for no reason that the text gives. The layout names them, and the pixels confirm it.
+import type { Component } from '../../imaging/components.js';
+import { area, type Box, contains, intersection, padded, shifted, union } from '../../model/geometry.js';
+import { changesIn, type Frames } from '../visual/frames.js';
+import { hasKnownCause } from './causes.js';
+import { coversOf } from './footprints.js';
+import {
+  boxesOf,
+  changedAttention,
+  draws,
+  type Item,
+  isIcon,
+  isInBothStates,
+  isPicture,
+  isText,
+  lineage,
+  movedInParent,
+  wasRepainted,
+  wasReplaced,
+  wasRestyled,
+} from './item.js';
+import { tagName } from './pairing.js';
+import type { Scene } from './scene.js';
+
+/** A new image that has a name is left to its name, unless it takes up this much of the viewport. */
+const PROMINENT_SHARE = 0.1;
+const OUTLINE = 4;
+
+export interface Finding {
+  item?: Item;
+  /** A verb in the past tense: `redrawn`, `restyled`, `appeared`. */
+  kind: string;
+  parts: Component[];
+}
+
+export function boundsOfFinding({ parts }: Finding): Box {
+  return parts.map(({ box }) => box).reduce(union);
+}
+
+/** `frames` is asked for only when there is something to confirm, and has no answer when nothing can be. */
+export function findSuspects(scene: Scene, changed: readonly Box[], frames: () => Frames | undefined): Finding[] {
+  const findings: Finding[] = [];
+  const shown: Box[] = [];
+  for (const item of scene.items) {
+    const boxes = boxesOf(item);
+    if (!boxes.some((box) => changed.some((place) => intersection(padded(box, OUTLINE), place)))) continue;
+    if (!isPicture(item) && shown.some((outer) => boxes.every((box) => contains(outer, box)))) continue;
+    const kind = isPicture(item) ? suspectPicture(item, scene) : suspectElement(item, scene);
+    const parts = kind ? confirm(item, scene, frames) : [];
+    if (!kind || parts.length === 0) continue;
+    findings.push({ item, kind, parts });
+    shown.push(padded(boundsOfFinding({ kind, parts }), 1));
+  }
+  return findings;
+}
+
+function suspectPicture(item: Item, scene: Scene): string | undefined {
+  const isCanvas = tagName(item.entry) === 'canvas';
+  const target = scene.transition.result.target?.ref;
+  // A game never stops drawing, but the agent that acts on it must see the result.
+  if (item.noisy && (target === undefined || target !== item.entry.ref)) return undefined;
+  if (!item.after || item.fate === 'entered') return suspectElement(item, scene);
+  if (item.fate === 'appeared') {
+    const isLeftToName = tagName(item.entry) === 'img' && !!item.node?.name;
+    const share = area(item.seenAfter ?? item.entry.box) / area(scene.viewport);
+    return isLeftToName && share < PROMINENT_SHARE ? undefined : 'appeared';
+  }
+  if (item.fate === 'resized' && !isCanvas) return suspectElement(item, scene);
+  if (wasPlacedByPage(item, scene) && !item.noisy) return 'moved';
+  return tagName(item.entry) === 'img' ? 'changed' : 'redrawn';
+}
+
+function suspectElement(item: Item, scene: Scene): string | undefined {
+  const kind = changeOf(item, scene);
+  return kind && !hasKnownCause(item, scene) ? kind : undefined;
+}
+
+function changeOf(item: Item, scene: Scene): string | undefined {
+  if (!item.holds.ink) return undefined;
+  if (!isInBothStates(item)) return draws(item) ? arrivalOrDeparture(item, scene) : undefined;
+  if (wasRepainted(item)) return 'restyled';
+  if (item.fate === 'resized') return wasSizedByPage(item) ? 'resized' : undefined;
+  if (wasPlacedByPage(item, scene)) return 'moved';
+  return isIcon(item) ? 'changed' : undefined;
+}
+
+function arrivalOrDeparture(item: Item, scene: Scene): string | undefined {
+  if (item.fate === 'appeared' || item.fate === 'vanished') return item.fate;
+  // A recorder without a tree lists controls as they come and go, and the text has those.
+  if (scene.scrolled || item.holds.text || scene.transition.after.state.positional_refs) return undefined;
+  // It slid or grew into view, or out of it, unless other things moved too and pushed it.
+  if (!wasRestyled(item) && scene.items.some(({ fate }) => fate === 'moved' || fate === 'resized')) return undefined;
+  return item.after ? 'appeared' : 'vanished';
+}
+
+/** Its size is a fact of its own, as a bar's is, and does not follow from its content or its container. */
+function wasSizedByPage(item: Item): boolean {
+  if (!draws(item) || isText(item)) return false;
+  if (wasRestyled(item)) return true;
+  return item.children.length === 0 && !!item.parent && item.parent.fate !== 'resized';
+}
+
+/** It was put somewhere else, as a slider's thumb is, and not carried along by scrolling or by its neighbours. */
+function wasPlacedByPage(item: Item, { scrolled }: Scene): boolean {
+  return wasRestyled(item) && movedInParent(item) && !item.holds.text && !scrolled;
+}
+
+function confirm(item: Item, scene: Scene, getFrames: () => Frames | undefined): Component[] {
+  const { seenBefore, seenAfter } = item;
+  if (seenAfter && !seenBefore && isPicture(item)) return [{ box: seenAfter, pixels: area(seenAfter) }];
+  const frames = getFrames();
+  if (!frames) return [];
+  if (seenBefore && seenAfter && item.fate !== 'resized' && !wasPlacedByPage(item, scene)) {
+    const shared = intersection(seenAfter, shifted(seenBefore, item.shift));
+    return shared ? changesInPlace(item, shared, scene, frames) : [];
+  }
+  return boxesOf(item).flatMap((within) => changesIn(frames, { within }));
+}
+
+/** Compares an item with how it looked before, wherever that was. */
+function changesInPlace(item: Item, shared: Box, scene: Scene, frames: Frames): Component[] {
+  const within = comparedPart(item, shared);
+  // A transparent picture shows what is behind it.
+  const hasNewGround = !!item.entry.picture && lineage(item.parent).some(wasRepainted);
+  const isUntouchedIcon = isIcon(item) && !wasRepainted(item) && !wasRestyled(item) && !wasReplaced(item);
+  if (isUntouchedIcon && item.fate === 'moved') return [];
+  const faint = hasNewGround ? [within] : [];
+  const shift = likeliestShift(item, within, frames);
+  if (!shift) return [];
+  const covers = coversOf(item, scene);
+  const isOffGrid = [item.shift.x, item.shift.y].some((distance) => !Number.isInteger(distance * frames.scale));
+  const tolerance = isOffGrid && tagName(item.entry) !== 'canvas' ? OFF_GRID_TOLERANCE : frames.tolerance;
+  return changesIn({ ...frames, tolerance }, { ...covers, within, shift, faint: [...faint, ...covers.faint] });
+}
+
+/** Edges that land between pixels are shaded anew. */
+const OFF_GRID_TOLERANCE = 128;
+
+function comparedPart(item: Item, shared: Box): Box {
+  if (wasRepainted(item) && !changedAttention(item) && item.fate === 'still') return padded(shared, OUTLINE);
+  // The outermost pixels are shared with neighbours, and a focus ring is drawn over them.
+  const inset = Math.min(item.fate === 'still' && !changedAttention(item) ? 0 : 2, shared.width / 4, shared.height / 4);
+  return padded(shared, -inset);
+}
+
+/** A move by a fraction of a pixel is painted as one of the whole moves beside it. Undefined when one matches. */
+function likeliestShift({ shift }: Item, within: Box, frames: Frames) {
+  const { scale } = frames;
+  const beside = (distance: number) => new Set([Math.floor(distance * scale), Math.ceil(distance * scale)]);
+  const tries = [...beside(shift.x)].flatMap((x) =>
+    [...beside(shift.y)].map((y) => {
+      const whole = { x: x / scale, y: y / scale };
+      return { whole, misses: changesIn(frames, { within, shift: whole }).reduce((sum, it) => sum + it.pixels, 0) };
+    }),
+  );
+  const best = tries.reduce((least, next) => (next.misses < least.misses ? next : least));
+  return best.misses === 0 ? undefined : best.whole;
+}

@@ -1,0 +1,44 @@
+import { concatMap, type MonoTypeOperatorFunction, map, type Observable, of } from 'rxjs';
+import { isScopedLook } from '../model/action.js';
+import { area } from '../model/geometry.js';
+import type { ImageHandle } from '../model/image.js';
+import type { PixelDiff } from '../model/pixels.js';
+import { requireTransition, type Transition } from '../model/transition.js';
+import { startsAfresh } from './visual/baseline.js';
+import { changesIn, framesOf } from './visual/frames.js';
+import { percent, plainRegion } from './visual/regions.js';
+
+/**
+ * Adds `pixels` to each transition: the places where its two images differ, with nearby ones merged. Keyframes and
+ * scoped looks are not compared.
+ *
+ * Steps come out in order, and synchronously unless an image has to be decoded. An unreadable image is an error.
+ */
+export function connectedComponents(): MonoTypeOperatorFunction<Transition> {
+  return concatMap((transition) => {
+    requireTransition(transition, 'connected-components');
+    return comparePixels(transition).pipe(map((pixels) => ({ ...transition, pixels })));
+  });
+}
+
+function comparePixels(transition: Transition): Observable<PixelDiff> {
+  const { before, after } = transition;
+  const nothing = { regions: [], raw_changed_pct: 0, changed_pct: 0 };
+  if (startsAfresh(transition) || isScopedLook(transition.action)) return of({ ...nothing, checked: !!after.image });
+  if (!before.image || !after.image) return of({ ...nothing, checked: false });
+  if (isSameImage(before.image, after.image)) return of({ ...nothing, checked: true });
+  const { viewport } = after.state;
+  return framesOf(transition, before.image, after.image).pipe(
+    map((frames) => {
+      const changes = changesIn(frames);
+      const changedPixels = changes.reduce((sum, { pixels }) => sum + pixels, 0);
+      const share = percent(changedPixels, area(viewport));
+      const regions = changes.map(({ box }) => plainRegion(box, 'changed', viewport));
+      return { checked: true, regions, raw_changed_pct: share, changed_pct: share };
+    }),
+  );
+}
+
+function isSameImage(a: ImageHandle, b: ImageHandle): boolean {
+  return 'path' in a ? 'path' in b && a.path === b.path : 'base64' in b && a.base64 === b.base64;
+}

@@ -1,0 +1,122 @@
+import { concatMap, defer, from, type MonoTypeOperatorFunction, map, type Observable, of, pipe, tap } from 'rxjs';
+import { resized, toHandle } from '../../imaging/codec.js';
+import { decode } from '../../imaging/decode.js';
+import { boundsOf, cut, inImage } from '../../imaging/pixels.js';
+import type { Box, Size } from '../../model/geometry.js';
+import type { ImageHandle } from '../../model/image.js';
+import { imageTokens } from '../../model/image-prices.js';
+import type { ChangedRegion, PixelDiff, Routing, SentImage, VisualRegion } from '../../model/pixels.js';
+import { stepName } from '../../model/text.js';
+import { stageOf, type Transition } from '../../model/transition.js';
+import { align } from '../align/index.js';
+import { ocr } from '../ocr.js';
+import { similarity } from '../similarity.js';
+import { imageLine, readingLines, repeatLines } from './lines.js';
+import { type Plan, planShots } from './plan.js';
+
+const STEPS_KEPT = 8;
+
+/**
+ * Adds `routing` to each transition: the cheapest images, at the prices of the step's model, that show what the text
+ * does not. It first applies whichever of `align`, `similarity` and `ocr` have not run. Needs `dom-diff` and
+ * `connected-components`.
+ *
+ * Steps come out in order. One that sends no image comes out synchronously, unless an image has to be decoded.
+ */
+export function route(): MonoTypeOperatorFunction<Transition> {
+  return pipe(
+    tap<Transition>((transition) => {
+      stageOf(transition, 'diff', 'route');
+      stageOf(transition, 'pixels', 'route');
+    }),
+    align(),
+    similarity(),
+    ocr(),
+    (transitions) => defer(() => transitions.pipe(routeSteps())),
+  );
+}
+
+function routeSteps(): MonoTypeOperatorFunction<Transition> {
+  // `similarity` knows what was seen, but an operator after it may have kept a region from being sent.
+  let sent: Pick<ChangedRegion, 'phash' | 'same_as_step'>[][] = [];
+  const wasSent = ({ phash, same_as_step }: ChangedRegion) =>
+    sent.flat().some((earlier) => earlier.same_as_step === same_as_step && earlier.phash === phash);
+  return concatMap((transition) => {
+    const pixels = stageOf(transition, 'pixels', 'route');
+    const repeats = pixels.regions.filter(wasSent);
+    const news = pixels.regions.filter((region) => !repeats.includes(region));
+    sent = [...sent, news.map(({ phash }) => ({ phash, same_as_step: transition.step }))].slice(-STEPS_KEPT);
+    return routeStep(transition, pixels, news, repeats).pipe(map((routing) => ({ ...transition, routing })));
+  });
+}
+
+function routeStep(
+  { step, after, settings }: Transition,
+  pixels: PixelDiff,
+  news: ChangedRegion[],
+  repeats: ChangedRegion[],
+): Observable<Routing> {
+  const { image, state } = after;
+  const textOnly: Routing = {
+    route: 'text_only',
+    reason: whyNoImage(pixels),
+    images: [],
+    lines: [...repeatLines(repeats), ...readingLines(pixels.regions), ...(pixels.shifted ? ['layout shifted'] : [])],
+    regions: repeats.map(published),
+    accounted: accountedShare(pixels),
+    screenshot_tokens: imageTokens(state.viewport, settings.model),
+  };
+  if (!image || news.length === 0) return of(textOnly);
+  const plan = planShots(news, state.viewport, settings.model);
+  const images = plan.shots.map(async ({ box }, index): Promise<SentImage> => {
+    const tokens = imageTokens(box, settings.model);
+    return { path: pathOf(step, plan, index), image: await crop(image, box, state.viewport), tokens };
+  });
+  return from(Promise.all(images)).pipe(map((made) => withImages(textOnly, plan, made)));
+}
+
+function withImages(textOnly: Routing, { whole, shots }: Plan, images: SentImage[]): Routing {
+  const tokens = images.reduce((sum, image) => sum + image.tokens, 0);
+  const regions = shots.flatMap((shot, index) =>
+    shot.regions.map(published).map((region, order) =>
+      // A crop is listed once, on the first of the regions that it shows.
+      whole || order > 0 ? region : { ...region, bbox: shot.box, crop_path: images[index]?.path },
+    ),
+  );
+  return {
+    ...textOnly,
+    route: whole ? 'full_screenshot' : 'crop_with_context',
+    reason: whole
+      ? 'the text does not explain the pixels, and crops would save little or nothing'
+      : `the text does not explain the pixels; crops cost ${tokens} tokens, a screenshot ${textOnly.screenshot_tokens}`,
+    images,
+    lines: [...shots.map((shot, index) => imageLine(shot, index + 1, whole)), ...textOnly.lines],
+    regions: [...regions, ...textOnly.regions],
+  };
+}
+
+function pathOf(step: number, { whole }: Plan, index: number): string {
+  return `crops/${stepName(step)}/${whole ? 'screenshot' : `crop_${String(index + 1).padStart(2, '0')}`}.png`;
+}
+
+/** One image pixel to a CSS pixel, whatever the device scale: more would cost more and say the same. */
+async function crop(handle: ImageHandle, box: Box, viewport: Size): Promise<ImageHandle> {
+  const image = await decode(handle);
+  return toHandle(await resized(cut(image, inImage(box, image, viewport) ?? boundsOf(image)), box));
+}
+
+function published({ context: _context, unread: _unread, caption: _caption, ...region }: ChangedRegion): VisualRegion {
+  return region;
+}
+
+function whyNoImage({ checked, regions, raw_changed_pct }: PixelDiff): string {
+  if (!checked) return 'the step has no image, so its pixels were not checked';
+  if (regions.length > 0) return 'the changed pixels were sent a moment ago';
+  return raw_changed_pct > 0 ? 'the text explains the changed pixels' : 'no pixels need showing';
+}
+
+/** Pixels that are only assumed to belong to the text's changes count half. */
+function accountedShare({ checked, assumed_pct = 0, raw_changed_pct }: PixelDiff): number {
+  if (!checked) return 0;
+  return raw_changed_pct > 0 ? 1 - assumed_pct / raw_changed_pct / 2 : 1;
+}

@@ -1,0 +1,31 @@
+import { area } from '../../model/geometry.js';
+import type { ChangedRegion } from '../../model/pixels.js';
+import { quoted } from '../../model/text.js';
+import type { Shot } from './plan.js';
+
+const MOST_CAPTIONS = 3;
+const LONGEST_READING = 200;
+
+/** The largest regions by name, and a count of the others. */
+function captions(regions: ChangedRegion[]): string {
+  const bySize = regions.toSorted((a, b) => area(b.bbox) - area(a.bbox));
+  const distinct = [...new Set(bySize.map(({ caption, kind }) => caption ?? `pixels ${kind}`))];
+  const more = distinct.length - MOST_CAPTIONS;
+  return [...distinct.slice(0, MOST_CAPTIONS), ...(more > 0 ? [`${more} more`] : [])].join(', ');
+}
+
+export function imageLine({ regions }: Shot, number: number, whole: boolean): string {
+  return `image ${number}${whole ? ' (whole screen)' : ''}: ${captions(regions)}`;
+}
+
+export function repeatLines(regions: ChangedRegion[]): string[] {
+  return [...new Set(regions.map(({ same_as_step }) => same_as_step))].map((step) => {
+    const repeated = regions.filter(({ same_as_step }) => same_as_step === step);
+    return `${captions(repeated)}, now as in the image of step ${step}`;
+  });
+}
+
+export function readingLines(regions: ChangedRegion[]): string[] {
+  const readings = regions.flatMap(({ ocr_text }) => ocr_text || []);
+  return [...new Set(readings)].map((text) => `read from pixels: ${quoted(text, LONGEST_READING)}`);
+}

@@ -1,0 +1,85 @@
+import { type MonoTypeOperatorFunction, map, of } from 'rxjs';
+import { changedBoxes } from '../imaging/compare.js';
+import { cut, inImage, type Pixels } from '../imaging/pixels.js';
+import { hashDistance, perceptualHash, structuralSimilarity } from '../imaging/similarity.js';
+import { isScopedLook } from '../model/action.js';
+import type { Size } from '../model/geometry.js';
+import type { ChangedRegion, PixelDiff } from '../model/pixels.js';
+import type { Transition } from '../model/transition.js';
+import { startsAfresh } from './visual/baseline.js';
+import { type Frames, framesOf } from './visual/frames.js';
+import { type Refinement, refinePixels } from './visual/refine.js';
+import { cropBoxOf } from './visual/regions.js';
+
+/** An agent is taken to have the images of this many steps before it. */
+const STEPS_REMEMBERED = 3;
+/** A step with more regions than this is scored by its first ones. */
+const MOST_REGIONS = 8;
+const NEAR_HASH = 4;
+
+interface Look {
+  step: number;
+  ref: ChangedRegion['element_ref'];
+  phash: string;
+  pixels: Pixels;
+}
+
+/**
+ * Scores each region with SSIM and a perceptual hash, and marks one that looks exactly as it did after one of the last
+ * three steps, so that `route` need not send it again. Needs `connected-components`.
+ *
+ * Steps come out in order, and synchronously unless an image has to be decoded. Each subscription remembers for itself.
+ */
+export function similarity(): MonoTypeOperatorFunction<Transition> {
+  return refinePixels('similarity', scoreSteps);
+}
+
+function scoreSteps(): Refinement {
+  let recent: Look[] = [];
+  return (transition, pixels) => {
+    const { step, before, after, action } = transition;
+    const isFresh = startsAfresh(transition);
+    recent = isFresh ? [] : recent.filter((look) => look.step < step && step - look.step <= STEPS_REMEMBERED);
+    if (isFresh || isScopedLook(action) || !before.image || !after.image || pixels.regions.length === 0)
+      return of(pixels);
+    return framesOf(transition, before.image, after.image).pipe(
+      map((frames) => {
+        const regions = pixels.regions.map((region, index) =>
+          index < MOST_REGIONS ? score(region, frames, after.state.viewport, step, recent) : region,
+        );
+        return { ...pixels, regions, ...worstScores(regions) };
+      }),
+    );
+  };
+}
+
+/** Adds the region to `recent` unless it is there. */
+function score(region: ChangedRegion, frames: Frames, viewport: Size, step: number, recent: Look[]): ChangedRegion {
+  const box = inImage(cropBoxOf(region, viewport), frames.after, viewport);
+  if (!box) return region;
+  const phash = perceptualHash(frames.after, box);
+  const look = { step, ref: region.element_ref, phash, pixels: cut(frames.after, box) };
+  const twin = recent.find((other) => other.step < step && isSameLook(other, look));
+  if (!twin) recent.push(look);
+  return {
+    ...region,
+    ssim_score: Number(structuralSimilarity(frames.before, frames.after, box).toFixed(4)),
+    phash,
+    phash_distance: hashDistance(perceptualHash(frames.before, box), phash),
+    ...(twin && { same_as_step: twin.step }),
+  };
+}
+
+/** The hash only rules out: it is blind to a changed digit or hue, so the pixels have the last word. */
+function isSameLook(a: Look, b: Look): boolean {
+  if (a.ref !== b.ref || hashDistance(a.phash, b.phash) > NEAR_HASH) return false;
+  const isSameSize = a.pixels.width === b.pixels.width && a.pixels.height === b.pixels.height;
+  return isSameSize && changedBoxes(a.pixels, b.pixels).length === 0;
+}
+
+function worstScores(regions: ChangedRegion[]): Pick<PixelDiff, 'ssim_score' | 'phash_distance'> {
+  return {
+    ssim_score: Math.min(1, ...regions.flatMap(({ ssim_score }) => ssim_score ?? [])),
+    phash_distance: Math.max(0, ...regions.flatMap(({ phash_distance }) => phash_distance ?? [])),
+  };
+}

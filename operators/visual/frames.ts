@@ -1,0 +1,92 @@
+import { from, type Observable, of } from 'rxjs';
+import { resized } from '../../imaging/codec.js';
+import { changedComponents } from '../../imaging/compare.js';
+import { type Component, mergeNearby } from '../../imaging/components.js';
+import { alreadyDecoded, decode } from '../../imaging/decode.js';
+import { type Pixels, scaledOut } from '../../imaging/pixels.js';
+import { type Box, intersection, type Point } from '../../model/geometry.js';
+import type { ImageHandle } from '../../model/image.js';
+import type { Transition } from '../../model/transition.js';
+
+/** Text that was drawn at one scale and resampled to another differs this much from text drawn at that other. */
+const RESAMPLING_TOLERANCE = 110;
+/** A shadow, a hover tint or text that was painted again stays under this. */
+export const FAINT_TOLERANCE = 48;
+
+/** A step's two images, decoded and at one scale. */
+export interface Frames {
+  before: Pixels;
+  after: Pixels;
+  /** Image pixels to a CSS pixel. */
+  scale: number;
+  /** Set when the images cannot be expected to match exactly. */
+  tolerance?: number;
+}
+
+/** Synchronous while the image is in memory. */
+export function pixelsOf(handle: ImageHandle): Observable<Pixels> {
+  const pixels = alreadyDecoded(handle);
+  return pixels ? of(pixels) : from(decode(handle));
+}
+
+/** Synchronous while both images are in memory and at one scale. */
+export function framesOf(transition: Transition, before: ImageHandle, after: ImageHandle): Observable<Frames> {
+  const scalesOf = (old: Pixels, now: Pixels) =>
+    [old.width / transition.before.state.viewport.width, now.width / transition.after.state.viewport.width] as const;
+  const atOneScale = (old: Pixels, now: Pixels): Frames | undefined => {
+    const [oldScale, scale] = scalesOf(old, now);
+    return Math.abs(oldScale - scale) < 0.01 ? { before: old, after: now, scale } : undefined;
+  };
+  const load = async (): Promise<Frames> => {
+    const [old, now] = await Promise.all([decode(before), decode(after)]);
+    return atOneScale(old, now) ?? resampled(old, now, ...scalesOf(old, now));
+  };
+  const [old, now] = [alreadyDecoded(before), alreadyDecoded(after)];
+  const ready = old && now && atOneScale(old, now);
+  return ready ? of(ready) : from(load());
+}
+
+async function resampled(before: Pixels, after: Pixels, beforeScale: number, afterScale: number): Promise<Frames> {
+  const scale = Math.min(beforeScale, afterScale);
+  const shrunk = (image: Pixels, by: number) =>
+    resized(image, { width: Math.round(image.width * by), height: Math.round(image.height * by) });
+  return {
+    before: await shrunk(before, scale / beforeScale),
+    after: await shrunk(after, scale / afterScale),
+    scale,
+    tolerance: RESAMPLING_TOLERANCE,
+  };
+}
+
+/** All in CSS pixels. */
+export interface Comparison {
+  within?: Box;
+  shift?: Point;
+  ignoring?: readonly Box[];
+  /** Where only a strong difference counts. */
+  faint?: readonly Box[];
+}
+
+/** What changed between the frames, in CSS pixels. */
+export function changesIn(frames: Frames, { within, shift, ignoring = [], faint = [] }: Comparison = {}): Component[] {
+  const { before, after, scale, tolerance } = frames;
+  const inPixels = (boxes: readonly Box[]) =>
+    boxes.filter((box) => !within || intersection(box, within)).map((box) => scaledOut(box, scale));
+  const place = {
+    within: within && scaledOut(within, scale),
+    shift: shift && { x: Math.round(shift.x * scale), y: Math.round(shift.y * scale) },
+  };
+  const [holes, faintHoles] = [inPixels(ignoring), inPixels(faint)];
+  const found = changedComponents(before, after, { ...place, ignoring: [...holes, ...faintHoles], tolerance });
+  const strong = { ...place, ignoring: holes, tolerance: Math.max(FAINT_TOLERANCE, tolerance ?? 0) };
+  const all = faintHoles.length === 0 ? found : withStrong(found, changedComponents(before, after, strong));
+  return all.map(({ box, pixels }) => ({ box: scaledOut(box, 1 / scale), pixels: pixels / scale ** 2 }));
+}
+
+/** The two searches overlap, so a pixel may be counted twice. */
+function withStrong(found: Component[], strong: Component[]): Component[] {
+  return mergeNearby([...found, ...strong], 1).map(({ box, pixels }) => ({
+    box,
+    pixels: Math.min(pixels, box.width * box.height),
+  }));
+}
