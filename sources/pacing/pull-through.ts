@@ -4,8 +4,8 @@ import { WorkWatch } from './work-watch.js';
 // biome-ignore lint/suspicious/noExplicitAny: the links of a chain that is put together at run time have no common type
 export type AnyOperator = OperatorFunction<any, any>;
 
-/** An operator that drops a step and leaves a timer running would be waited for without end. */
-const PATIENCE_MS = 30_000;
+/** Node reports that a timer has ended only when something else wakes its event loop. */
+const RECHECK_MS = 10;
 
 /** Feeds `operators` one step at a time: the next is read once they are at rest and all their output has been taken. */
 export async function* pullThrough<Out>(
@@ -32,25 +32,25 @@ export async function* pullThrough<Out>(
       complete: () => end({}),
     });
 
-  async function* outputWhile(isWorking: () => boolean, patienceMs?: number): AsyncGenerator<Out> {
-    let patient = true;
+  async function* outputWhile(isWorking: () => boolean): AsyncGenerator<Out> {
     for (;;) {
       while (output.length > 0) yield output.shift() as Out;
       if (ending && 'error' in ending) throw ending.error;
-      if (ending || !patient || !isWorking()) return;
-      let timer: NodeJS.Timeout | undefined;
-      patient = await new Promise<boolean>((resolve) => {
-        wake = () => resolve(true);
-        if (patienceMs) timer = setTimeout(resolve, patienceMs, false);
+      if (ending || !isWorking()) return;
+      await new Promise<void>((resolve) => {
+        const timer = setTimeout(resolve, RECHECK_MS);
+        wake = () => {
+          clearTimeout(timer);
+          resolve();
+        };
       });
-      clearTimeout(timer);
     }
   }
 
   try {
     for await (const step of steps) {
       input.next(step);
-      yield* outputWhile(() => links.some(({ watch }) => watch.busy), PATIENCE_MS);
+      yield* outputWhile(() => links.some(({ watch }) => watch.isWorthWaiting()));
       if (ending) return;
     }
     input.complete();

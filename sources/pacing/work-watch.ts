@@ -3,6 +3,9 @@ import { createHook, executionAsyncId } from 'node:async_hooks';
 /** Sockets, workers and the like outlive the step that opened them, so they are not its work. */
 const WORK_TYPES = new Set(['PROMISE', 'Timeout', 'Immediate']);
 
+/** An operator that drops a step and leaves a promise pending would otherwise be waited for without end. */
+const PATIENCE_MS = 10_000;
+
 const owners = new Map<number, WorkWatch>();
 let handingOver: WorkWatch | undefined;
 
@@ -29,18 +32,20 @@ export class WorkWatch {
   readonly #pending = new Map<number, object>();
   readonly #onIdle: () => void;
   #unanswered = 0;
+  #deadline = 0;
 
   constructor(onIdle: () => void) {
     this.#onIdle = onIdle;
   }
 
-  get busy(): boolean {
-    return this.#pending.size > 0;
+  isWorthWaiting(): boolean {
+    return this.#pending.size > 0 && performance.now() < this.#deadline;
   }
 
   /** Gives the operator a step, and follows the work that this starts. */
   handOver(give: () => void): void {
-    this.#unanswered = this.busy ? this.#unanswered + 1 : 1;
+    this.#unanswered = this.isWorthWaiting() ? this.#unanswered + 1 : 1;
+    this.#deadline = performance.now() + PATIENCE_MS;
     const upstream = handingOver;
     handingOver = this;
     hook.enable();
@@ -70,7 +75,7 @@ export class WorkWatch {
   ended(id: number): void {
     this.#pending.delete(id);
     owners.delete(id);
-    if (this.busy) return;
+    if (this.#pending.size > 0) return;
     restHook();
     this.#onIdle();
   }

@@ -1,0 +1,34 @@
+import { Readable } from 'node:stream';
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { decodeText, linesOf } from '../../../model/input/decode.js';
+import { collect } from '../../support/scratch.js';
+
+const TEXT = '{"a":"é😀"}\r\n\r\n  \n{"b":2}\r{"c":3}';
+const ENCODED = {
+  'UTF-8': Buffer.from(TEXT),
+  'UTF-8 with a mark': Buffer.from(`\ufeff${TEXT}`),
+  'UTF-16LE': Buffer.from(TEXT, 'utf16le'),
+  'UTF-16LE with a mark': Buffer.from(`\ufeff${TEXT}`, 'utf16le'),
+  'UTF-16BE with a mark': Buffer.from(`\ufeff${TEXT}`, 'utf16le').swap16(),
+};
+
+test.each(Object.entries(ENCODED))('%s gives the same lines wherever its chunks are cut', async (_name, bytes) => {
+  expect(decodeText(bytes, 'file')).toBe(TEXT);
+  const cutsGiveSameLines = fc.asyncProperty(fc.uniqueArray(fc.nat(bytes.length)), async (cuts) => {
+    const edges = [0, ...cuts.sort((a, b) => a - b)];
+    const chunks = edges.map((start, index) => bytes.subarray(start, edges[index + 1]));
+    expect(await collect(linesOf(Readable.from(chunks), 'file'))).toEqual([
+      { text: '{"a":"é😀"}', number: 1, ended: true },
+      { text: '{"b":2}', number: 4, ended: true },
+      { text: '{"c":3}', number: 5, ended: false },
+    ]);
+  });
+  await fc.assert(cutsGiveSameLines, { seed: 1 });
+});
+
+test('a legacy code page is refused with its line, not misread', () => {
+  expect(() => decodeText(Buffer.from('{\n"café"', 'latin1'), 'task.json')).toThrow(
+    /^task.json:2: .*save the file as UTF-8/,
+  );
+});
