@@ -34,14 +34,8 @@ function repaintedFreely({ items, transition }: Scene): Footprint['faint'] {
 
 function drawnByBrowser({ items, transition, viewport }: Scene): Box[] {
   const [before, after] = [transition.before.state, transition.after.state];
-  const focused = items.filter(
-    (item) =>
-      (before.focused_ref && item.before?.ref === before.focused_ref) ||
-      (after.focused_ref && item.after?.ref === after.focused_ref),
-  );
   return [
     ...[before, after].flatMap(({ selection }) => (selection ? padded(selection.box, 4) : [])),
-    ...(after.positional_refs ? focused.flatMap(boxesOf).map((box) => padded(box, 4)) : []),
     ...scrollBars({ x: 0, y: 0, ...viewport }, before.scroll, after.scroll),
     ...items.flatMap((item) =>
       boxesOf(item).flatMap((box) => scrollBars(box, item.before?.scroll, item.after?.scroll)),

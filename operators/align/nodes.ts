@@ -1,4 +1,3 @@
-import type { PageState } from '../../model/state.js';
 import { descendants, type TreeNode } from '../../model/tree.js';
 
 /** The nodes of a tree that have one of the refs. It runs on every step, so it allocates nothing for the others. */
@@ -16,16 +15,4 @@ export function findNodes(root: TreeNode, refs: ReadonlySet<string | undefined>)
 export function withDescendants(refs: readonly string[], ...trees: Map<string, TreeNode>[]): Set<string> {
   const roots = trees.flatMap((nodes) => refs.flatMap((ref) => nodes.get(ref) ?? []));
   return new Set([...refs, ...roots.flatMap((root) => [...descendants(root)].map(({ ref }) => ref))]);
-}
-
-/** A state with refs by position, given ids that hold across a step: what each element is, and which of its like. */
-export function withIdsByContent(state: PageState, nodes: Map<string, TreeNode>): PageState {
-  const seen = new Map<string, number>();
-  const layout = state.layout.map((entry) => {
-    const node = nodes.get(entry.ref ?? '');
-    const content = `${node?.role} ${node?.name}`;
-    seen.set(content, (seen.get(content) ?? 0) + 1);
-    return { ...entry, parent: undefined, id: `${content} ${seen.get(content)}` };
-  });
-  return { ...state, layout };
 }

@@ -4,7 +4,7 @@ import type { PageState } from '../../model/state.js';
 import type { Transition } from '../../model/transition.js';
 import type { TreeNode } from '../../model/tree.js';
 import { draws, type Fate, type Item, isSamePlace, isText, visibleBox, wasScrolled } from './item.js';
-import { findNodes, withDescendants, withIdsByContent } from './nodes.js';
+import { findNodes, withDescendants } from './nodes.js';
 import { pairEntries } from './pairing.js';
 
 const STATES = [
@@ -63,8 +63,7 @@ export function sceneOf(transition: Transition, touched: readonly string[]): Sce
 }
 
 function sideOf(state: PageState, refs: Set<string | undefined>): Side {
-  const nodes = findNodes(state.tree, refs);
-  return { state: state.positional_refs ? withIdsByContent(state, nodes) : state, nodes };
+  return { state, nodes: findNodes(state.tree, refs) };
 }
 
 function follow(before: Side, after: Side): Item[] {

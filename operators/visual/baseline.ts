@@ -6,7 +6,5 @@ export function startsAfresh({ step, action, before, after }: Transition): boole
   if (isScopedLook(action)) return false;
   const asked = step === 1 || action.options?.delta === false || action.options?.fullRefresh === true;
   if (action.type === 'observe' && asked) return true;
-  // Refs by position say nothing about which document they are in.
-  if (after.state.positional_refs) return before.state.url.split('#')[0] !== after.state.url.split('#')[0];
   return before.state.tree.ref !== after.state.tree.ref;
 }
