@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { Action } from './action.js';
 import { Change } from './diff.js';
 import { Size } from './geometry.js';
 import { ScrollPosition } from './layout.js';
@@ -12,10 +13,13 @@ export const Observation = z.looseObject({
   kind: z.enum(['keyframe', 'delta']),
   /** The step whose `after` tree `patch` applies to; 0 for the page as it was before step 1. */
   base: z.number().int(),
+  action: Action.optional(),
   action_result: z.enum(['success', 'failed']),
   summary: z.string(),
   /** The whole text that the model gets. */
   llm_observation: z.string(),
+  /** A keyframe that refers to the page before it, as it reads for a model that no longer has that page. */
+  standalone_observation: z.string().optional(),
   page: z.object({ url: z.string(), title: z.string(), viewport: Size, scroll: ScrollPosition }),
   changed: z.array(Change),
   /** The controls that the text names. */

@@ -71,3 +71,30 @@ export function fieldsOf(node: TreeNode): NodeFields {
   const { ref: _ref, children: _children, ...fields } = node;
   return fields;
 }
+
+const FIELD_NAMES = Object.keys(NodeFields.shape) as (keyof NodeFields)[];
+
+/** The fields in which two nodes differ, in the schema's order. */
+export function differingFields(a: NodeFields, b: NodeFields): (keyof NodeFields)[] {
+  return FIELD_NAMES.filter(
+    (field) => a[field] !== b[field] && (field !== 'options' || JSON.stringify(a[field]) !== JSON.stringify(b[field])),
+  );
+}
+
+/**
+ * Makes a function of a subtree from a function of a node and its children's results. Results are remembered by
+ * subtree, and no depth overflows the stack.
+ */
+export function foldTree<Result>(combine: (node: TreeNode, children: Result[]) => Result): (root: TreeNode) => Result {
+  const results = new WeakMap<TreeNode, Result>();
+  const resultOf = (node: TreeNode): Result => (node.children ? (results.get(node) as Result) : combine(node, []));
+  return (root) => {
+    if (!root.children || results.has(root)) return resultOf(root);
+    const unknown = [root];
+    for (const node of unknown) {
+      for (const child of node.children ?? []) if (child.children && !results.has(child)) unknown.push(child);
+    }
+    for (const node of unknown.reverse()) results.set(node, combine(node, node.children?.map(resultOf) ?? []));
+    return resultOf(root);
+  };
+}

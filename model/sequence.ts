@@ -1,0 +1,44 @@
+import type { TreeNode } from './tree.js';
+
+/** The longest run of `values`, not necessarily adjacent, that rises. */
+export function longestRising(values: readonly number[]): Set<number> {
+  const ends: number[] = [];
+  const previous = new Map<number, number | undefined>();
+  for (const value of values) {
+    let low = 0;
+    let high = ends.length;
+    while (low < high) {
+      const middle = (low + high) >> 1;
+      if ((ends[middle] as number) < value) low = middle + 1;
+      else high = middle;
+    }
+    ends[low] = value;
+    previous.set(value, ends[low - 1]);
+  }
+  const rising = new Set<number>();
+  for (let value = ends.at(-1); value !== undefined; value = previous.get(value)) rising.add(value);
+  return rising;
+}
+
+/** How many nodes at the start of two lists, and how many of the rest at their end, have the same refs. */
+export function commonEnds(a: readonly TreeNode[], b: readonly TreeNode[]): { head: number; tail: number } {
+  const shorter = Math.min(a.length, b.length);
+  const same = (x?: TreeNode, y?: TreeNode): boolean => x === y || x?.ref === y?.ref;
+  let head = 0;
+  while (head < shorter && same(a[head], b[head])) head++;
+  let tail = 0;
+  while (head + tail < shorter && same(a[a.length - 1 - tail], b[b.length - 1 - tail])) tail++;
+  return { head, tail };
+}
+
+/** The items by key, each group and the groups in the order met. */
+export function groupBy<Item, Key>(items: Iterable<Item>, keyOf: (item: Item) => Key): Map<Key, Item[]> {
+  const groups = new Map<Key, Item[]>();
+  for (const item of items) {
+    const key = keyOf(item);
+    const group = groups.get(key);
+    if (group) group.push(item);
+    else groups.set(key, [item]);
+  }
+  return groups;
+}

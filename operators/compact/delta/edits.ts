@@ -1,0 +1,161 @@
+import type { Change } from '../../../model/diff.js';
+import { groupBy } from '../../../model/sequence.js';
+import { quoted } from '../../../model/text.js';
+import { descendants, type TreeNode } from '../../../model/tree.js';
+import { fieldEdit } from '../../wording/field.js';
+import { wordsOf } from '../../wording/gist.js';
+import { counted, isFlag, nounFor, title } from '../../wording/node.js';
+import { holdsText, isCell, isText } from '../../wording/roles.js';
+import { lineCost, passage } from '../passage.js';
+import { recordOf, recordTitle } from '../record.js';
+import { holderOf } from '../scene.js';
+import { cutToFit, lineOf } from '../view/line.js';
+import { measure } from '../view/measure.js';
+import { crowdedEntry, type Entry, fixedEntry, type Step } from './entry.js';
+import { columnOf, containerWords, neighbourBefore, neighbourWords, sectionWords } from './place.js';
+
+/** Of more like changes than this in one list, only those on screen are printed. */
+const CROWD = 20;
+/** This many nodes that all take the same state are told in one line. */
+const CHORUS = 6;
+/** With this many of its texts changed, a record is cheaper to print anew. */
+const REWRITTEN = 3;
+
+interface Edit {
+  change: Change;
+  node: TreeNode;
+  record?: TreeNode;
+}
+
+export const isEdit = ({ field, type }: Change): boolean => field !== undefined || type === 'content_changed';
+
+/** Entries for changes to the fields of nodes that stayed: one for each record, or for each node outside any. */
+export function editEntries(changes: readonly Change[], step: Step): Entry[] {
+  const { tree, inView } = step.after;
+  const edits = changes.flatMap((change): Edit[] => {
+    const node = tree.get(change.ref);
+    return node ? [{ change, node, record: recordOf(node, tree) }] : [];
+  });
+  const kindOf = ({ change, node, record }: Edit): string =>
+    `${change.type} ${node.role} ${tree.parentOf(record ?? node)?.ref} ${isFlag(change.field ?? '') && change.after}`;
+
+  const entries: Entry[] = [];
+  const single: Edit[] = [];
+  for (const alike of groupBy(edits, kindOf).values()) {
+    const chorus = alike.length >= CHORUS && chorusEntry(alike, step);
+    if (chorus) {
+      entries.push(chorus);
+      continue;
+    }
+    for (const edit of alike) {
+      const isCrowded = alike.length > CROWD && !inView.has((edit.record ?? edit.node).ref);
+      if (isCrowded) entries.push(crowdedEntry([edit.change], edit.node));
+      else single.push(edit);
+    }
+  }
+  for (const together of groupBy(single, ({ node, record }) => record ?? node).values())
+    entries.push(editEntry(together, step));
+  return entries;
+}
+
+/** `~ all 500 checkboxes in e6 table: checked`, if that is the whole truth. */
+function chorusEntry(alike: Edit[], { after: { tree, inView } }: Step): Entry | undefined {
+  const { change, node } = alike[0] as Edit;
+  const { field = '' } = change;
+  if (!isFlag(field)) return undefined;
+  const holder = holderOf(
+    alike.map((edit) => edit.node),
+    tree,
+  );
+  const peers = [...descendants(holder)].filter(
+    (it) => it.role === node.role && !it.children?.some(({ role }) => role === 'columnheader'),
+  );
+  if (peers.some((peer) => peer[field] !== node[field])) return undefined;
+  const line = `~ all ${counted(peers.length, nounFor(node))} in ${containerWords(holder, tree)}: ${fieldEdit(change)}`;
+  return fixedEntry(passage(line), {
+    changes: alike.map((edit) => edit.change),
+    anchor: holder,
+    inView: inView.has(holder.ref),
+  });
+}
+
+function editEntry(edits: Edit[], step: Step): Entry {
+  const { node, record } = edits[0] as Edit;
+  const isRewritten =
+    record && measure(record).isLine && edits.filter((edit) => holdsText(edit.node)).length >= REWRITTEN;
+  const byNode = [...groupBy(edits, (edit) => edit.node).values()];
+  const named = isRewritten ? [...descendants(record)] : byNode.flatMap(namedBy);
+  const place = placeOf(edits, step);
+  const write = (limit?: number): string => {
+    if (isRewritten) return `~ now ${lineOf({ node: record, depth: 0 }, { limit })}`;
+    const line = `~ ${place.before}${byNode.map((own) => nodeEdit(own, step, limit)).join(', ')}${place.after}`;
+    return limit === undefined ? line : `${line} … the rest in ${(record ?? node).ref}`;
+  };
+  const characters = edits.reduce((most, { change }) => Math.max(most, String(change.after).length), 0);
+  const whole = write();
+  const cost = lineCost(whole);
+  return {
+    changes: edits.map(({ change }) => change),
+    anchor: record ?? node,
+    inView: step.after.inView.has((record ?? node).ref),
+    cost,
+    isElastic: true,
+    print: (budget) => ({
+      lines: [cost <= budget ? whole : cutToFit(write, characters, budget - 1)],
+      named,
+      missed: 0,
+    }),
+  };
+}
+
+function namedBy(edits: Edit[]): TreeNode[] {
+  const { node, change } = edits[0] as Edit;
+  return change.field === undefined ? [...descendants(node)] : [node];
+}
+
+/** All that became of one node. */
+function nodeEdit(edits: Edit[], { after: { tree }, memory }: Step, limit?: number): string {
+  const { node, record, change: first } = edits[0] as Edit;
+  const column = record?.role === 'row' && holdsText(node) ? columnOf(node, record, tree) : undefined;
+  const columnName = column && wordsOf([column], 30);
+  const lead = columnName ? `${quoted(columnName, 30)} ` : '';
+  if (first.field === undefined)
+    return `${lead}${quoted(String(first.before), 50)} → ${lineOf({ node, depth: 0 }, { limit })}`;
+
+  const changes = edits.map(({ change }) => change);
+  const renaming = changes.find(({ field }) => field === 'name');
+  const value = changes.find(({ field }) => field === 'value');
+  const others = changes
+    .filter((change) => change !== renaming && change !== value)
+    .map((change) => ` ${fieldEdit(change, limit)}`);
+  const isBare = isText(node) || (isCell(node) && !node.control);
+  const withRef = node.control || !(holdsText(node) || memory.wasPrinted(node.ref)) || undefined;
+  let subject = isBare ? quoted(wordsOf([node], 60), 60) : title(node, 60, withRef);
+  if (renaming)
+    subject = `${isBare ? '' : `${title({ ...node, name: undefined }, 60, withRef)} `}${fieldEdit(renaming, limit)}`;
+  return `${lead}${subject}${value ? fieldEdit(value, limit) : ''}${others.join(',')}`;
+}
+
+/** The words around an edit that say where it is: its record, or the label of a bare number, or its section. */
+function placeOf(edits: Edit[], { after: { tree }, memory }: Step): { before: string; after: string } {
+  const { node, record, change } = edits[0] as Edit;
+  const inRecord =
+    record && recordTitle(record, new Set(edits.filter((edit) => edit.node !== record).map((edit) => edit.node.ref)));
+  if (inRecord)
+    return { before: edits.length === 1 && node === record && record.name ? '' : `${inRecord}: `, after: '' };
+  const neighbour = neighbourBefore(node, tree);
+  const speaksForItself = node.control ? Boolean(node.name) : sharesWords(String(change.before), node.name ?? '');
+  const place = speaksForItself || !neighbour ? '' : `after ${neighbourWords(neighbour, tree)}`;
+  const words = memory.wasPrinted(node.ref) ? (isAmbiguous(change) ? place : '') : place || sectionWords(node, tree);
+  return { before: '', after: words && ` (${words})` };
+}
+
+/** A short old text, such as a number or "Off", may stand in many places. */
+function isAmbiguous({ field, before }: Change): boolean {
+  return field !== 'name' || String(before).replace(/\P{L}/gu, '').length < 12;
+}
+
+/** Whether a label stays while its figure changes, as in "Total: 5". */
+function sharesWords(before: string, after: string): boolean {
+  return (before.slice(0, 200).match(/\p{L}{3,}/gu) ?? []).some((word) => after.includes(word));
+}

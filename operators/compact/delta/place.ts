@@ -1,0 +1,78 @@
+import { descendants, type TreeNode } from '../../../model/tree.js';
+import type { TreeIndex } from '../../../model/tree-index.js';
+import { gist } from '../../wording/gist.js';
+import { showsRef, title } from '../../wording/node.js';
+import { isCell, isRegion, isWrapper } from '../../wording/roles.js';
+import { recordOf, recordTitle } from '../record.js';
+import { isHeaderRow } from '../view/line.js';
+import type { Step } from './entry.js';
+
+const LONGEST_NEIGHBOUR = 30;
+/** How many siblings back a heading is looked for, at each level. */
+const HEADING_REACH = 200;
+
+/** What is read just before a node, inside the same container: a whole record, or else a single text or control. */
+export function neighbourBefore(start: TreeNode, tree: TreeIndex): TreeNode | undefined {
+  for (const node of tree.lineage(start)) {
+    if (node !== start && !isWrapper(node)) return undefined;
+    let previous = tree.parentOf(node)?.children?.[tree.positionOf(node) - 1];
+    while (previous?.children && isWrapper(previous) && recordOf(previous, tree) !== previous)
+      previous = previous.children.at(-1);
+    if (previous) return previous;
+  }
+  return undefined;
+}
+
+/** `e6 table "Orders"`: a container, by the nearest node at or above it that has a role of its own. */
+export function containerWords(node: TreeNode, tree: TreeIndex): string {
+  const parent = tree.parentOf(node);
+  const named =
+    isWrapper(node) && parent && !isWrapper(parent) && parent.role !== 'page' && !isRegion(parent) ? parent : node;
+  return isWrapper(named) || named.role === 'page' ? named.ref : title(named, LONGEST_NEIGHBOUR, true);
+}
+
+/** The heading or named container that a node stands under. */
+export function sectionWords(start: TreeNode, tree: TreeIndex): string {
+  for (const node of tree.lineage(start)) {
+    if (node !== start && node.name) return `in ${title(node, LONGEST_NEIGHBOUR)}`;
+    const position = tree.positionOf(node);
+    const earlier = tree.parentOf(node)?.children?.slice(Math.max(0, position - HEADING_REACH), position);
+    const heading = earlier?.findLast(({ role }) => role === 'heading');
+    if (heading) return `under ${gist(heading, LONGEST_NEIGHBOUR)}`;
+  }
+  return '';
+}
+
+/** The header of the column that a node is in, if the table is regular enough to tell. */
+export function columnOf(node: TreeNode, row: TreeNode, tree: TreeIndex): TreeNode | undefined {
+  const cell = [...tree.lineage(node)].find((it) => tree.parentOf(it) === row);
+  const header = tree.parentOf(row)?.children?.[0];
+  const isRegular = header !== row && isHeaderRow(header) && header?.children?.length === row.children?.length;
+  return cell && isCell(cell) && isRegular ? header?.children?.[tree.positionOf(cell)] : undefined;
+}
+
+/** Where new or moved siblings stand. Nothing is said when they come straight after the element that was acted on. */
+export function placeWords(nodes: readonly TreeNode[], { after: { tree, inView }, memory, target }: Step): string {
+  const first = nodes[0] as TreeNode;
+  const parent = tree.parentOf(first);
+  if (!parent) return '';
+  const record = recordOf(parent, tree);
+  const inRecord =
+    record && recordTitle(record, new Set(nodes.flatMap((root) => [...descendants(root)].map(({ ref }) => ref))));
+  const neighbour = neighbourBefore(first, tree);
+  if (neighbour && neighbour.ref === target) return '';
+  if (inRecord) return `in ${inRecord}`;
+  if (!neighbour || isHeaderRow(neighbour)) {
+    const container = [...tree.lineage(parent)].find((node) => !isWrapper(node));
+    return !container || container.role === 'page' ? '' : `first in ${title(container, LONGEST_NEIGHBOUR)}`;
+  }
+  if (isRegion(neighbour) && neighbour.role !== 'article') return '';
+  const isKnown = memory.wasPrinted(neighbour.ref) || inView.has(neighbour.ref) || showsRef(neighbour);
+  const section = isKnown ? '' : sectionWords(first, tree);
+  return section || `after ${neighbourWords(neighbour, tree)}`;
+}
+
+export function neighbourWords(node: TreeNode, tree: TreeIndex): string {
+  if (recordOf(node, tree) === node && recordTitle(node)) return recordTitle(node);
+  return node.role === 'table' || node.role === 'list' ? title(node, LONGEST_NEIGHBOUR) : gist(node, LONGEST_NEIGHBOUR);
+}

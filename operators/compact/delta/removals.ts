@@ -1,0 +1,67 @@
+import type { Change } from '../../../model/diff.js';
+import { quoted } from '../../../model/text.js';
+import { descendants, type TreeNode } from '../../../model/tree.js';
+import { gist, wordsOf } from '../../wording/gist.js';
+import { countedAlike, showsRef, title } from '../../wording/node.js';
+import { isText } from '../../wording/roles.js';
+import { passage } from '../passage.js';
+import { labelOf, recordOf, recordTitle } from '../record.js';
+import { amountOf } from '../view/gap.js';
+import { measure } from '../view/measure.js';
+import { type Entry, fixedEntry, type Step } from './entry.js';
+import { containerWords, neighbourBefore, neighbourWords } from './place.js';
+
+/** Up to this many removed siblings get a line each. */
+const MOST_LINES = 4;
+/** Up to this many are named, on one line. */
+export const MOST_NAMED = 12;
+const LONGEST_TEXT = 100;
+
+/** The agent has seen what went, so it is only named. */
+export function removalEntry(change: Change, step: Step): Entry {
+  const { before, after } = step;
+  const nodes = before.tree.all(change.refs);
+  const anchor = after.tree.get(change.within) ?? after.tree.root;
+  const lines =
+    nodes.length <= MOST_LINES
+      ? nodes.map((node) => `- ${removedWords(node, anchor, step)}`)
+      : [`- ${crowdWords(nodes, anchor, step)}`];
+  return fixedEntry(passage(...lines), {
+    changes: [change],
+    anchor,
+    inView: nodes.some(({ ref }) => before.inView.has(ref)),
+  });
+}
+
+function removedWords(node: TreeNode, within: TreeNode, { before, after, target }: Step): string {
+  const withRef = showsRef(node) && !before.state.positional_refs;
+  const words = gist(node, isText(node) || measure(node).lines === 1 ? LONGEST_TEXT : 60, withRef);
+  const size = node.children && measure(node).lines > 2 && !node.name ? ` (${amountOf([node])})` : '';
+  const record = recordOf(within, after.tree);
+  const inRecord = record && recordTitle(record);
+  if (inRecord) return `${words}${size} (in ${inRecord})`;
+  // "Required" may stand under several fields.
+  const neighbour = isText(node) ? neighbourBefore(node, before.tree) : undefined;
+  const isUnderField =
+    neighbour?.control && neighbour.ref !== target && after.tree.has(neighbour.ref) && !before.state.positional_refs;
+  return isUnderField && hasTwin(node, before.tree.root)
+    ? `${words} (after ${neighbourWords(neighbour, before.tree)})`
+    : words + size;
+}
+
+/** Looks only through a small page, so that a step's cost does not follow a large one. */
+function hasTwin(text: TreeNode, root: TreeNode): boolean {
+  return measure(root).nodes > 2000 || [...descendants(root)].some((node) => node !== text && node.name === text.name);
+}
+
+function crowdWords(nodes: TreeNode[], within: TreeNode, { after }: Step): string {
+  const from = `from ${containerWords(within, after.tree)}`;
+  const alike = countedAlike(nodes);
+  const nameOf = (node: TreeNode): string => quoted(labelOf(node) || wordsOf([node], 30), 30);
+  if (alike && nodes.length <= MOST_NAMED) return `${alike} ${from}: ${nodes.map(nameOf).join(',')}`;
+  if (alike) return `${alike} ${from}`;
+  const first = nodes
+    .slice(0, MOST_LINES - 1)
+    .map((node) => (node.name ? title(node, 40, false) : gist(node, 40, false)));
+  return `${amountOf(nodes)} ${from}: ${first.join(', ')} …`;
+}

@@ -1,0 +1,57 @@
+import { descendants, type TreeNode } from '../../../model/tree.js';
+import { counted } from '../../wording/node.js';
+import { costOf, joined, lineCost, type Passage, passage } from '../passage.js';
+import { holderOf, reachable } from '../scene.js';
+import { linesOf, type Part, topPart } from '../view/part.js';
+import { printView } from '../view/view.js';
+import type { Step } from './entry.js';
+
+export interface SightingOptions {
+  /** The agent scrolled to look, so it is told what is on screen for the first time even if a keyframe had it. */
+  isDeliberate: boolean;
+  /** The page was blocked before, so all of it may be new. */
+  wasBlocked: boolean;
+  /** The nodes that this observation has named already. */
+  told: ReadonlySet<TreeNode>;
+}
+
+/** What has come into view that the agent has not been shown. */
+export function sightings(step: Step, budget: number, { isDeliberate, wasBlocked, told }: SightingOptions): Passage {
+  const { before, after, memory } = step;
+  const isNew = (node: TreeNode): boolean => {
+    if (told.has(node) || !after.inView.has(node.ref) || (before.inView.has(node.ref) && !wasBlocked)) return false;
+    return isDeliberate ? !memory.wasSeenOnScreen(node.ref) : !memory.wasPrinted(node.ref);
+  };
+  const fresh = after.tree.all([...after.inView]).filter((node) => !node.children && isNew(node));
+  if (fresh.length === 0) return passage();
+
+  const onPath = after.tree.withAncestors(fresh.map(({ ref }) => ref));
+  const reach = reachable(after).map((root) => topPart(root, after.tree));
+  const lines = [...linesOf(reach, ({ ref }) => onPath.has(ref))];
+  if (lines.length === 0) return passage();
+  const holder = holderOf(
+    lines.map(({ node }) => node),
+    after.tree,
+  );
+  const rest = (count: number): string => `… ${counted(count, 'more line')} in view in ${holder.ref}`;
+
+  const heading = passage('now in view:');
+  const tops = topsOf(lines, step);
+  const wanted = linesOf(tops, ({ ref }) => onPath.has(ref));
+  const left = budget - costOf(heading) - lineCost(rest(lines.length));
+  const view = printView(tops, { budget: left, inView: new Set(), holder, wanted, counts: false });
+  const printed = new Set(view.named);
+  const missed = lines.filter(({ node }) => !printed.has(node)).length;
+  if (missed === lines.length)
+    return { ...passage(...(lineCost(rest(missed)) <= budget ? [rest(missed)] : [])), missed };
+  return joined([heading, view, { ...passage(...(missed > 0 ? [rest(missed)] : [])), missed }]);
+}
+
+/** The innermost container of all the lines: those around it would only repeat what the agent knows. */
+function topsOf(lines: readonly Part[], { after }: Step): Part[] {
+  const containers = lines.map((line) => line.parent?.node ?? line.node);
+  const holder = holderOf(containers, after.tree);
+  const roots = reachable(after);
+  const isReachable = roots.some((root) => root === after.tree.root || [...descendants(root)].includes(holder));
+  return (isReachable ? [holder] : roots).map((root) => topPart(root, after.tree));
+}

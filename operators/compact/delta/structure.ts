@@ -1,0 +1,94 @@
+import type { Change } from '../../../model/diff.js';
+import { groupBy } from '../../../model/sequence.js';
+import type { TreeNode } from '../../../model/tree.js';
+import { gist } from '../../wording/gist.js';
+import { counted, countedAlike } from '../../wording/node.js';
+import { isDialog, isRegion } from '../../wording/roles.js';
+import { passage } from '../passage.js';
+import { recordTitle } from '../record.js';
+import { childPart, type Part, topPart } from '../view/part.js';
+import { blockEntry } from './block.js';
+import { type Entry, fixedEntry, type Step } from './entry.js';
+import { containerWords, neighbourBefore, neighbourWords, placeWords, sectionWords } from './place.js';
+import { MOST_NAMED, removalEntry } from './removals.js';
+
+/** Up to this many moves among siblings are told one by one. */
+const MOST_MOVES = 2;
+
+export const isStructural = ({ within, refs }: Change): boolean => within !== undefined && refs !== undefined;
+const isAddition = ({ type }: Change): boolean => type.endsWith('_added');
+export const isRemoval = ({ type }: Change): boolean => type.endsWith('_removed');
+
+/** Entries for what came, went and moved. */
+export function structureEntries(changes: readonly Change[], step: Step): Entry[] {
+  return [...groupBy(changes, ({ within }) => within)].flatMap(([ref, own]) => {
+    const container = step.after.tree.get(ref) ?? step.after.tree.root;
+    if (isUpheaval(own, container, step)) return [relisting(own, container, step)];
+    return own.map((change) => {
+      if (isRemoval(change)) return removalEntry(change, step);
+      return isAddition(change) ? addition(change, container, step) : move(change, container, step);
+    });
+  });
+}
+
+/** Whether a list was sorted or filtered, so that the agent needs to see it as it now is. */
+function isUpheaval(changes: Change[], container: TreeNode, { before }: Step): boolean {
+  const added = changes.filter(isAddition).reduce((sum, { refs = [] }) => sum + refs.length, 0);
+  const hasSurvivors = (container.children?.length ?? 0) > added;
+  return changes.some((change) => {
+    const { type, refs = [] } = change;
+    if (type === 'elements_reordered') return refs.length > MOST_MOVES;
+    return (
+      isRemoval(change) && hasSurvivors && refs.length > MOST_NAMED && countedAlike(before.tree.all(refs)) !== undefined
+    );
+  });
+}
+
+function relisting(changes: Change[], container: TreeNode, step: Step): Entry {
+  const { before, after } = step;
+  const amount = (nodes: TreeNode[]): string => countedAlike(nodes) ?? counted(nodes.length, 'element');
+  const refsOf = (test: (change: Change) => boolean): string[] =>
+    changes.filter(test).flatMap(({ refs }) => refs ?? []);
+  const removed = before.tree.all(refsOf(isRemoval));
+  const added = after.tree.all(refsOf((change) => isAddition(change) || change.type === 'element_moved'));
+  const reordered = after.tree.all(refsOf(({ type }) => type === 'elements_reordered'));
+  const peers =
+    container.children?.filter(({ role, ref }) => role === reordered[0]?.role && before.tree.has(ref)) ?? [];
+  const facts = [
+    removed.length > 0 && `${amount(removed)} gone`,
+    added.length > 0 && `${amount(added)} new`,
+    reordered.length > 0 && (peers.length > reordered.length + 2 ? `${amount(reordered)} moved` : 'reordered'),
+  ];
+  const heading = `~ ${containerWords(container, after.tree)}: ${facts.filter(Boolean).join(', ')}; now:`;
+  const parent: Part = { node: container, form: 'headed', depth: 0, position: 0 };
+  const tops = (container.children ?? []).map((_, position) => ({ ...childPart(parent, position), parent: undefined }));
+  // New rows have never been printed, so they are worth their tokens off screen too.
+  return blockEntry({ changes, tops, holder: container, heading, onlyInView: added.length === 0 }, step);
+}
+
+function addition(change: Change, container: TreeNode, step: Step): Entry {
+  const { tree, state } = step.after;
+  const nodes = tree.all(change.refs);
+  const floats = nodes.some((node) => isDialog(node) || isRegion(node) || state.modal?.refs.includes(node.ref));
+  const isAllNew = nodes.length === container.children?.length && container.role !== 'list';
+  const place = floats || (isAllNew && nodes.length > 1) ? '' : placeWords(nodes, step);
+  const tops = nodes.map((node) => topPart(node, tree));
+  return blockEntry({ changes: [change], tops, holder: container, mark: '+ ', place }, step);
+}
+
+function move(change: Change, container: TreeNode, { after: { tree, inView } }: Step): Entry {
+  const nodes = tree.all(change.refs);
+  const lines = nodes.map((node) => {
+    const neighbour = neighbourBefore(node, tree);
+    const place = neighbour ? `after ${neighbourWords(neighbour, tree)}` : 'first';
+    const section =
+      change.type === 'element_moved' ? sectionWords(node, tree) || `in ${containerWords(container, tree)}` : '';
+    const subject = (!node.control && node.children && recordTitle(node)) || gist(node);
+    return `~ ${subject} moved: now ${place}${section && neighbour?.role !== 'heading' ? ` ${section}` : ''}`;
+  });
+  return fixedEntry(passage(...lines), {
+    changes: [change],
+    anchor: container,
+    inView: nodes.some(({ ref }) => inView.has(ref)),
+  });
+}

@@ -1,0 +1,38 @@
+import { descendants, type TreeNode } from '../../model/tree.js';
+import type { Passage } from './passage.js';
+import type { Scene } from './scene.js';
+
+/** What the agent has been shown of one document since its last keyframe. */
+export class Memory {
+  /** For each ref that was printed, whether it has also been on screen. */
+  readonly #printed = new Map<string, boolean>();
+
+  constructor(readonly document: string) {}
+
+  wasPrinted(ref: string): boolean {
+    return this.#printed.has(ref);
+  }
+
+  wasSeenOnScreen(ref: string): boolean {
+    return this.#printed.get(ref) === true;
+  }
+
+  note({ named, recalled = [] }: Passage, { inView }: Scene): void {
+    const nodes = [named, ...recalled.map((root) => [...descendants(root)])].flat();
+    for (const { ref } of nodes) this.#printed.set(ref, this.wasSeenOnScreen(ref) || inView.has(ref));
+    for (const ref of inView) if (this.#printed.has(ref)) this.#printed.set(ref, true);
+  }
+
+  /** For what has gone, and for what changed without the agent being told how. */
+  forget(nodes: Iterable<TreeNode>): void {
+    for (const { ref } of nodes) this.#printed.delete(ref);
+  }
+
+  rename(successors: Record<string, string>): void {
+    for (const [old, now] of Object.entries(successors)) {
+      const onScreen = this.#printed.get(old);
+      if (onScreen !== undefined) this.#printed.set(now, onScreen);
+      this.#printed.delete(old);
+    }
+  }
+}

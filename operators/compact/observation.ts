@@ -1,0 +1,92 @@
+import type { Observation } from '../../model/observation.js';
+import type { Routing } from '../../model/pixels.js';
+import { type PageElement, type PageState, toPageElement } from '../../model/state.js';
+import { clipped } from '../../model/text.js';
+import { countTokens } from '../../model/tokens.js';
+import { fullViewCost } from './keyframe.js';
+import type { Evidence, Telling } from './narrator.js';
+import type { Passage } from './passage.js';
+
+const FALLBACKS = { text_only: 'none', crop_with_context: 'crop', full_screenshot: 'full_screenshot' } as const;
+const LONGEST_SUMMARY = 120;
+
+/** What is left of the confidence when work is still pending, and when the pixels were not checked. */
+const WHILE_PENDING = 0.7;
+const WITHOUT_PIXELS = 0.8;
+
+const rounded = (value: number): number => Math.round(value * 100) / 100;
+
+export function toObservation(evidence: Evidence, telling: Telling, base: number): Observation {
+  const { step, result, pixels, diff, routing } = telling.kind === 'scoped' ? withoutChanges(evidence) : evidence;
+  const { state } = evidence.after;
+  const text = telling.text.lines.join('\n');
+  const tokens = countTokens(text) + routing.images.reduce((sum, image) => sum + image.tokens, 0);
+  const baseline = fullViewCost(state) + routing.screenshot_tokens;
+  const paths = routing.images.map(({ path }) => path);
+  return {
+    step,
+    kind: telling.kind === 'keyframe' ? 'keyframe' : 'delta',
+    base,
+    action: evidence.action,
+    action_result: result.ok ? 'success' : 'failed',
+    summary: summaryOf(telling),
+    llm_observation: text,
+    ...(telling.unfolded && { standalone_observation: telling.unfolded.lines.join('\n') }),
+    page: { url: state.url, title: state.title, viewport: state.viewport, scroll: state.scroll },
+    changed: diff.changes,
+    interactive: controlsIn(telling.text, state),
+    patch: diff.patch,
+    route: routing.route,
+    fallback: FALLBACKS[routing.route],
+    route_reason: routing.reason,
+    confidence: confidenceOf(evidence, routing, telling),
+    images: routing.images,
+    crop_paths: routing.route === 'crop_with_context' ? paths : [],
+    full_screenshot_path: routing.route === 'full_screenshot' ? (paths[0] ?? null) : null,
+    visual_regions: routing.regions,
+    visual_changed_pct: pixels?.changed_pct ?? 0,
+    visual_raw_changed_pct: pixels?.raw_changed_pct ?? 0,
+    visual_ssim_score: pixels?.ssim_score ?? null,
+    visual_phash_distance: pixels?.phash_distance ?? null,
+    tokens_estimate: tokens,
+    baseline_tokens_estimate: baseline,
+    reduction_pct: rounded(100 * (1 - tokens / baseline)),
+  };
+}
+
+/** A scoped look leaves what changed to the next step, which would otherwise tell it twice. */
+function withoutChanges(evidence: Evidence): Evidence {
+  const reason = 'a look at part of the page';
+  return {
+    ...evidence,
+    pixels: undefined,
+    diff: { changes: [], touched: [], patch: { root: evidence.before.state.tree.ref, entries: [] } },
+    routing: { ...evidence.routing, route: 'text_only', reason, images: [], lines: [], regions: [], accounted: 1 },
+  };
+}
+
+export function controlsIn({ named }: Passage, { layout }: PageState): PageElement[] {
+  const controls = [...new Map(named.filter(({ control }) => control).map((node) => [node.ref, node])).values()];
+  if (controls.length === 0) return [];
+  const boxes = new Map(layout.toReversed().map(({ ref, box }) => [ref, box]));
+  return controls.map((node) => toPageElement(node, boxes.get(node.ref)));
+}
+
+function summaryOf({ kind, text: { lines } }: Telling): string {
+  const pageLine = kind === 'keyframe' ? lines.findIndex((line) => line.startsWith('page ')) : -1;
+  const outer = (pageLine < 0 ? lines : lines.slice(0, pageLine + 1)).filter((line) => !line.startsWith(' '));
+  return clipped(outer.slice(0, 8).join('; '), LONGEST_SUMMARY);
+}
+
+/** What is only counted is still accounted for, so it costs half as much confidence as what is missing. */
+function confidenceOf({ between, pixels, after }: Evidence, { accounted }: Routing, { kind, text }: Telling): number {
+  const printedShare = text.lines.length / Math.max(1, text.lines.length + text.missed);
+  const isChecked = kind === 'scoped' || Boolean(pixels?.checked ?? after.image);
+  const factors = [
+    accounted,
+    (1 + printedShare) / 2,
+    between.pending.length > 0 ? WHILE_PENDING : 1,
+    isChecked ? 1 : WITHOUT_PIXELS,
+  ];
+  return rounded(factors.reduce((product, factor) => product * factor));
+}

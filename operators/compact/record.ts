@@ -1,0 +1,40 @@
+import { quoted } from '../../model/text.js';
+import { descendants, type TreeNode } from '../../model/tree.js';
+import type { TreeIndex } from '../../model/tree-index.js';
+import { nounFor } from '../wording/node.js';
+import { holdsText } from '../wording/roles.js';
+import { isCard, measure } from './view/measure.js';
+
+const ENOUGH_CHARACTERS = 8;
+const LONGEST_LABEL = 40;
+/** Anything larger is a section of the page and not a record. */
+const LARGEST_RECORD = 150;
+
+/** The row, list item or card that a node is, or is in. */
+export function recordOf(start: TreeNode, tree: TreeIndex): TreeNode | undefined {
+  let card: TreeNode | undefined;
+  for (const node of tree.lineage(start)) {
+    if (measure(node).nodes > LARGEST_RECORD) break;
+    if (node.role === 'row' || node.role === 'listitem' || node.role === 'article') return node;
+    if (isCard(tree.parentOf(node)?.children ?? [], tree.positionOf(node)) && labelOf(node, new Set([start.ref])))
+      card ??= node;
+  }
+  return card;
+}
+
+/** The first words of a record, which tell it from the others. Buttons read the same in each, so they do not count. */
+export function labelOf(record: TreeNode, except?: ReadonlySet<string>): string {
+  let label = record.name && !except?.has(record.ref) ? record.name : '';
+  for (const node of descendants(record)) {
+    if (label.length >= ENOUGH_CHARACTERS) break;
+    const tells = node !== record && (holdsText(node) || node.role === 'link') && !except?.has(node.ref);
+    if (tells && node.name) label += label ? ` ${node.name}` : node.name;
+  }
+  return label;
+}
+
+/** `row "1013 Customer 1013"`, or nothing if the record has no words but those of `except`. */
+export function recordTitle(record: TreeNode, except?: ReadonlySet<string>): string {
+  const label = labelOf(record, except);
+  return label && `${nounFor(record)} ${quoted(label, LONGEST_LABEL)}`;
+}

@@ -1,0 +1,90 @@
+import type { TreeNode } from '../../../model/tree.js';
+import type { TreeIndex } from '../../../model/tree-index.js';
+import { isPlain, isWrapper } from '../../wording/roles.js';
+import { isCard, measure } from './measure.js';
+
+/**
+ * A node as it is printed: all on one `line`, as a line that is `headed` over its indented children, or `bare`, as
+ * only its children.
+ */
+export interface Part {
+  node: TreeNode;
+  form: 'line' | 'headed' | 'bare';
+  /** How many headed parts it is under. */
+  depth: number;
+  parent?: Part;
+  position: number;
+  /** A line that is printed in place of the node. */
+  standIn?: string;
+  standInFor?: StandIn;
+}
+
+export type StandIn = (part: Part) => string | undefined;
+
+/** Below this, nesting is no longer shown. */
+export const DEEPEST = 12;
+
+function formOf(siblings: readonly TreeNode[], position: number, depth: number): Part['form'] {
+  const node = siblings[position] as TreeNode;
+  const { isLine, isSmall, controls } = measure(node);
+  if (isLine) return 'line';
+  if (node.role === 'page' || !node.children) return 'bare';
+  const card = isCard(siblings, position);
+  if (card && isSmall) return 'line';
+  if (depth >= DEEPEST && isPlain(node)) return 'bare';
+  // A card needs its edges shown when they tell which record a control belongs to.
+  return isWrapper(node) && !(card && controls > 0 && !node.inline) ? 'bare' : 'headed';
+}
+
+/** A node of `tree` as the top of a view. */
+export function topPart(node: TreeNode, tree?: TreeIndex, standInFor?: StandIn): Part {
+  const siblings = tree?.parentOf(node)?.children;
+  const form = siblings && tree ? formOf(siblings, tree.positionOf(node), 0) : formOf([node], 0, 0);
+  return withStandIn({ node, form, depth: 0, position: 0, standInFor });
+}
+
+export function childPart(parent: Part, position: number): Part {
+  const siblings = parent.node.children ?? [];
+  const depth = parent.depth + (parent.form === 'headed' ? 1 : 0);
+  const form = formOf(siblings, position, depth);
+  return withStandIn({
+    node: siblings[position] as TreeNode,
+    form,
+    depth,
+    parent,
+    position,
+    standInFor: parent.standInFor,
+  });
+}
+
+function withStandIn(part: Part): Part {
+  const standIn = part.standInFor?.(part);
+  return standIn === undefined ? part : { ...part, form: 'line', standIn };
+}
+
+/** Decides whether a walk goes into a child. It sees the node only, so that skipping thousands is cheap. */
+export type Filter = (node: TreeNode, parent: Part | undefined, position: number) => boolean;
+
+/** The lines at and under `tops`, in reading order. */
+export function* linesOf(tops: readonly Part[], enters: Filter = () => true): Generator<Part> {
+  for (const top of tops) {
+    if (!enters(top.node, top.parent, top.position)) continue;
+    if (top.form === 'line') yield top;
+    else yield* linesUnder(top, 0, enters);
+  }
+}
+
+/** The lines under `parent`, from its child at `start` on. */
+export function* linesUnder(parent: Part, start: number, enters: Filter): Generator<Part> {
+  const stack = [{ part: parent, next: start }];
+  for (let frame = stack.at(-1); frame; frame = stack.at(-1)) {
+    const position = frame.next++;
+    const node = frame.part.node.children?.[position];
+    if (!node) stack.pop();
+    else if (enters(node, frame.part, position)) {
+      const part = childPart(frame.part, position);
+      if (part.form === 'line') yield part;
+      else stack.push({ part, next: 0 });
+    }
+  }
+}

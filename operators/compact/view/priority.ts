@@ -1,0 +1,84 @@
+import type { TreeNode } from '../../../model/tree.js';
+import { isRegion } from '../../wording/roles.js';
+import { isHeaderRow } from './line.js';
+import { isCard, measure } from './measure.js';
+import { childPart, type Filter, linesOf, linesUnder, type Part } from './part.js';
+
+/** More records than this are a long list, whose tail matters less than what stands around it. */
+const LONG_LIST = 20;
+const FIRST_RECORDS = 3;
+/** This many lone controls come even before the viewport. */
+const FIRST_LONE_CONTROLS = 8;
+
+/** What is on screen, with the header row of each table that is. */
+export function* linesInView(tops: readonly Part[], inView: ReadonlySet<string>): Generator<Part> {
+  yield* linesOf(
+    tops,
+    (node, parent, position) => inView.has(node.ref) || Boolean(parent && position === 0 && isHeaderRow(node)),
+  );
+}
+
+/** The lines under `tops`, the most needed first. A line may come more than once. */
+export function* byPriority(
+  tops: readonly Part[],
+  inView: ReadonlySet<string>,
+  fillsWithRecords: boolean,
+): Generator<Part> {
+  const lone = loneControls(tops);
+  const visible = [...linesInView(tops, inView)];
+  yield* lone.slice(0, FIRST_LONE_CONTROLS);
+  yield* visible.slice(0, FIRST_RECORDS);
+  yield* visible.filter((line) => !isInListTail(line));
+  yield* visible;
+  yield* lone;
+  const start = readingPoint(visible);
+  const isNotTail: Filter = (_node, parent, position) => !isListTail(parent, position);
+  for (const filter of fillsWithRecords ? [isNotTail, () => true] : [isNotTail]) {
+    for (let part = start; part?.parent; part = part.parent) yield* linesUnder(part.parent, part.position + 1, filter);
+    yield* linesOf(tops, filter);
+  }
+}
+
+function isListTail(parent: Part | undefined, position: number): boolean {
+  const siblings = parent?.node.children ?? [];
+  if (siblings.length <= LONG_LIST || position < FIRST_RECORDS) return false;
+  const { role, control } = siblings[position] as TreeNode;
+  const isOneOfMany =
+    Boolean(control) && siblings[position - FIRST_RECORDS]?.role === role && siblings[position - 1]?.role === role;
+  return (
+    role === 'row' || role === 'listitem' || isOneOfMany || (isCard(siblings, position) && !siblings[position]?.inline)
+  );
+}
+
+function isInListTail(line: Part): boolean {
+  for (let part: Part | undefined = line; part; part = part.parent)
+    if (isListTail(part.parent, part.position)) return true;
+  return false;
+}
+
+/** The line of each region's only control. */
+function loneControls(tops: readonly Part[]): Part[] {
+  const lines: Part[] = [];
+  const queue = tops.filter(({ node }) => measure(node).loneControls > 0);
+  for (const part of queue) {
+    if (part.form === 'line' || (isRegion(part.node) && measure(part.node).controls === 1)) {
+      lines.push(...linesOf([part], (node) => measure(node).controls > 0));
+      continue;
+    }
+    for (const [position, child] of (part.node.children ?? []).entries()) {
+      if (measure(child).loneControls > 0) queue.push(childPart(part, position));
+    }
+  }
+  return lines;
+}
+
+/** The last line in view of the page's largest part, which is where a reader goes on: not that of a fixed bar. */
+function readingPoint(visible: readonly Part[]): Part | undefined {
+  const sizeAround = (line: Part): number => {
+    let size = 0;
+    for (let part: Part | undefined = line; part?.parent; part = part.parent) size += measure(part.node).nodes;
+    return size - measure(line.node).nodes;
+  };
+  const sizes = visible.map(sizeAround);
+  return visible[sizes.lastIndexOf(sizes.reduce((a, b) => Math.max(a, b), 0))];
+}

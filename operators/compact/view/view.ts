@@ -1,0 +1,88 @@
+import type { TreeNode } from '../../../model/tree.js';
+import { costOf, lineCost, type Passage } from '../passage.js';
+import { headOf, lineOf, lineWithin } from './line.js';
+import { linesOf, type Part } from './part.js';
+import { type Choice, indented, type PrintOptions, printChoices } from './print.js';
+import { byPriority, linesInView } from './priority.js';
+
+export interface ViewOptions extends PrintOptions {
+  budget: number;
+  inView: ReadonlySet<string>;
+  /** The lines to print, the most needed first. By default all of them, the viewport first. */
+  wanted?: Iterable<Part>;
+}
+
+interface PricedChoice extends Choice {
+  cost: number;
+}
+
+/** A line that costs less than this is printed whole or not at all. */
+const WORTH_CUTTING = 40;
+/** Kept free beside a line that is cut, for the counts of what follows it. */
+const ROOM_FOR_COUNTS = 30;
+
+/** Prints as much of `tops` as fits in the budget. When not even a count of it all fits, that count is the result. */
+export function printView(tops: readonly Part[], options: ViewOptions): Passage {
+  const { budget, inView, style = {} } = options;
+  if (budget === Number.POSITIVE_INFINITY) {
+    const lines = [...(options.wanted ?? linesOf(tops))];
+    return printChoices(
+      tops,
+      lines.map((part) => ({ part, text: lineOf(part, style) })),
+      options,
+    );
+  }
+  const whole = options.wanted ? undefined : printWhole(tops, options);
+  if (whole) return whole;
+
+  const choices = choose(options.wanted ?? byPriority(tops, inView, true), options, tops);
+  let printed = printChoices(tops, choices, options);
+  for (let excess = costOf(printed) - budget; excess > 0 && choices.length > 0; excess = costOf(printed) - budget) {
+    // A line that goes may take a count with it, so drop less than seems needed and look again.
+    for (let dropped = 0; dropped < excess / 2 && choices.length > 0; ) dropped += choices.pop()?.cost ?? 0;
+    printed = printChoices(tops, choices, options);
+  }
+  const chosen = new Set(choices.map(({ part }) => part.node));
+  const missed = [...linesInView(tops, inView)].filter(({ node }) => !chosen.has(node)).length;
+  return { ...printed, missed };
+}
+
+/** All of `tops` with nothing cut, if that fits. */
+export function printWhole(tops: readonly Part[], options: ViewOptions): Passage | undefined {
+  const choices: Choice[] = [];
+  // Hardly any text has more characters to a token than this, which tells a large page without counting it.
+  let characters = 8 * options.budget;
+  for (const part of linesOf(tops)) {
+    const text = lineOf(part, options.style);
+    characters -= text.length + 8;
+    if (characters < 0) return undefined;
+    choices.push({ part, text });
+  }
+  const printed = printChoices(tops, choices, options);
+  return costOf(printed) <= options.budget ? printed : undefined;
+}
+
+function choose(
+  wanted: Iterable<Part>,
+  { budget, style = {}, mark }: ViewOptions,
+  tops: readonly Part[],
+): PricedChoice[] {
+  const choices: PricedChoice[] = [];
+  const paidFor = new Set<TreeNode>();
+  const longestLine = tops.length === 1 && tops[0]?.form === 'line' ? budget : budget / 2;
+  let left = budget;
+  for (const part of wanted) {
+    if (paidFor.has(part.node)) continue;
+    let cost = 0;
+    for (let above: Part | undefined = part; above && !paidFor.has(above.node); above = above.parent) {
+      paidFor.add(above.node);
+      if (above.form === 'headed') cost += lineCost(indented(headOf(above.node, { limit: 300 }), above.depth, mark));
+    }
+    const text = lineWithin(part, style, Math.max(WORTH_CUTTING, Math.min(longestLine, left - cost - ROOM_FOR_COUNTS)));
+    cost += lineCost(indented(text, part.depth, mark));
+    if (cost > left) break;
+    left -= cost;
+    choices.push({ part, text, cost });
+  }
+  return choices;
+}

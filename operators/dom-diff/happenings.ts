@@ -1,0 +1,30 @@
+import type { Change } from '../../model/diff.js';
+import type { BrowserEvent } from '../../model/happening.js';
+import type { NativeDialog } from '../../model/state.js';
+import { quoted } from '../../model/text.js';
+import type { Transition } from '../../model/transition.js';
+import { eventWords } from '../wording/event.js';
+
+const LONGEST_TRANSIENT = 300;
+
+/** What left no mark in the page: the browser's events, and text that came and went. */
+export function happenings({ between, after }: Transition): Change[] {
+  // A dialog that came and went is told once, with its answer.
+  const answered = between.events.flatMap((event) => (event.type === 'dialog_closed' ? [event.dialog] : []));
+  const isToldLater = (event: BrowserEvent): boolean =>
+    event.type === 'dialog_opened' && answered.some((dialog) => isSameDialog(dialog, event.dialog));
+  return [
+    ...between.events
+      .filter((event) => !isToldLater(event))
+      .map((event) => ({ type: event.type, detail: eventWords(event, after.state.url) })),
+    ...between.gone.map(({ text, shown_ms }) => ({
+      type: 'text_flashed',
+      detail: `${quoted(text, LONGEST_TRANSIENT)} (shown ${Math.max(0.1, shown_ms / 1000).toFixed(1)} s, gone)`,
+      after: text,
+    })),
+  ];
+}
+
+function isSameDialog(a: NativeDialog, b: NativeDialog): boolean {
+  return a.type === b.type && a.message === b.message;
+}

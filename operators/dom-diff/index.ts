@@ -1,0 +1,59 @@
+import { defer, map, type OperatorFunction } from 'rxjs';
+import type { DomDiff } from '../../model/diff.js';
+import { patchFrom } from '../../model/patch.js';
+import { requireTransition, type Transition } from '../../model/transition.js';
+import { followTrees, type StepTrees } from '../../model/tree-index.js';
+import { address } from '../wording/node.js';
+import { happenings } from './happenings.js';
+import { addressChanges, isSameDocument, viewChanges } from './page-changes.js';
+import { positionalChanges } from './positional.js';
+import { refsOnScreen, touchedRefs } from './touched.js';
+import { treeChanges } from './tree-changes.js';
+
+/**
+ * Adds `diff` to each transition: the lossless patch between its two trees, and the changes as facts.
+ *
+ * It emits at once, one transition for each, and passes on completion and errors. Subtrees that the two trees share
+ * are not read, so a live step costs as much as it changed.
+ */
+export function domDiff(): OperatorFunction<Transition, Transition> {
+  return (transitions) =>
+    defer(() => {
+      let trees: StepTrees | undefined;
+      return transitions.pipe(
+        map((transition) => {
+          requireTransition(transition, 'dom-diff');
+          trees = followTrees(trees, transition.before.state.tree, transition.after.state.tree);
+          return { ...transition, diff: diffOf(transition, trees) };
+        }),
+      );
+    });
+}
+
+function diffOf(transition: Transition, trees: StepTrees): DomDiff {
+  const [before, after] = [transition.before.state, transition.after.state];
+  const patch = patchFrom(trees.before, after.tree);
+  const outside = [...happenings(transition), ...addressChanges(before, after)];
+
+  if (!isSameDocument(before, after)) {
+    const loaded = { type: 'page_changed', detail: `page ${address(after.url)}`, ref: after.tree.ref };
+    const touched = [...new Set([...refsOnScreen(before), ...refsOnScreen(after)])];
+    return { changes: [loaded, ...outside], patch, touched };
+  }
+
+  const found = after.positional_refs
+    ? positionalChanges(before.tree, trees.after)
+    : treeChanges(trees, noisyRefs(transition));
+  return {
+    changes: [...outside, ...found.changes, ...viewChanges(before, after, trees, found.successors)],
+    patch,
+    touched: touchedRefs(before, after, trees, found),
+    successors: found.successors,
+  };
+}
+
+function noisyRefs({ between }: Transition): Set<string> {
+  return new Set(
+    between.noise.flatMap(({ kind, status, refs }) => (kind === 'content' && status !== 'stopped' ? refs : [])),
+  );
+}

@@ -1,0 +1,106 @@
+import { commonEnds, groupBy, longestRising } from '../../model/sequence.js';
+import { descendants, type TreeNode } from '../../model/tree.js';
+import type { StepTrees, TreeIndex } from '../../model/tree-index.js';
+import { isWrapper } from '../wording/roles.js';
+import { fingerprint } from './fingerprint.js';
+
+/** A child in the state after. `former` is what it was before: the same ref, or the same content under another. */
+export interface Sibling {
+  node: TreeNode;
+  former?: TreeNode;
+  fate: 'stayed' | 'added' | 'reordered' | 'arrived';
+}
+
+export interface SiblingMatch {
+  /** In order. Those at either end that are the very same objects as before are left out. */
+  siblings: Sibling[];
+  removed: TreeNode[];
+}
+
+/** Matches a node's children before and after, looking through wrappers that came or went. */
+export function matchSiblings(before: TreeNode, after: TreeNode, trees: StepTrees): SiblingMatch {
+  const [oldChildren, newChildren] = [before.children ?? [], after.children ?? []];
+  const { head, tail } = commonEnds(oldChildren, newChildren);
+  const old = unwrapped(oldChildren.slice(head, oldChildren.length - tail), trees.after);
+  const now = unwrapped(newChildren.slice(head, newChildren.length - tail), trees.before);
+  const middle = matchMiddle(old, now, trees);
+
+  const stayed = (start: number, end: number, offset: number): Sibling[] => {
+    const siblings: Sibling[] = [];
+    for (let at = start; at < end; at++) {
+      const [node, former] = [newChildren[at] as TreeNode, oldChildren[at + offset]];
+      if (node !== former) siblings.push({ node, former, fate: 'stayed' });
+    }
+    return siblings;
+  };
+  const last = stayed(newChildren.length - tail, newChildren.length, oldChildren.length - newChildren.length);
+  return { siblings: stayed(0, head, 0).concat(middle.siblings, last), removed: middle.removed };
+}
+
+function matchMiddle(old: TreeNode[], now: TreeNode[], trees: StepTrees): SiblingMatch {
+  const lost = new Set(old.filter((node) => !trees.after.has(node.ref)));
+  const takeTwin = twinTaker(lost, trees);
+  const formers = now.map((node) => trees.before.get(node.ref) ?? takeTwin(node));
+
+  const oldPositions = new Map<TreeNode | undefined, number>(old.map((node, position) => [node, position]));
+  const inOrder = longestRising(formers.flatMap((former) => oldPositions.get(former) ?? []));
+  const siblings = now.map((node, at): Sibling => {
+    const former = formers[at];
+    const position = oldPositions.get(former);
+    if (position === undefined) return { node, former, fate: former ? 'arrived' : 'added' };
+    return { node, former, fate: inOrder.has(position) ? 'stayed' : 'reordered' };
+  });
+  return { siblings, removed: [...lost] };
+}
+
+/** Makes a function that takes out of `lost` the first node with the same content as a new one. */
+function twinTaker(lost: Set<TreeNode>, trees: StepTrees): (node: TreeNode) => TreeNode | undefined {
+  const outline = (node: TreeNode): string => `${node.role} ${node.children?.length} ${node.name}`;
+  const outlines = new Set([...lost].map(outline));
+  let byContent: Map<string, TreeNode[]> | undefined;
+  return (node) => {
+    if (!outlines.has(outline(node))) return undefined;
+    byContent ??= groupBy([...lost].reverse(), fingerprint);
+    const twins = byContent.get(fingerprint(node));
+    const twin = twins?.at(-1);
+    if (!twin || !keepsItsRefsInPlace(twin, node, trees)) return undefined;
+    twins?.pop();
+    lost.delete(twin);
+    return twin;
+  };
+}
+
+/** A ref that outlives the old subtree must stand in the same place in its twin, or it has moved. */
+function keepsItsRefsInPlace(former: TreeNode, node: TreeNode, trees: StepTrees): boolean {
+  return [...counterparts(former, node)].every(
+    ([old, now]) => old.ref === now.ref || (!trees.after.has(old.ref) && !trees.before.has(now.ref)),
+  );
+}
+
+/** The nodes of two subtrees of the same shape, side by side. */
+export function* counterparts(former: TreeNode, node: TreeNode): Generator<[TreeNode, TreeNode]> {
+  const formers = descendants(former);
+  for (const now of descendants(node)) yield [formers.next().value, now];
+}
+
+/** Replaces with its children each wrapper that the other tree lacks, if it holds something that the other tree has. */
+function unwrapped(nodes: TreeNode[], other: TreeIndex): TreeNode[] {
+  const result: TreeNode[] = [];
+  const stack = nodes.toReversed();
+  for (let node = stack.pop(); node; node = stack.pop()) {
+    if (other.has(node.ref) || !isWrapper(node) || !holdsAnyOf(node, other)) result.push(node);
+    else for (const child of node.children?.toReversed() ?? []) stack.push(child);
+  }
+  return result;
+}
+
+function holdsAnyOf(root: TreeNode, other: TreeIndex): boolean {
+  const queue = [root];
+  for (const node of queue) {
+    for (const child of node.children ?? []) {
+      if (other.has(child.ref)) return true;
+      queue.push(child);
+    }
+  }
+  return false;
+}

@@ -1,0 +1,109 @@
+import type { Change } from '../../model/diff.js';
+import { descendants, differingFields, type TreeNode } from '../../model/tree.js';
+import type { StepTrees } from '../../model/tree-index.js';
+import { fieldEdit } from '../wording/field.js';
+import { gistOfAll, wordsOf } from '../wording/gist.js';
+import { title } from '../wording/node.js';
+import { holdsText, isText, isWrapper } from '../wording/roles.js';
+import { counterparts, matchSiblings, type Sibling } from './siblings.js';
+
+export interface TreeChanges {
+  changes: Change[];
+  successors: Record<string, string>;
+}
+
+const LONGEST_DETAIL = 200;
+/** Additions in more places than this among the same siblings are one change. */
+const MOST_RUNS = 5;
+
+type Task = { change: Change } | { former: TreeNode; node: TreeNode };
+
+/** What differs between two trees of one document, in reading order, apart from what is at or under a `muted` ref. */
+export function treeChanges(trees: StepTrees, muted: ReadonlySet<string>): TreeChanges {
+  const found: TreeChanges = { changes: [], successors: {} };
+  const stack: Task[] = [{ former: trees.before.root, node: trees.after.root }];
+  for (let task = stack.pop(); task; task = stack.pop()) {
+    if ('change' in task) {
+      found.changes.push(task.change);
+      continue;
+    }
+    const { former, node } = task;
+    if (former === node || muted.has(node.ref) || muted.has(former.ref)) continue;
+    if (former.ref !== node.ref) {
+      for (const [old, now] of counterparts(former, node)) {
+        if (old.ref !== now.ref) found.successors[old.ref] = now.ref;
+      }
+    } else if (changedForm(former, node)) {
+      found.changes.push(rewrite(former, node));
+    } else {
+      found.changes.push(...fieldChanges(former, node));
+      if (former.children || node.children)
+        for (const next of childTasks(former, node, trees, muted).reverse()) stack.push(next);
+    }
+  }
+  return found;
+}
+
+/** A cell or heading keeps plain text in its name, and anything more in children. */
+function changedForm(former: TreeNode, node: TreeNode): boolean {
+  return holdsText(node) && !former.children !== !node.children && former.name !== node.name;
+}
+
+function rewrite(former: TreeNode, node: TreeNode): Change {
+  const [before, after] = [wordsOf([former]), wordsOf([node])];
+  const detail = fieldEdit({ field: 'name', before, after }, LONGEST_DETAIL);
+  return { type: 'content_changed', detail, ref: node.ref, before, after };
+}
+
+function fieldChanges(former: TreeNode, node: TreeNode): Change[] {
+  // How children flow, and whether they overflow, follows from their content and tells the agent nothing new.
+  const fields = differingFields(former, node).filter((field) => field !== 'inline' && field !== 'scrollable');
+  return fields.map((field) => {
+    const edit = { field, before: former[field], after: node[field] };
+    const words = fieldEdit(edit, LONGEST_DETAIL);
+    if (field === 'name' && holdsText(node)) return { type: 'text_changed', detail: words, ref: node.ref, ...edit };
+    const subject = title(field === 'name' ? { ...node, name: undefined } : node, 60, false);
+    return { type: `element_${field}_changed`, detail: `${subject} ${words}`, ref: node.ref, ...edit };
+  });
+}
+
+function childTasks(former: TreeNode, parent: TreeNode, trees: StepTrees, muted: ReadonlySet<string>): Task[] {
+  const match = matchSiblings(former, parent, trees);
+  const isHeard = (node: TreeNode): boolean => !muted.has(node.ref);
+  const siblings = match.siblings.filter(({ node }) => isHeard(node));
+  const removed = match.removed.filter(isHeard);
+  const reordered = siblings.filter(({ fate }) => fate === 'reordered').map(({ node }) => node);
+  const runs = addedRuns(siblings);
+
+  const tasks: Task[] = [];
+  const report = (type: string, verb: string, nodes: TreeNode[]): void => {
+    const refs = nodes.map((node) => node.ref);
+    tasks.push({ change: { type, detail: `${verb} ${gistOfAll(nodes)}`, ref: refs[0], refs, within: parent.ref } });
+  };
+  if (removed.length > 0) report(`${kindOf(removed)}_removed`, 'removed', removed);
+  if (reordered.length > 0) report('elements_reordered', 'reordered', reordered);
+  for (const { node, former, fate } of siblings) {
+    const run = runs.get(node);
+    if (run) report(`${kindOf(run)}_added`, 'added', run);
+    if (fate === 'arrived') report('element_moved', 'moved', [node]);
+    if (former) tasks.push({ former, node });
+  }
+  return tasks;
+}
+
+/** The runs of added neighbours, each under its first node. */
+function addedRuns(siblings: Sibling[]): Map<TreeNode | undefined, TreeNode[]> {
+  const runs: TreeNode[][] = [];
+  for (const [at, { node, fate }] of siblings.entries()) {
+    if (fate !== 'added') continue;
+    if (siblings[at - 1]?.fate === 'added') runs.at(-1)?.push(node);
+    else runs.push([node]);
+  }
+  return new Map((runs.length > MOST_RUNS ? [runs.flat()] : runs).map((run) => [run[0], run]));
+}
+
+function kindOf(nodes: TreeNode[]): 'text' | 'element' {
+  for (const root of nodes)
+    for (const node of descendants(root)) if (!isText(node) && !isWrapper(node)) return 'element';
+  return 'text';
+}

@@ -1,0 +1,47 @@
+import type { BrowserEvent } from '../../model/happening.js';
+import type { NativeDialog } from '../../model/state.js';
+import { clipped, printable, quoted } from '../../model/text.js';
+import { address } from './node.js';
+
+const LONGEST_MESSAGE = 300;
+
+/** A browser event in one line. Addresses on the origin of `pageUrl` are given as paths. */
+export function eventWords(event: BrowserEvent, pageUrl: string): string {
+  const count = event.count ?? 1;
+  return `${singleEventWords(event, pageUrl)}${count > 1 ? ` (${count} times)` : ''}`;
+}
+
+export function dialogWords({ type, message, default_text }: NativeDialog): string {
+  const offered = default_text ? ` = ${quoted(default_text, LONGEST_MESSAGE)}` : '';
+  return `${type}${message ? ` ${quoted(message, 2 * LONGEST_MESSAGE)}` : ''}${offered}`;
+}
+
+function singleEventWords(event: BrowserEvent, pageUrl: string): string {
+  switch (event.type) {
+    case 'dialog_opened':
+      return dialogWords(event.dialog);
+    case 'dialog_closed':
+      return `${dialogWords({ ...event.dialog, default_text: undefined })} ${event.accepted ? 'accepted' : 'dismissed'}`;
+    case 'tab_opened':
+      return `tab ${event.tab} opened${event.url === pageUrl ? '' : ` ${address(event.url, pageUrl)}`}`;
+    case 'tab_closed':
+      return `tab ${event.tab} closed`;
+    case 'download':
+      return `download ${quoted(event.filename, LONGEST_MESSAGE)}`;
+    case 'network_error': {
+      const { method, url, status, reason } = event;
+      const outcome = status || (reason && quoted(reason, LONGEST_MESSAGE));
+      const parts = [
+        method ? printable(clipped(method, 20)) : 'request',
+        url && address(url, pageUrl),
+        'failed',
+        outcome,
+      ];
+      return parts.filter(Boolean).join(' ');
+    }
+    case 'console_error':
+      return `${event.uncaught ? 'uncaught' : 'console error'} ${quoted(event.message, LONGEST_MESSAGE)}`;
+    case 'notice':
+      return printable(clipped(event.message, LONGEST_MESSAGE));
+  }
+}

@@ -1,0 +1,30 @@
+import type { Change } from '../../model/diff.js';
+import { quoted } from '../../model/text.js';
+import { address, flagWord, isFlag, optionList, word } from './node.js';
+import { textEdit } from './text-edit.js';
+
+/** What became of one field, to follow the node's title: `checked`, `"2" → "3"`. Texts are cut at `limit`. */
+export function fieldEdit({ field = '', before, after }: Partial<Change>, limit?: number): string {
+  if (isFlag(field)) return flagWord(field, after);
+  const [was, now] = [String(before ?? ''), String(after ?? '')];
+  switch (field) {
+    case 'name':
+      return textEdit(was, now, limit);
+    case 'value':
+      return `=${was ? textEdit(was, now, limit) : quoted(now, limit)}`;
+    case 'control':
+      return after ? 'now usable' : 'no longer usable';
+    case 'options':
+      return optionList(Array.isArray(after) ? after : []);
+    case 'sort':
+      return now ? `sorted ${word(now)}` : 'not sorted';
+    case 'href':
+      return now ? `href ${address(now)}` : 'no href';
+    case 'input_type':
+      return `type=${word(now || 'text')}`;
+    case 'role':
+      return `was ${word(was)}`;
+    default:
+      return now ? `${field} ${quoted(now, limit)}` : `no ${field}`;
+  }
+}

@@ -1,0 +1,119 @@
+import { printable, quoted } from '../../model/text.js';
+import type { NodeFields, TreeNode } from '../../model/tree.js';
+import { isDialog, isPicture, isText } from './roles.js';
+
+export interface Style {
+  /** Also link addresses, and every option of a select. */
+  full?: boolean;
+  /** Where a name, value or text is cut. */
+  limit?: number;
+}
+
+const LISTED_OPTIONS = 12;
+const LONGEST_URL = 200;
+
+/** HTML's words are better known, and cheaper, than ARIA's for the same thing. */
+const ROLE_WORDS = new Map([
+  ['banner', 'header'],
+  ['contentinfo', 'footer'],
+  ['complementary', 'sidebar'],
+  ['navigation', 'nav'],
+  ['listitem', 'item'],
+  ['gridcell', 'cell'],
+]);
+
+/** For each flag, its word when it is on and when it is off. */
+const FLAG_WORDS = {
+  checked: ['checked', 'unchecked'],
+  pressed: ['pressed', 'not pressed'],
+  expanded: ['expanded', 'collapsed'],
+  selected: ['selected', 'not selected'],
+  current: ['current', 'not current'],
+  disabled: ['disabled', 'enabled'],
+  readonly: ['readonly', 'editable'],
+  required: ['required', 'optional'],
+  invalid: ['invalid', 'valid'],
+  busy: ['busy', 'not busy'],
+  struck: ['struck out', 'not struck out'],
+  scrollable: ['scrollable', 'not scrollable'],
+  unreadable: ['unreadable', 'readable'],
+} as const satisfies Partial<Record<keyof NodeFields, readonly [string, string]>>;
+type Flag = keyof typeof FLAG_WORDS;
+const FLAGS = Object.keys(FLAG_WORDS) as Flag[];
+
+export const isFlag = (field: string): field is Flag => Object.hasOwn(FLAG_WORDS, field);
+
+export function flagWord(flag: Flag, state: unknown): string {
+  const [on, off] = FLAG_WORDS[flag];
+  if (state === 'mixed') return `partly ${on}`;
+  return state ? on : off;
+}
+
+/** A word that comes from the page, in quotes unless it is plainly one word. */
+export const word = (text: string): string => (/^[a-z-]{1,30}$/.test(text) ? text : quoted(text, 30));
+
+export function roleWord({ role, level }: NodeFields): string {
+  return role === 'heading' && level !== undefined ? `h${level}` : (ROLE_WORDS.get(role) ?? word(role));
+}
+
+/** An address as one word. On the origin of `base` it is only the path. */
+export function address(url: string, base?: string): string {
+  const origin = base !== undefined && URL.canParse(base) ? new URL(base).origin : undefined;
+  const short = origin !== undefined && url.startsWith(`${origin}/`) ? url.slice(origin.length) : url;
+  return short.length > LONGEST_URL || /^$|[\s"]/.test(short) ? quoted(short, LONGEST_URL) : printable(short);
+}
+
+/** Whether an agent may want to aim at it. Other nodes get their ref printed only where something is left out. */
+export function showsRef(node: TreeNode): boolean {
+  return Boolean(node.control || node.scrollable) || isPicture(node) || isDialog(node);
+}
+
+/** `e3 textbox "Email"`: enough to tell which node is meant. */
+export function title(node: TreeNode, limit = 60, withRef = showsRef(node)): string {
+  if (isText(node)) return quoted(node.name ?? '', limit);
+  const name = node.name ? ` ${quoted(node.name, limit)}` : '';
+  return `${withRef ? `${node.ref} ` : ''}${roleWord(node)}${name}`;
+}
+
+/** All that a node says of itself after its title. */
+export function states(node: TreeNode, { full, limit }: Style = {}): string {
+  let text = '';
+  if (node.value) text += `=${quoted(node.value, limit)}`;
+  if (node.input_type) text += ` type=${word(node.input_type)}`;
+  if (node.placeholder && (full || !node.value)) text += ` placeholder ${quoted(node.placeholder, limit)}`;
+  for (const flag of FLAGS) {
+    // A button that is not pressed looks like any other button.
+    if (node[flag] !== undefined && (node[flag] || flag !== 'pressed' || full))
+      text += ` ${flagWord(flag, node[flag])}`;
+  }
+  if (node.sort) text += ` sorted ${word(node.sort)}`;
+  if (node.message) text += ` message ${quoted(node.message, limit)}`;
+  if (node.href !== undefined && (full || (!node.name && !node.children))) text += ` href ${address(node.href)}`;
+  if (node.options) text += ` ${optionList(node.options, full && limit === undefined)}`;
+  return text;
+}
+
+export function optionList(options: readonly string[], all = false): string {
+  if (options.length === 0) return 'no options';
+  const listed = all ? options : options.slice(0, LISTED_OPTIONS);
+  const rest = options.length - listed.length;
+  const labels = listed.map((option) => quoted(option, all ? undefined : 100)).join(',');
+  return `options ${labels}${rest > 0 ? ` … ${rest} more` : ''}`;
+}
+
+export function counted(count: number, noun: string): string {
+  if (count === 1) return `1 ${noun}`;
+  return `${count} ${noun}${/(?:x|s|ch)$/.test(noun) ? 'es' : 's'}`;
+}
+
+/** `499 rows`, when the nodes are all of a kind. */
+export function countedAlike(nodes: readonly TreeNode[]): string | undefined {
+  const [first] = nodes;
+  if (!first || nodes.some((node) => node.role !== first.role)) return undefined;
+  return counted(nodes.length, nounFor(first));
+}
+
+export function nounFor(node: TreeNode): string {
+  if (isText(node)) return 'line';
+  return node.role === 'group' ? 'item' : roleWord({ role: node.role });
+}
