@@ -19,26 +19,32 @@ function inkTest(image: Pixels, box: Box): (x: number, y: number) => boolean {
   return (x, y) => Math.abs(brightness(image, x, y) - background) > INK_CONTRAST;
 }
 
-/** Whether a part of an image is made of many thin strokes on a plain ground, as writing is and bars or lines are not. */
-export function looksLikeWriting(image: Pixels, box: Box): boolean {
-  const isInk = inkTest(image, box);
-  let ink = 0;
-  let strokes = 0;
-  let inkedRows = 0;
-  for (let y = box.y; y < box.y + box.height; y++) {
-    const strokesAbove = strokes;
-    for (let x = box.x, inStroke = false; x < box.x + box.width; x++) {
-      const inked = isInk(x, y);
-      if (inked) ink++;
-      if (inked && !inStroke) strokes++;
+/** Counts the ink along each of `lines`, and the unbroken strokes that it makes there. */
+function countStrokes(lines: number, length: number, isInk: (line: number, at: number) => boolean) {
+  const counts = { ink: 0, strokes: 0, inkedLines: 0 };
+  for (let line = 0; line < lines; line++) {
+    const strokesSoFar = counts.strokes;
+    for (let at = 0, inStroke = false; at < length; at++) {
+      const inked = isInk(line, at);
+      if (inked) counts.ink++;
+      if (inked && !inStroke) counts.strokes++;
       inStroke = inked;
     }
-    if (strokes > strokesAbove) inkedRows++;
+    if (counts.strokes > strokesSoFar) counts.inkedLines++;
   }
-  if (inkedRows < LEAST_HEIGHT) return false;
-  const inkShare = ink / (inkedRows * box.width);
-  const isThin = ink / strokes <= Math.max(3, inkedRows / 3);
-  return isThin && inkShare >= 0.08 && inkShare <= 0.55 && strokes / inkedRows >= 1.5;
+  return counts;
+}
+
+/** Whether a part of an image is made of many short strokes on a plain ground, as writing is and a chart is not. */
+export function looksLikeWriting(image: Pixels, box: Box): boolean {
+  const isInk = inkTest(image, box);
+  const across = countStrokes(box.height, box.width, (row, column) => isInk(box.x + column, box.y + row));
+  const down = countStrokes(box.width, box.height, (column, row) => isInk(box.x + column, box.y + row));
+  const { ink, inkedLines: height } = across;
+  if (height < LEAST_HEIGHT) return false;
+  const inkShare = ink / (height * down.inkedLines);
+  const areShort = ink / across.strokes <= Math.max(3, height / 3) && ink / down.strokes <= height * 0.45;
+  return areShort && inkShare >= 0.08 && inkShare <= 0.6 && across.strokes / height >= 2;
 }
 
 /** Widens a box to the ends of the line of writing that it is part of, since one changed digit reads as nothing. */
