@@ -17,11 +17,13 @@ async function startEngine(): Promise<Engine> {
   const { createWorker, OEM } = await import('tesseract.js');
   const data = path.dirname(createRequire(import.meta.url).resolve('@tesseract.js-data/eng'));
   const langPath = path.join(data, '4.0.0_best_int');
-  return new Promise((resolve, reject) => {
+  const started = await new Promise<Worker>((resolve, reject) => {
     // A failed start is told only to `errorHandler`. Without one, a failed job would also throw outside its promise.
-    const started = createWorker('eng', OEM.LSTM_ONLY, { langPath, cacheMethod: 'none', errorHandler: reject });
-    started.then((worker) => resolve(worker as Engine), reject);
+    createWorker('eng', OEM.LSTM_ONLY, { langPath, cacheMethod: 'none', errorHandler: reject }).then(resolve, reject);
   });
+  // Its remarks would land on our stderr. The file is in the engine's own, virtual file system.
+  await started.setParameters({ debug_file: '/dev/null', user_defined_dpi: '192' });
+  return started as Engine;
 }
 
 async function recognise(png: Buffer): Promise<Line[]> {

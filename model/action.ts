@@ -107,6 +107,13 @@ export function isScopedLook({ type, options }: Action): boolean {
   return detail === 'outline' || interactive === true || [region, selector, depth, find].some((it) => it !== undefined);
 }
 
+/** A look whose options ask for the whole page again. */
+export function asksForKeyframe({ type, options }: Action): boolean {
+  if (type !== 'observe' || !options) return false;
+  const asksForDetail = options.detail === 'min' || options.detail === 'full';
+  return options.fullRefresh === true || !(options.delta ?? !asksForDetail);
+}
+
 export const ActionResult = z.looseObject({
   ok: z.boolean(),
   message: z.string(),

@@ -1,4 +1,4 @@
-import { type MonoTypeOperatorFunction, map, type Observable, of } from 'rxjs';
+import { type MonoTypeOperatorFunction, map, of } from 'rxjs';
 import type { Component } from '../../imaging/components.js';
 import { tintedLike } from '../../imaging/tint.js';
 import { isScopedLook } from '../../model/action.js';
@@ -8,7 +8,7 @@ import type { PixelDiff } from '../../model/pixels.js';
 import { stageOf, type Transition } from '../../model/transition.js';
 import { startsAfresh } from '../visual/baseline.js';
 import { type Frames, framesOf } from '../visual/frames.js';
-import { refinePixels } from '../visual/refine.js';
+import { type Refinement, refinePixels } from '../visual/refine.js';
 import { percent } from '../visual/regions.js';
 import { describe } from './describe.js';
 import { changedAttention, type Item, isText, lineage } from './item.js';
@@ -28,22 +28,29 @@ const NOTICEABLE_SHIFT = 8;
  * Steps come out in order, and synchronously unless an image has to be decoded.
  */
 export function align(): MonoTypeOperatorFunction<Transition> {
-  return refinePixels('align', () => alignStep);
+  return refinePixels('align', alignSteps);
 }
 
-function alignStep(transition: Transition, pixels: PixelDiff): Observable<PixelDiff> {
-  const diff = stageOf(transition, 'diff', 'align');
-  const { before, after, action } = transition;
-  if (!after.image) return of(pixels);
-  if (isScopedLook(action) || startsAfresh(transition)) {
-    const scene = sceneOf({ ...transition, before: after }, []);
-    const findings = isScopedLook(action) ? requestedPictures(scene) : dominantPictures(scene, () => true);
-    return of({ ...pixels, regions: findings.map((finding) => describe(finding, scene)) });
-  }
-  if (!before.image || pixels.regions.length === 0) return of(pixels);
-  return framesOf(transition, before.image, after.image).pipe(
-    map((frames) => explain(transition, diff, pixels, frames)),
-  );
+function alignSteps(): Refinement {
+  let hasShownPage = false;
+  return (transition, pixels) => {
+    const diff = stageOf(transition, 'diff', 'align');
+    const { before, after, action } = transition;
+    const isFirstLook = !hasShownPage && action.type === 'observe';
+    hasShownPage ||= !isScopedLook(action);
+    if (!after.image) return of(pixels);
+    if (isFirstLook || isScopedLook(action) || startsAfresh(transition)) return of(withPictures(transition, pixels));
+    if (!before.image || pixels.regions.length === 0) return of(pixels);
+    return framesOf(transition, before.image, after.image).pipe(
+      map((frames) => explain(transition, diff, pixels, frames)),
+    );
+  };
+}
+
+function withPictures(transition: Transition, pixels: PixelDiff): PixelDiff {
+  const scene = sceneOf({ ...transition, before: transition.after }, []);
+  const findings = isScopedLook(transition.action) ? requestedPictures(scene) : dominantPictures(scene, () => true);
+  return { ...pixels, regions: findings.map((finding) => describe(finding, scene)) };
 }
 
 function explain(transition: Transition, diff: DomDiff, pixels: PixelDiff, frames: Frames): PixelDiff {

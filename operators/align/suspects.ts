@@ -25,6 +25,7 @@ import type { Scene } from './scene.js';
 /** A new image that has a name is left to its name, unless it takes up this much of the viewport. */
 const PROMINENT_SHARE = 0.1;
 const OUTLINE = 4;
+const TALLEST_LINE = 28;
 
 export interface Finding {
   item?: Item;
@@ -59,8 +60,8 @@ function suspectPicture(item: Item, scene: Scene): string | undefined {
   const target = scene.transition.result.target?.ref;
   // A game never stops drawing, but the agent that acts on it must see the result.
   if (item.noisy && (target === undefined || target !== item.entry.ref)) return undefined;
-  if (!item.after || item.fate === 'entered') return suspectElement(item, scene);
-  if (item.fate === 'appeared') {
+  if (!item.after || (item.fate === 'entered' && !item.reported)) return suspectElement(item, scene);
+  if (!item.before) {
     const isLeftToName = tagName(item.entry) === 'img' && !!item.node?.name;
     const share = area(item.seenAfter ?? item.entry.box) / area(scene.viewport);
     return isLeftToName && share < PROMINENT_SHARE ? undefined : 'appeared';
@@ -76,12 +77,23 @@ function suspectElement(item: Item, scene: Scene): string | undefined {
 }
 
 function changeOf(item: Item, scene: Scene): string | undefined {
+  if (isText(item)) return isRewritten(item, scene) ? 'changed' : undefined;
   if (!item.holds.ink) return undefined;
   if (!isInBothStates(item)) return draws(item) ? arrivalOrDeparture(item, scene) : undefined;
   if (wasRepainted(item)) return 'restyled';
   if (item.fate === 'resized') return wasSizedByPage(item) ? 'resized' : undefined;
   if (wasPlacedByPage(item, scene)) return 'moved';
   return isIcon(item) ? 'changed' : undefined;
+}
+
+/** The tree leaves out some text that is on screen, such as the count in a button that has a label of its own. */
+function isRewritten({ before, after, fate, parent }: Item, scene: Scene): boolean {
+  if (!before || !after) {
+    if (parent && !isInBothStates(parent)) return parent.fate === 'appeared' || parent.fate === 'vanished';
+    return !scene.scrolled && !scene.items.some((other) => other.reported || other.fate === 'moved');
+  }
+  const isOneLine = before.box.height === after.box.height && after.box.height <= TALLEST_LINE;
+  return fate === 'resized' && isOneLine && !!parent && !wasRepainted(parent);
 }
 
 function arrivalOrDeparture(item: Item, scene: Scene): string | undefined {
@@ -95,7 +107,7 @@ function arrivalOrDeparture(item: Item, scene: Scene): string | undefined {
 
 /** Its size is a fact of its own, as a bar's is, and does not follow from its content or its container. */
 function wasSizedByPage(item: Item): boolean {
-  if (!draws(item) || isText(item)) return false;
+  if (!draws(item)) return false;
   if (wasRestyled(item)) return true;
   return item.children.length === 0 && !!item.parent && item.parent.fate !== 'resized';
 }

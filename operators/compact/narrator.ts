@@ -1,4 +1,4 @@
-import { isScopedLook } from '../../model/action.js';
+import { asksForKeyframe, isScopedLook } from '../../model/action.js';
 import type { DomDiff } from '../../model/diff.js';
 import type { Routing } from '../../model/pixels.js';
 import type { Transition } from '../../model/transition.js';
@@ -50,8 +50,9 @@ export class Narrator {
     };
 
     if (isScopedLook(action)) {
+      const pictures = passage(...evidence.routing.lines);
       const text = result.ok
-        ? scopedLook(after, action.options ?? {}, budget, result.scope)
+        ? joined([scopedLook(after, action.options ?? {}, budget - costOf(pictures), result.scope), pictures])
         : passage(...failureLines(result, budget));
       step.memory.note(text, after);
       return { kind: 'scoped', text };
@@ -90,11 +91,7 @@ function isNewPage({ diff, before, after }: Evidence): boolean {
 }
 
 function needsKeyframe(evidence: Evidence): boolean {
-  const { type, options } = evidence.action;
-  if (isNewPage(evidence)) return true;
-  if (type !== 'observe' || !options) return false;
-  const asksForDetail = options.detail === 'min' || options.detail === 'full';
-  return options.fullRefresh === true || !(options.delta ?? !asksForDetail);
+  return isNewPage(evidence) || asksForKeyframe(evidence.action);
 }
 
 /** The lines that go before and after the page's own, in a keyframe and in a delta alike. */

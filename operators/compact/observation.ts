@@ -56,12 +56,11 @@ export function toObservation(evidence: Evidence, telling: Telling, base: number
 
 /** A scoped look leaves what changed to the next step, which would otherwise tell it twice. */
 function withoutChanges(evidence: Evidence): Evidence {
-  const reason = 'a look at part of the page';
   return {
     ...evidence,
     pixels: undefined,
     diff: { changes: [], touched: [], patch: { root: evidence.before.state.tree.ref, entries: [] } },
-    routing: { ...evidence.routing, route: 'text_only', reason, images: [], lines: [], regions: [], accounted: 1 },
+    routing: { ...evidence.routing, accounted: 1 },
   };
 }
 

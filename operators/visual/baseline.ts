@@ -1,10 +1,9 @@
-import { isScopedLook } from '../../model/action.js';
+import { asksForKeyframe, isScopedLook } from '../../model/action.js';
 import type { Transition } from '../../model/transition.js';
 
 /** The agent is shown the page afresh, so the image before has no bearing on this step. */
 export function startsAfresh({ step, action, before, after }: Transition): boolean {
   if (isScopedLook(action)) return false;
-  const asked = step === 1 || action.options?.delta === false || action.options?.fullRefresh === true;
-  if (action.type === 'observe' && asked) return true;
+  if (asksForKeyframe(action) || (step === 1 && action.type === 'observe')) return true;
   return before.state.tree.ref !== after.state.tree.ref;
 }

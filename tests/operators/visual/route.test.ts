@@ -122,11 +122,11 @@ describe('a look', () => {
 
   test('at a page that is mostly canvas has a picture, when it is a keyframe', async () => {
     const page = await board();
-    expect((await look(page)).lines).toEqual(['image 1: e5 canvas "Sales"']);
-    expect((await look(page, { step: 2 })).images).toEqual([]);
-    expect((await look(page, { step: 2, action: { type: 'observe', options: { delta: false } } })).images).toHaveLength(
-      1,
+    const looks = [{ find: 'tax' }, {}, {}, { delta: false }].map((options, index) =>
+      step(page, page, { step: index + 1, action: { type: 'observe', options } }),
     );
+    const pictured = ['image 1: e5 canvas "Sales"'];
+    expect((await routeAll(looks)).map(({ lines }) => lines)).toEqual([[], pictured, [], pictured]);
   });
 
   test('at a page with a small canvas has none, unless it asks for the canvas', async () => {
