@@ -1,6 +1,7 @@
 import { createRequire } from 'node:module';
 import type * as Jsonc from 'jsonc-parser';
 import { InputError, messageOf } from '../errors.js';
+import { quoted } from '../text.js';
 import { type Line, linesOf } from './decode.js';
 
 export type FieldPath = readonly PropertyKey[];
@@ -35,7 +36,9 @@ function syntaxFault(text: string): { offset: number; fault: string } | undefine
   const [first] = errors;
   if (!first) return undefined;
   const words = jsonc().printParseErrorCode(first.error);
-  return { offset: first.offset, fault: words.replace(/\B[A-Z]/g, ' $&').toLowerCase() };
+  const found = text.slice(first.offset, first.offset + first.length);
+  const where = found ? `at ${quoted(found, 20)}` : 'at the end';
+  return { offset: first.offset, fault: `${words.replace(/\B[A-Z]/g, ' $&').toLowerCase()} ${where}` };
 }
 
 function offsetOf(text: string, field: FieldPath): number {

@@ -64,8 +64,8 @@ function meaningOf(written: unknown, issue: Issue): unknown {
   if (issue.expected === 'string') return Number.isSafeInteger(written) ? String(written) : undefined;
   const word = typeof written === 'string' ? written.trim().toLowerCase() : '';
   if (issue.expected === 'boolean') return word === 'true' || word === 'false' ? word === 'true' : undefined;
-  // "1.000" is a thousand in much of the world.
-  const isPlainNumber = /^[+-]?\d+(\.\d+)?$/.test(word) && !/^[+-]?[1-9]\d{0,2}\.\d{3}$/.test(word);
+  // "1.500" is fifteen hundred in much of the world, and no program writes a fraction so.
+  const isPlainNumber = /^[+-]?\d+(\.\d+)?$/.test(word) && !/^[+-]?[1-9]\d{0,2}\.\d\d0$/.test(word);
   return issue.expected === 'number' && isPlainNumber ? Number(word) : undefined;
 }
 

@@ -45,4 +45,5 @@ async function* transitionsIn(folder: string, warn: (message: string) => void): 
       settings: manifest.settings,
     };
   }
+  if (lastStep === 0) warn(`${stepsFile}: the run has no steps`);
 }

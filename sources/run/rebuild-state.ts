@@ -17,7 +17,7 @@ export function rebuildState(flat: FlatState, viewport: Size): PageState {
   const elements = flat.interactive.map((element) => {
     const ref = seen.has(element.ref) ? freshRef('e') : element.ref;
     seen.add(ref);
-    return { ...element, ref };
+    return { ...element, ref, role: element.role.trim().toLowerCase() };
   });
   const names = elements.map(({ name }) => name);
   const texts = withoutNameLines(flat.text, names).map((name) => ({ ref: freshRef('t'), role: 'text', name }));
