@@ -1,10 +1,9 @@
-import { isDeepStrictEqual } from 'node:util';
 import { z } from 'zod';
 import type { FieldPath, JsonDocument } from '../model/input/json.js';
 import { isRecord } from '../model/input/misspelt-key.js';
 import { validated } from '../model/input/validate.js';
 import { PageState } from '../model/state.js';
-import { descendants, fieldsOf, NodeFields, type TreeNode } from '../model/tree.js';
+import { descendants, NodeFields, type TreeNode } from '../model/tree.js';
 
 // A recursive schema would overflow the stack on a deep page, so the tree is checked a node at a time.
 const ShallowNode = NodeFields.extend({ ref: z.string(), children: z.array(z.unknown()).optional() });
@@ -24,28 +23,33 @@ export function readState(document: JsonDocument, previous: PageState | undefine
   return { ...state, tree: readTree(partOf(document, 'tree'), previous?.tree) };
 }
 
-function readTree({ value: root, placeOf }: JsonDocument, previous: TreeNode | undefined): TreeNode {
-  const parentsFirst = [root as TreeNode];
-  for (const node of parentsFirst) {
-    if (!ShallowNode.safeParse(node).success) validated(ShallowNode, { value: node, placeOf: () => placeOf([]) });
-    for (const child of node.children ?? []) parentsFirst.push(child);
-  }
-  if (!previous) return root as TreeNode;
+function readTree({ value, placeOf }: JsonDocument, previous: TreeNode | undefined): TreeNode {
+  const root = value as TreeNode;
+  const known = new Map<string, TreeNode>();
+  if (previous) for (const node of descendants(previous)) known.set(node.ref, node);
 
-  const known = new Map(Array.from(descendants(previous), (node) => [node.ref, node]));
+  const parentsFirst = [root];
+  for (const node of parentsFirst) {
+    if (Array.isArray(node?.children)) for (const child of node.children) parentsFirst.push(child);
+  }
   const twins = new Map<TreeNode, TreeNode>();
   for (const node of parentsFirst.reverse()) {
-    if (node.children) node.children = node.children.map((child) => twins.get(child) ?? child);
-    const old = known.get(node.ref);
+    if (Array.isArray(node?.children)) node.children = node.children.map((child) => twins.get(child) ?? child);
+    const old = known.get(node?.ref);
+    // Most nodes equal one that has been checked already.
     if (old && isSameNode(node, old)) twins.set(node, old);
+    else if (!ShallowNode.safeParse(node).success) validated(ShallowNode, { value: node, placeOf: () => placeOf([]) });
   }
-  return twins.get(root as TreeNode) ?? (root as TreeNode);
+  return twins.get(root) ?? root;
 }
 
+/** Children are compared by identity, since theirs have been shared first. */
 function isSameNode(node: TreeNode, old: TreeNode): boolean {
-  return (
-    node.children?.length === old.children?.length &&
-    (node.children ?? []).every((child, index) => child === old.children?.[index]) &&
-    isDeepStrictEqual(fieldsOf(node), fieldsOf(old))
-  );
+  const keys = Object.keys(node) as (keyof TreeNode)[];
+  return keys.length === Object.keys(old).length && keys.every((key) => isSameValue(node[key], old[key]));
+}
+
+function isSameValue(a: unknown, b: unknown): boolean {
+  if (!Array.isArray(a) || !Array.isArray(b)) return a === b;
+  return a.length === b.length && a.every((item, index) => item === b[index]);
 }
