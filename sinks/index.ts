@@ -1,3 +1,10 @@
+export {
+  type AnthropicBlock,
+  ChatHistory,
+  type HistoryOptions,
+  type OpenAiChatPart,
+  type OpenAiPart,
+} from './history/index.js';
 export { toJsonl } from './jsonl.js';
 export { createRun, type RunOptions, type RunWriter } from './run-folder/create-run.js';
 export { replaceObservations } from './run-folder/replace-observations.js';

@@ -12,7 +12,7 @@ const LONGEST_SUMMARY = 120;
 
 /** What is left of the confidence when work is still pending, and when the pixels were not checked. */
 const WHILE_PENDING = 0.7;
-const WITHOUT_PIXELS = 0.8;
+const WITHOUT_PIXELS = 0.6;
 
 const rounded = (value: number): number => Math.round(value * 100) / 100;
 
@@ -81,11 +81,6 @@ function summaryOf({ kind, text: { lines } }: Telling): string {
 function confidenceOf({ between, pixels, after }: Evidence, { accounted }: Routing, { kind, text }: Telling): number {
   const printedShare = text.lines.length / Math.max(1, text.lines.length + text.missed);
   const isChecked = kind === 'scoped' || Boolean(pixels?.checked ?? after.image);
-  const factors = [
-    accounted,
-    (1 + printedShare) / 2,
-    between.pending.length > 0 ? WHILE_PENDING : 1,
-    isChecked ? 1 : WITHOUT_PIXELS,
-  ];
-  return rounded(factors.reduce((product, factor) => product * factor));
+  const pixelShare = isChecked ? accounted : WITHOUT_PIXELS;
+  return rounded(pixelShare * ((1 + printedShare) / 2) * (between.pending.length > 0 ? WHILE_PENDING : 1));
 }

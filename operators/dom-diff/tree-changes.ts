@@ -1,4 +1,5 @@
 import type { Change } from '../../model/diff.js';
+import { groupBy } from '../../model/sequence.js';
 import { descendants, differingFields, type TreeNode } from '../../model/tree.js';
 import type { StepTrees } from '../../model/tree-index.js';
 import { fieldEdit } from '../wording/field.js';
@@ -80,11 +81,10 @@ function childTasks(former: TreeNode, parent: TreeNode, trees: StepTrees, muted:
     const refs = nodes.map((node) => node.ref);
     tasks.push({ change: { type, detail: `${verb} ${gistOfAll(nodes)}`, ref: refs[0], refs, within: parent.ref } });
   };
-  if (removed.length > 0) report(`${kindOf(removed)}_removed`, 'removed', removed);
+  for (const alike of byKind(removed)) report(`${kindOf(alike)}_removed`, 'removed', alike);
   if (reordered.length > 0) report('elements_reordered', 'reordered', reordered);
   for (const { node, former, fate } of siblings) {
-    const run = runs.get(node);
-    if (run) report(`${kindOf(run)}_added`, 'added', run);
+    for (const alike of byKind(runs.get(node) ?? [])) report(`${kindOf(alike)}_added`, 'added', alike);
     if (fate === 'arrived') report('element_moved', 'moved', [node]);
     if (former) tasks.push({ former, node });
   }
@@ -100,6 +100,11 @@ function addedRuns(siblings: Sibling[]): Map<TreeNode | undefined, TreeNode[]> {
     else runs.push([node]);
   }
   return new Map((runs.length > MOST_RUNS ? [runs.flat()] : runs).map((run) => [run[0], run]));
+}
+
+/** Text and elements are different types of change. */
+function byKind(nodes: TreeNode[]): TreeNode[][] {
+  return [...groupBy(nodes, (node) => kindOf([node])).values()];
 }
 
 function kindOf(nodes: TreeNode[]): 'text' | 'element' {

@@ -1,4 +1,3 @@
-import type { Change } from '../../../model/diff.js';
 import { quoted } from '../../../model/text.js';
 import { descendants, type TreeNode } from '../../../model/tree.js';
 import { gist, wordsOf } from '../../wording/gist.js';
@@ -8,6 +7,7 @@ import { passage } from '../passage.js';
 import { labelOf, recordOf, recordTitle } from '../record.js';
 import { amountOf } from '../view/gap.js';
 import { measure } from '../view/measure.js';
+import type { Batch } from './batch.js';
 import { type Entry, fixedEntry, type Step } from './entry.js';
 import { containerWords, neighbourBefore, neighbourWords } from './place.js';
 
@@ -18,16 +18,14 @@ export const MOST_NAMED = 12;
 const LONGEST_TEXT = 100;
 
 /** The agent has seen what went, so it is only named. */
-export function removalEntry(change: Change, step: Step): Entry {
-  const { before, after } = step;
-  const nodes = before.tree.all(change.refs);
-  const anchor = after.tree.get(change.within) ?? after.tree.root;
+export function removalEntry({ changes, nodes }: Batch, anchor: TreeNode, step: Step): Entry {
+  const { before } = step;
   const lines =
     nodes.length <= MOST_LINES
       ? nodes.map((node) => `- ${removedWords(node, anchor, step)}`)
       : [`- ${crowdWords(nodes, anchor, step)}`];
   return fixedEntry(passage(...lines), {
-    changes: [change],
+    changes,
     anchor,
     inView: nodes.some(({ ref }) => before.inView.has(ref)),
   });

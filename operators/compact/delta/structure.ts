@@ -7,6 +7,7 @@ import { isDialog, isRegion } from '../../wording/roles.js';
 import { passage } from '../passage.js';
 import { recordTitle } from '../record.js';
 import { childPart, type Part, topPart } from '../view/part.js';
+import { adjacentBatches, type Batch, batchOf } from './batch.js';
 import { blockEntry } from './block.js';
 import { type Entry, fixedEntry, type Step } from './entry.js';
 import { containerWords, neighbourBefore, neighbourWords, placeWords, sectionWords } from './place.js';
@@ -24,10 +25,12 @@ export function structureEntries(changes: readonly Change[], step: Step): Entry[
   return [...groupBy(changes, ({ within }) => within)].flatMap(([ref, own]) => {
     const container = step.after.tree.get(ref) ?? step.after.tree.root;
     if (isUpheaval(own, container, step)) return [relisting(own, container, step)];
-    return own.map((change) => {
-      if (isRemoval(change)) return removalEntry(change, step);
-      return isAddition(change) ? addition(change, container, step) : move(change, container, step);
-    });
+    const removals = own.filter(isRemoval);
+    return [
+      ...(removals.length > 0 ? [removalEntry(batchOf(removals, step.before.tree), container, step)] : []),
+      ...adjacentBatches(own.filter(isAddition), step.after.tree).map((batch) => addition(batch, container, step)),
+      ...own.filter((change) => !isRemoval(change) && !isAddition(change)).map((it) => move(it, container, step)),
+    ];
   });
 }
 
@@ -66,14 +69,13 @@ function relisting(changes: Change[], container: TreeNode, step: Step): Entry {
   return blockEntry({ changes, tops, holder: container, heading, onlyInView: added.length === 0 }, step);
 }
 
-function addition(change: Change, container: TreeNode, step: Step): Entry {
+function addition({ changes, nodes }: Batch, container: TreeNode, step: Step): Entry {
   const { tree, state } = step.after;
-  const nodes = tree.all(change.refs);
   const floats = nodes.some((node) => isDialog(node) || isRegion(node) || state.modal?.refs.includes(node.ref));
   const isAllNew = nodes.length === container.children?.length && container.role !== 'list';
   const place = floats || (isAllNew && nodes.length > 1) ? '' : placeWords(nodes, step);
   const tops = nodes.map((node) => topPart(node, tree));
-  return blockEntry({ changes: [change], tops, holder: container, mark: '+ ', place }, step);
+  return blockEntry({ changes, tops, holder: container, mark: '+ ', place }, step);
 }
 
 function move(change: Change, container: TreeNode, { after: { tree, inView } }: Step): Entry {

@@ -1,0 +1,16 @@
+import type { Action } from '../../model/action.js';
+import type { Observation } from '../../model/observation.js';
+import { quoted } from '../../model/text.js';
+
+const LONGEST_ARGUMENT = 60;
+
+/** `step 3, click "Save"` */
+export function stepWords({ step, action }: Observation): string {
+  return action ? `step ${step}, ${actionWords(action)}` : `step ${step}`;
+}
+
+function actionWords({ type, target, text, key, url, label, amount, tab, accept, options }: Action): string {
+  const texts = [target, text, key, url, label, options?.find, options?.selector, options?.region];
+  const figures = [amount, tab, accept].filter((it) => it != null);
+  return [type, ...texts.flatMap((it) => (it == null ? [] : quoted(it, LONGEST_ARGUMENT))), ...figures].join(' ');
+}
