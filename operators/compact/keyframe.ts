@@ -36,7 +36,7 @@ export function fullViewCost(state: PageState): number {
   return costOf(passage(pageLine(state, Number.POSITIVE_INFINITY))) + wholeCost(topPart(state.tree));
 }
 
-function pageLine({ url, title, scroll, viewport }: PageState, budget: number): string {
+export function pageLine({ url, title, scroll, viewport }: PageState, budget: number): string {
   const position = positionWords(scroll, viewport);
   const write = (limit = LONGEST_TITLE): string => {
     const name = title && `${quoted(title, Math.min(limit, LONGEST_TITLE))} `;

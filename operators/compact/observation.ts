@@ -4,8 +4,8 @@ import { type PageElement, type PageState, toPageElement } from '../../model/sta
 import { clipped } from '../../model/text.js';
 import { countTokens } from '../../model/tokens.js';
 import { fullViewCost } from './keyframe.js';
-import type { Evidence, Telling } from './narrator.js';
 import type { Passage } from './passage.js';
+import type { Evidence, Telling } from './telling.js';
 
 const FALLBACKS = { text_only: 'none', crop_with_context: 'crop', full_screenshot: 'full_screenshot' } as const;
 const LONGEST_SUMMARY = 120;

@@ -1,11 +1,10 @@
 import type { Change } from '../../model/diff.js';
 import { groupBy } from '../../model/sequence.js';
-import { descendants, differingFields, type TreeNode } from '../../model/tree.js';
+import { descendants, type TreeNode } from '../../model/tree.js';
 import type { StepTrees } from '../../model/tree-index.js';
-import { fieldEdit } from '../wording/field.js';
-import { gistOfAll, wordsOf } from '../wording/gist.js';
-import { title } from '../wording/node.js';
-import { holdsText, isText, isWrapper } from '../wording/roles.js';
+import { gistOfAll } from '../wording/gist.js';
+import { isText, isWrapper } from '../wording/roles.js';
+import { changedForm, fieldChanges, rewrite } from './field-changes.js';
 import { counterparts, matchSiblings, type Sibling } from './siblings.js';
 
 export interface TreeChanges {
@@ -13,7 +12,6 @@ export interface TreeChanges {
   successors: Record<string, string>;
 }
 
-const LONGEST_DETAIL = 200;
 /** Additions in more places than this among the same siblings are one change. */
 const MOST_RUNS = 5;
 
@@ -43,29 +41,6 @@ export function treeChanges(trees: StepTrees, muted: ReadonlySet<string>): TreeC
     }
   }
   return found;
-}
-
-/** A cell or heading keeps plain text in its name, and anything more in children. */
-function changedForm(former: TreeNode, node: TreeNode): boolean {
-  return holdsText(node) && !former.children !== !node.children && former.name !== node.name;
-}
-
-function rewrite(former: TreeNode, node: TreeNode): Change {
-  const [before, after] = [wordsOf([former]), wordsOf([node])];
-  const detail = fieldEdit({ field: 'name', before, after }, LONGEST_DETAIL);
-  return { type: 'content_changed', detail, ref: node.ref, before, after };
-}
-
-function fieldChanges(former: TreeNode, node: TreeNode): Change[] {
-  // How children flow, and whether they overflow, follows from their content and tells the agent nothing new.
-  const fields = differingFields(former, node).filter((field) => field !== 'inline' && field !== 'scrollable');
-  return fields.map((field) => {
-    const edit = { field, before: former[field], after: node[field] };
-    const words = fieldEdit(edit, LONGEST_DETAIL);
-    if (field === 'name' && holdsText(node)) return { type: 'text_changed', detail: words, ref: node.ref, ...edit };
-    const subject = title(field === 'name' ? { ...node, name: undefined } : node, 60, false);
-    return { type: `element_${field}_changed`, detail: `${subject} ${words}`, ref: node.ref, ...edit };
-  });
 }
 
 function childTasks(former: TreeNode, parent: TreeNode, trees: StepTrees, muted: ReadonlySet<string>): Task[] {

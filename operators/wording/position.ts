@@ -17,5 +17,6 @@ function along(offset: number, length: number, frame: number): string {
   const screens = Math.ceil(length / frame);
   if (offset <= 0) return `1 of ${screens}`;
   if (offset >= range - SLACK) return `${screens} of ${screens}, the end`;
-  return `${Math.min(1 + Math.max(0.1, Math.round((10 * offset) / frame) / 10), screens - 0.1).toFixed(1)} of ${screens}`;
+  const tenths = Math.min(10 + Math.max(1, Math.round((10 * offset) / frame)), 10 * screens - 1);
+  return `${tenths / 10} of ${screens}`;
 }

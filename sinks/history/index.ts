@@ -115,7 +115,10 @@ export class ChatHistory {
   }
 
   #content(): Content[] {
-    const earlier = [...(this.#forgotten > 0 ? [`… ${this.#forgotten} earlier steps`] : []), ...this.#folded];
+    const earlier = [
+      ...(this.#forgotten > 0 ? [`… ${this.#forgotten} earlier step${this.#forgotten > 1 ? 's' : ''}`] : []),
+      ...this.#folded,
+    ];
     const opening = earlier.length > 0 ? [{ text: `${earlier.join('\n')}\n` }] : [];
     return [...opening, ...this.#current.flatMap(({ content }) => content)];
   }

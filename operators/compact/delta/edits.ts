@@ -87,7 +87,8 @@ function editEntry(edits: Edit[], step: Step): Entry {
   const named = isRewritten ? [...descendants(record)] : byNode.flatMap(namedBy);
   const place = placeOf(edits, step);
   const write = (limit?: number): string => {
-    if (isRewritten) return `~ now ${lineOf({ node: record, depth: 0 }, { limit })}`;
+    if (isRewritten)
+      return `~ ${recordTitle(step.before.tree.get(record.ref) ?? record)} is now ${lineOf({ node: record, depth: 1 }, { limit })}`;
     const line = `~ ${place.before}${byNode.map((own) => nodeEdit(own, step, limit)).join(', ')}${place.after}`;
     return limit === undefined ? line : `${line} … the rest in ${(record ?? node).ref}`;
   };
@@ -118,7 +119,7 @@ function nodeEdit(edits: Edit[], { after: { tree }, memory }: Step, limit?: numb
   const { node, record, change: first } = edits[0] as Edit;
   const column = record?.role === 'row' && holdsText(node) ? columnOf(node, record, tree) : undefined;
   const columnName = column && wordsOf([column], 30);
-  const lead = columnName ? `${quoted(columnName, 30)} ` : '';
+  const lead = columnName ? `column ${quoted(columnName, 30)} ` : '';
   if (first.field === undefined)
     return `${lead}${quoted(String(first.before), 50)} → ${lineOf({ node, depth: 0 }, { limit })}`;
 

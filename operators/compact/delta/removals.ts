@@ -1,5 +1,5 @@
 import { quoted } from '../../../model/text.js';
-import { descendants, type TreeNode } from '../../../model/tree.js';
+import type { TreeNode } from '../../../model/tree.js';
 import { gist, wordsOf } from '../../wording/gist.js';
 import { countedAlike, showsRef, title } from '../../wording/node.js';
 import { isText } from '../../wording/roles.js';
@@ -40,16 +40,9 @@ function removedWords(node: TreeNode, within: TreeNode, { before, after, target 
   if (inRecord) return `${words}${size} (in ${inRecord})`;
   // "Required" may stand under several fields.
   const neighbour = isText(node) ? neighbourBefore(node, before.tree) : undefined;
-  const isUnderField =
-    neighbour?.control && neighbour.ref !== target && after.tree.has(neighbour.ref) && !before.state.positional_refs;
-  return isUnderField && hasTwin(node, before.tree.root)
-    ? `${words} (after ${neighbourWords(neighbour, before.tree)})`
-    : words + size;
-}
-
-/** Looks only through a small page, so that a step's cost does not follow a large one. */
-function hasTwin(text: TreeNode, root: TreeNode): boolean {
-  return measure(root).nodes > 2000 || [...descendants(root)].some((node) => node !== text && node.name === text.name);
+  const isUnderField = neighbour?.control && neighbour.role !== 'link' && neighbour.ref !== target;
+  if (!isUnderField || !after.tree.has(neighbour.ref) || before.state.positional_refs) return words + size;
+  return `${words} (after ${neighbourWords(neighbour, before.tree)})`;
 }
 
 function crowdWords(nodes: TreeNode[], within: TreeNode, { after }: Step): string {

@@ -35,9 +35,11 @@ export function structureEntries(changes: readonly Change[], step: Step): Entry[
 }
 
 /** Whether a list was sorted or filtered, so that the agent needs to see it as it now is. */
-function isUpheaval(changes: Change[], container: TreeNode, { before }: Step): boolean {
+function isUpheaval(changes: Change[], container: TreeNode, { before, after }: Step): boolean {
   const added = changes.filter(isAddition).reduce((sum, { refs = [] }) => sum + refs.length, 0);
   const hasSurvivors = (container.children?.length ?? 0) > added;
+  const comeInManyPlaces = added > MOST_NAMED && adjacentBatches(changes.filter(isAddition), after.tree).length > 1;
+  if (comeInManyPlaces && countedAlike(batchOf(changes.filter(isAddition), after.tree).nodes)) return true;
   return changes.some((change) => {
     const { type, refs = [] } = change;
     if (type === 'elements_reordered') return refs.length > MOST_MOVES;

@@ -59,7 +59,7 @@ export function printChoices(tops: readonly Part[], choices: readonly Choice[], 
     gap = undefined;
   };
   const leaveOut = (node: TreeNode, { part }: Frame): void => {
-    const depth = part ? part.depth + (part.form === 'headed' ? 1 : 0) : 0;
+    const depth = part ? part.depth + (part.form === 'headed' ? 1 : 0) : (tops[0]?.depth ?? 0);
     const standsAlone = isRegion(node) && node.role !== 'article' && namedRegions++ < MOST_NAMED_REGIONS;
     if (standsAlone || gap?.depth !== depth) closeGap();
     gap ??= { nodes: [], depth, level: stack.length - 1, holder: part?.node ?? options.holder };

@@ -2,16 +2,38 @@ import { describe, expect, it } from 'vitest';
 import type { ObserveOptions } from '../../../model/action.js';
 import type { TreeNode } from '../../../model/tree.js';
 import { renderPage } from '../../../operators/compact/index.js';
-import { button, control, edited, element, group, heading, look, observe, orderRow, orderTable, page, range, site, stateOf, text } from '../../support/made-up-pages.js';
+import {
+  button,
+  control,
+  edited,
+  element,
+  group,
+  heading,
+  look,
+  observe,
+  orderRow,
+  orderTable,
+  page,
+  range,
+  site,
+  stateOf,
+  text,
+} from '../../support/made-up-pages.js';
 
 const shop = page(
-  element(2, 'navigation', { inline: true }, [control(3, 'link', 'Home', { href: '/' }), control(4, 'link', 'Help', { current: true })]),
+  element(2, 'navigation', { inline: true }, [
+    control(3, 'link', 'Home', { href: '/' }),
+    control(4, 'link', 'Help', { current: true }),
+  ]),
   element(5, 'main', {}, [
     heading(6, 1, 'Orders'),
     element(7, 'group', { inline: true }, [text(8, 'Read the'), control(9, 'link', 'terms'), text(10, 'first.')]),
     orderTable([orderRow(1000), orderRow(1001, 'Paid')]),
     heading(11, 2, 'Add one'),
-    element(12, 'form', {}, [control(13, 'combobox', 'Depot', { value: 'D3', options: range(15).map((n) => `D${n}`) }), button(14, 'Add')]),
+    element(12, 'form', {}, [
+      control(13, 'combobox', 'Depot', { value: 'D3', options: range(15).map((n) => `D${n}`) }),
+      button(14, 'Add'),
+    ]),
   ]),
   element(15, 'contentinfo', {}, [text(16, 'Acme Ltd')]),
 );
@@ -44,7 +66,7 @@ describe('a keyframe', () => {
     const tree = page(...site(orderTable(range(3000, 1000).map((n) => orderRow(n)))).children!, footer);
     const state = stateOf(tree, { leaves: [3011, 3020], scroll: { x: 0, y: 18_000, width: 1280, height: 54_000 } });
     expect(renderPage(state, { maxTokens: 130 }).text).toMatchInlineSnapshot(`
-      "page "Shop" http://shop.test/ (screen 26.0 of 75)
+      "page "Shop" http://shop.test/ (screen 26 of 75)
       e70 nav … 8 links
       main
         table "Orders"
@@ -70,7 +92,8 @@ describe('a keyframe', () => {
   });
 
   it('gives each card a line', () => {
-    const card = (id: number, name: string) => group(id, heading(id + 1, 2, name), text(id + 2, '$5'), button(id + 3, 'Add'));
+    const card = (id: number, name: string) =>
+      group(id, heading(id + 1, 2, name), text(id + 2, '$5'), button(id + 3, 'Add'));
     expect(view({}, page(card(10, 'Kettle'), card(20, 'Toaster')))).toMatchInlineSnapshot(`
       "page "Shop" http://shop.test/
       h2 "Kettle" "$5" e13 button "Add"
@@ -79,7 +102,10 @@ describe('a keyframe', () => {
   });
 
   it('shows only what is on top of a blocked page', () => {
-    const tree = page(...shop.children!, element(20, 'dialog', { name: 'Cookies' }, [button(21, 'Accept'), button(22, 'Refuse')]));
+    const tree = page(
+      ...shop.children!,
+      element(20, 'dialog', { name: 'Cookies' }, [button(21, 'Accept'), button(22, 'Refuse')]),
+    );
     expect(renderPage(stateOf(tree, { modal: { refs: ['e20'] } })).text).toMatchInlineSnapshot(`
       "page "Shop" http://shop.test/
       e20 dialog "Cookies"
@@ -130,7 +156,10 @@ describe('a look', () => {
   });
 
   it('drops the lowest headings of an outline first', () => {
-    const sections = range(3, 1).flatMap((n) => [heading(n * 100, 2, `Part ${n}`), ...range(30, n * 100 + 1).map((id) => heading(id, 3, `Topic ${id}`))]);
+    const sections = range(3, 1).flatMap((n) => [
+      heading(n * 100, 2, `Part ${n}`),
+      ...range(30, n * 100 + 1).map((id) => heading(id, 3, `Topic ${id}`)),
+    ]);
     expect(view({ detail: 'outline', maxTokens: 100 }, page(...sections))).toMatchInlineSnapshot(`
       "e100 h2 "Part 1"
       e200 h2 "Part 2"
@@ -140,18 +169,29 @@ describe('a look', () => {
   });
 
   it('keeps a search cheap, however many places there are', () => {
-    const { text, tokens } = renderPage(stateOf(site(orderTable(range(500, 1000).map((n) => orderRow(n))))), { find: 'open' });
+    const { text, tokens } = renderPage(stateOf(site(orderTable(range(500, 1000).map((n) => orderRow(n))))), {
+      find: 'open',
+    });
     expect(text).toMatch(/^500 places:\n.*Order 1000.*e10004 button "Edit"[\s\S]*… \d+ more/);
     expect(tokens).toBeLessThanOrEqual(300);
   });
 
   it('shows the nodes that the browser matched for a CSS selector', () => {
-    const [observation] = observe(shop, look({ selector: 'nav a' }, { result: { ok: true, message: '', scope: ['e3', 'e4'] } }));
+    const [observation] = observe(
+      shop,
+      look({ selector: 'nav a' }, { result: { ok: true, message: '', scope: ['e3', 'e4'] } }),
+    );
     expect(observation!.llm_observation).toBe('e3 link "Home"\ne4 link "Help" current');
   });
 
   it('is a keyframe at first, then a delta, and the same bytes when a keyframe is asked for again', () => {
-    const [first, second, third, fourth] = observe(shop, look(), look(), look({ delta: false }), look({ fullRefresh: true }));
+    const [first, second, third, fourth] = observe(
+      shop,
+      look(),
+      look(),
+      look({ delta: false }),
+      look({ fullRefresh: true }),
+    );
     expect(first).toMatchObject({ kind: 'keyframe', llm_observation: view({}) });
     expect(second).toMatchObject({ kind: 'delta', llm_observation: 'no change' });
     for (const again of [third, fourth]) expect(again).toMatchObject({ kind: 'keyframe', llm_observation: view({}) });
@@ -162,6 +202,12 @@ describe('a look', () => {
     const [, scoped, next] = observe(shop, look(), look({ region: 'nav' }, { to }), look());
     expect(scoped).toMatchObject({ base: 1, changed: [], patch: { entries: [] } });
     expect(next).toMatchObject({ base: 1, llm_observation: '~ e14 button "Add" disabled' });
+  });
+
+  it('is corrected when what it showed has changed back', () => {
+    const busy = { to: edited(shop, { e14: { disabled: true } }) };
+    const [, , next] = observe(shop, look(), look({ region: 'form' }, busy), look({}, { to: shop }));
+    expect(next!.llm_observation).toBe('~ e14 button "Add" enabled');
   });
 
   it('still owes the agent a keyframe after a first look that was scoped', () => {

@@ -1,13 +1,29 @@
+import { from } from 'rxjs';
 import { describe, expect, it } from 'vitest';
 import type { TreeNode } from '../../../model/tree.js';
 import { compact } from '../../../operators/compact/index.js';
 import { domDiff } from '../../../operators/dom-diff/index.js';
-import { from } from 'rxjs';
-import { button, control, edited, element, group, orderRow, orderTable, page, range, reloaded, stateOf, text, transitionsOf } from '../../support/made-up-pages.js';
+import {
+  button,
+  control,
+  edited,
+  element,
+  group,
+  orderRow,
+  orderTable,
+  page,
+  range,
+  reloaded,
+  stateOf,
+  text,
+  transitionsOf,
+} from '../../support/made-up-pages.js';
 
 function diffOf(start, to) {
   let diff;
-  from(transitionsOf(start, { to })).pipe(domDiff()).subscribe((transition) => (diff = transition.diff));
+  from(transitionsOf(start, { to }))
+    .pipe(domDiff())
+    .subscribe((transition) => (diff = transition.diff));
   return diff;
 }
 
@@ -17,7 +33,14 @@ const start = page(box, group(3, text(4, 'Total'), text(5, '$5')), button(6, 'Pa
 describe('dom-diff', () => {
   it('gives a field’s old and new value', () => {
     expect(diffOf(start, edited(start, { e2: { checked: true } })).changes).toEqual([
-      { type: 'element_checked_changed', detail: 'checkbox "Gift wrap" checked', ref: 'e2', field: 'checked', before: false, after: true },
+      {
+        type: 'element_checked_changed',
+        detail: 'checkbox "Gift wrap" checked',
+        ref: 'e2',
+        field: 'checked',
+        before: false,
+        after: true,
+      },
     ]);
   });
 
@@ -27,13 +50,20 @@ describe('dom-diff', () => {
     ['element_removed', stateOf(edited(start, { e6: undefined }))],
     ['text_added element_added', stateOf(page(...start.children!, text(7, 'Sure?'), button(8, 'Yes')))],
     ['elements_reordered', stateOf(page(...start.children!.toReversed()))],
-    ['element_added modal_opened', stateOf(page(...start.children!, element(7, 'dialog', { name: 'Sure?' })), { modal: { refs: ['e7'] } })],
+    [
+      'element_added modal_opened',
+      stateOf(page(...start.children!, element(7, 'dialog', { name: 'Sure?' })), { modal: { refs: ['e7'] } }),
+    ],
     ['url_changed title_changed', stateOf(start, { url: 'http://shop.test/cart', title: 'Cart' })],
     ['focus_changed', stateOf(start, { focused_ref: 'e6' })],
     ['scroll_changed', stateOf(start, { scroll: { x: 0, y: 300, width: 1280, height: 3000 } })],
     ['page_changed', stateOf(reloaded(start))],
   ])('reports %s', (types, to) => {
-    expect(diffOf(start, to).changes.map(({ type }) => type).join(' ')).toBe(types);
+    expect(
+      diffOf(start, to)
+        .changes.map(({ type }) => type)
+        .join(' '),
+    ).toBe(types);
   });
 
   it('touches all that came or went, but only the node itself whose field changed', () => {
@@ -55,17 +85,27 @@ describe('dom-diff', () => {
 it('reads almost none of a large page for a small change, in dom-diff or in compact', () => {
   let reads = 0;
   const watched = (row: TreeNode): TreeNode => {
-    const cells = row.children!.map((cell) => new Proxy(cell, { get(target, key) { reads++; return target[key]; } }));
+    const cells = row.children!.map(
+      (cell) =>
+        new Proxy(cell, {
+          get(target, key) {
+            reads++;
+            return target[key];
+          },
+        }),
+    );
     return { ...row, children: cells };
   };
   const table = orderTable(range(5000, 1000).map((n) => watched(orderRow(n))));
   const counter = (count: number) => ({ to: page(text(2, `Count: ${count}`), table) });
   const steps = transitionsOf(counter(0).to, counter(1), counter(2));
   const seen: [string, number][] = [];
-  from(steps).pipe(domDiff(), compact()).subscribe(({ llm_observation }) => {
-    seen.push([llm_observation, reads]);
-    reads = 0;
-  });
+  from(steps)
+    .pipe(domDiff(), compact())
+    .subscribe(({ llm_observation }) => {
+      seen.push([llm_observation, reads]);
+      reads = 0;
+    });
   expect(seen[0]![1]).toBeGreaterThan(15_000);
   expect(seen[1]![0]).toBe('~ "Count: 1" → "Count: 2"');
   expect(seen[1]![1]).toBeLessThan(200);

@@ -1,0 +1,96 @@
+import { asksForKeyframe } from '../../model/action.js';
+import type { Change, DomDiff } from '../../model/diff.js';
+import type { Routing } from '../../model/pixels.js';
+import type { Transition } from '../../model/transition.js';
+import { positionWords } from '../wording/position.js';
+import { boilerplateOf } from './boilerplate.js';
+import { allot } from './delta/allot.js';
+import type { Step } from './delta/entry.js';
+import { eventEntries } from './delta/events.js';
+import { delta } from './delta/index.js';
+import { fullViewCost, keyframe, pageLine } from './keyframe.js';
+import { scopedLook } from './look/index.js';
+import { costOf, joined, type Passage, passage } from './passage.js';
+import { failureLines, noiseLines, pendingLines } from './status.js';
+import type { StandIn } from './view/part.js';
+
+/** What the agent is told about one step. */
+export interface Telling {
+  kind: 'keyframe' | 'delta' | 'scoped';
+  text: Passage;
+  /** A keyframe as it reads with nothing folded, if anything was. */
+  unfolded?: Passage;
+}
+
+export type Evidence = Transition & { diff: DomDiff; routing: Routing };
+
+export function scopedTelling({ action, result, routing }: Evidence, { before, after }: Step, budget: number): Telling {
+  if (!result.ok) return { kind: 'scoped', text: passage(...failureLines(result, budget)) };
+  const opening = passage(...(before.state.url === after.state.url ? [] : [pageLine(after.state, budget)]));
+  const pictures = passage(...routing.lines);
+  const look = scopedLook(after, action.options ?? {}, budget - costOf(opening) - costOf(pictures), result.scope);
+  return { kind: 'scoped', text: joined([opening, look, pictures]) };
+}
+
+function isNewPage({ diff, before, after }: Evidence): boolean {
+  if (diff.changes.some(({ type }) => type === 'page_changed')) return true;
+  return !after.state.positional_refs && before.state.tree.ref !== after.state.tree.ref;
+}
+
+export function needsKeyframe(evidence: Evidence): boolean {
+  return isNewPage(evidence) || asksForKeyframe(evidence.action);
+}
+
+/** The lines that go before and after the page's own, in a keyframe and in a delta alike. */
+function frameOf({ result, between, routing }: Evidence, { after }: Step, budget: number): [Passage, Passage] {
+  const closing = [
+    ...noiseLines(between.noise, after),
+    ...pendingLines(between.pending, after.state.url),
+    ...routing.lines,
+  ];
+  return [passage(...failureLines(result, budget)), passage(...closing)];
+}
+
+export function keyframeTelling(evidence: Evidence, step: Step, budget: number): Telling {
+  const { before, after, memory } = step;
+  const [opening, closing] = frameOf(evidence, step, budget);
+  const left = budget - costOf(opening) - costOf(closing);
+  const events = allot(eventEntries(evidence.diff.changes, after.state), left / 2, after.tree);
+  const detail = evidence.action.type === 'observe' ? evidence.action.options?.detail : undefined;
+  const write = (standIn?: StandIn): Passage =>
+    joined([opening, events, keyframe(after, left - costOf(events), detail, standIn), closing]);
+
+  const hasMovedOn = isNewPage(evidence) && evidence.action.type !== 'observe' && before.state.url !== after.state.url;
+  const text = write(hasMovedOn ? boilerplateOf(before.state.tree, memory) : undefined);
+  return { kind: 'keyframe', text, unfolded: text.recalled?.length ? write() : undefined };
+}
+
+/** A delta, unless a keyframe would cost less. */
+export function cheaperTelling(evidence: Evidence, changes: Change[], step: Step, budget: number): Telling {
+  const [opening, closing] = frameOf(evidence, step, budget);
+  const body = delta(
+    { ...evidence.diff, changes },
+    step,
+    budget - costOf(opening) - costOf(closing),
+    evidence.action.type === 'scroll',
+  );
+  const text = joined([opening, body.lines.length > 0 ? body : passage(...quietLines(evidence)), closing]);
+  if (body.lines.length > 0 && costOf(body) > fullViewCost(step.after.state)) {
+    const whole = keyframeTelling(evidence, step, budget);
+    if (costOf(whole.text) < costOf(text)) return whole;
+  }
+  return { kind: 'delta', text };
+}
+
+/** "No change" is said only when the tree, the pixels and the events all agree. */
+function quietLines({ action, result, routing, pixels, between, diff, after }: Evidence): string[] {
+  if (!result.ok || routing.lines.length > 0) return [];
+  if (!(pixels?.checked ?? after.image)) return ['no change in the text; pixels unchecked'];
+  if (routing.accounted < 1 || routing.images.length > 0) return ['no change in the text, but some pixels changed'];
+  if (between.pending.length > 0) return ['no change yet'];
+  if (diff.changes.some(({ type }) => type === 'selection_changed')) return ['no text selected'];
+  const position =
+    action.type === 'scroll' && !action.target && positionWords(after.state.scroll, after.state.viewport);
+  if (position) return [`no change (${position})`];
+  return [diff.changes.some(({ type }) => type === 'focus_changed') ? 'no change but focus' : 'no change'];
+}

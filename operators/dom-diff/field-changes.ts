@@ -1,0 +1,36 @@
+import type { Change } from '../../model/diff.js';
+import { differingFields, type TreeNode } from '../../model/tree.js';
+import { fieldEdit } from '../wording/field.js';
+import { wordsOf } from '../wording/gist.js';
+import { title } from '../wording/node.js';
+import { holdsText } from '../wording/roles.js';
+
+const LONGEST_DETAIL = 200;
+
+/** A cell or heading keeps plain text in its name, and anything more in children. */
+export function changedForm(former: TreeNode, node: TreeNode): boolean {
+  return holdsText(node) && !former.children !== !node.children && former.name !== node.name;
+}
+
+export function rewrite(former: TreeNode, node: TreeNode): Change {
+  const [before, after] = [wordsOf([former]), wordsOf([node])];
+  const detail = fieldEdit({ field: 'name', before, after }, LONGEST_DETAIL);
+  return { type: 'content_changed', detail, ref: node.ref, before, after };
+}
+
+export function fieldChanges(former: TreeNode, node: TreeNode): Change[] {
+  // How children flow, and whether they overflow, follows from their content and tells the agent nothing new.
+  const fields = differingFields(former, node).filter((field) => field !== 'inline' && field !== 'scrollable');
+  return fields.map((field) => {
+    const edit = { field, before: former[field], after: node[field] };
+    const words = fieldEdit(edit, LONGEST_DETAIL);
+    if (field === 'name' && holdsText(node)) return { type: 'text_changed', detail: words, ref: node.ref, ...edit };
+    const subject = title(field === 'name' ? { ...node, name: undefined } : node, 60, false);
+    return {
+      type: `element_${field}_changed`,
+      detail: `${subject}${field === 'value' ? '' : ' '}${words}`,
+      ref: node.ref,
+      ...edit,
+    };
+  });
+}
