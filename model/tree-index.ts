@@ -7,52 +7,50 @@ interface Slot {
   position: number;
 }
 
-/** Finds a tree's nodes by ref. Following one tree to the next costs only as much as the two do not share. */
+type Slots = Map<string, Slot | undefined>;
+
+/** Finds a tree's nodes by ref. */
 export class TreeIndex {
-  readonly #slots = new Map<string, Slot>();
-  #root: TreeNode;
+  readonly root: TreeNode;
+  readonly #slots: Slots;
+  /** Set once a later index has taken over the slots: what they held here, where they have changed since. */
+  #formerSlots: Slots | undefined;
 
-  constructor(root: TreeNode) {
-    this.#root = root;
-    this.#enter(root);
-  }
-
-  get root(): TreeNode {
-    return this.#root;
-  }
-
-  follow(root: TreeNode): this {
-    if (root.ref !== this.#root.ref) this.#slots.clear();
-    this.#root = root;
-    const displaced = this.#enter(root);
-    for (let node = displaced.pop(); node; node = displaced.pop()) {
-      const slot = this.#slots.get(node.ref);
-      if (!slot || this.#isHeld(slot)) continue;
-      this.#slots.delete(node.ref);
-      for (const child of node.children ?? []) displaced.push(child);
+  /**
+   * Given the index of an earlier tree of the same document, this costs only as much as the two trees do not share.
+   * `earlier` still works afterwards, until this index is followed in turn.
+   */
+  constructor(root: TreeNode, earlier?: TreeIndex) {
+    this.root = root;
+    if (earlier?.root.ref === root.ref && !earlier.#formerSlots) {
+      this.#slots = earlier.#slots;
+      earlier.#formerSlots = new Map();
+      this.#file(earlier.#formerSlots);
+    } else {
+      this.#slots = new Map();
+      this.#file();
     }
-    return this;
   }
 
   has(ref: string): boolean {
-    return this.#slots.has(ref);
+    return this.#slot(ref) !== undefined;
   }
 
   get(ref: string | undefined): TreeNode | undefined {
-    return ref === undefined ? undefined : this.#slots.get(ref)?.node;
+    return ref === undefined ? undefined : this.#slot(ref)?.node;
   }
 
   /** The nodes of those refs that are in the tree. */
   all(refs: readonly string[] = []): TreeNode[] {
-    return refs.flatMap((ref) => this.get(ref) ?? []);
+    return refs.map((ref) => this.get(ref)).filter((node) => node !== undefined);
   }
 
   parentOf(node: TreeNode): TreeNode | undefined {
-    return this.get(this.#slots.get(node.ref)?.parent);
+    return this.get(this.#slot(node.ref)?.parent);
   }
 
   positionOf(node: TreeNode): number {
-    return this.#slots.get(node.ref)?.position ?? 0;
+    return this.#slot(node.ref)?.position ?? 0;
   }
 
   /** The node, its parent and so on up to the root. */
@@ -65,34 +63,41 @@ export class TreeIndex {
     const found = new Set<string>();
     for (const start of refs) {
       let ref = this.has(start) ? start : undefined;
-      for (; ref !== undefined && !found.has(ref); ref = this.#slots.get(ref)?.parent) found.add(ref);
+      for (; ref !== undefined && !found.has(ref); ref = this.#slot(ref)?.parent) found.add(ref);
     }
     return found;
   }
 
-  /** Files whatever is new under `root`, and returns the former children whose places were taken. */
-  #enter(root: TreeNode): TreeNode[] {
-    const displaced: TreeNode[] = [];
-    const stack: Slot[] = [{ node: root, parent: undefined, position: 0 }];
-    for (let slot = stack.pop(); slot; slot = stack.pop()) {
-      const { node } = slot;
-      const former = this.#slots.get(node.ref)?.node;
-      this.#slots.set(node.ref, slot);
-      if (former === node) continue;
-      const length = Math.max(node.children?.length ?? 0, former?.children?.length ?? 0);
-      for (let position = 0; position < length; position++) {
-        const child = node.children?.[position];
-        const formerChild = former?.children?.[position];
-        if (child === formerChild) continue;
-        if (child) stack.push({ node: child, parent: node.ref, position });
-        if (formerChild && formerChild.ref !== child?.ref) displaced.push(formerChild);
-      }
-    }
-    return displaced;
+  #slot(ref: string): Slot | undefined {
+    return this.#formerSlots?.has(ref) ? this.#formerSlots.get(ref) : this.#slots.get(ref);
   }
 
-  #isHeld({ node, parent, position }: Slot): boolean {
-    return node === this.#root || this.get(parent)?.children?.[position] === node;
+  /** Files whatever is new under the root and drops what has gone, keeping in `replaced` the slots as they were. */
+  #file(replaced?: Slots): void {
+    const displaced: TreeNode[] = [];
+    const stack: Slot[] = [{ node: this.root, parent: undefined, position: 0 }];
+    for (let slot = stack.pop(); slot; slot = stack.pop()) {
+      const { ref, children } = slot.node;
+      const former = replaced && this.#slots.get(ref);
+      replaced?.set(ref, former);
+      this.#slots.set(ref, slot);
+      if (former?.node === slot.node) continue;
+      const formerChildren = former?.node.children;
+      const length = Math.max(children?.length ?? 0, formerChildren?.length ?? 0);
+      for (let position = 0; position < length; position++) {
+        const child = children?.[position];
+        const formerChild = formerChildren?.[position];
+        if (child === formerChild) continue;
+        if (child) stack.push({ node: child, parent: ref, position });
+        if (formerChild) displaced.push(formerChild);
+      }
+    }
+    for (let node = displaced.pop(); node && replaced; node = displaced.pop()) {
+      if (replaced.has(node.ref)) continue;
+      replaced.set(node.ref, this.#slots.get(node.ref));
+      this.#slots.delete(node.ref);
+      for (const child of node.children ?? []) displaced.push(child);
+    }
   }
 }
 
@@ -104,6 +109,6 @@ export interface StepTrees {
 
 /** Indexes a step's trees, using up the indexes of the step before. */
 export function followTrees(earlier: StepTrees | undefined, before: TreeNode, after: TreeNode): StepTrees {
-  if (!earlier) return { before: new TreeIndex(before), after: new TreeIndex(after) };
-  return { before: earlier.after.follow(before), after: earlier.before.follow(after) };
+  const index = new TreeIndex(before, earlier?.after);
+  return { before: index, after: new TreeIndex(after, index) };
 }

@@ -44,14 +44,18 @@ describe('a patch', () => {
   });
 });
 
-it('an index that follows a tree agrees with a fresh one', () => {
+it('an index that follows a tree agrees with a fresh one, and so does the one it followed', () => {
   fc.assert(
     fc.property(treeHistories, (trees) => {
-      const followed = new TreeIndex(trees[0]!);
+      let followed = new TreeIndex(trees[0]!);
       const refs = [...new Set(trees.flatMap((tree) => [...descendants(tree)].map(({ ref }) => ref)))];
       const places = (index: TreeIndex) =>
         index.all(refs).map((node) => [node.ref, node.name, index.parentOf(node)?.ref, index.positionOf(node)]);
-      for (const tree of trees) expect(places(followed.follow(tree))).toEqual(places(new TreeIndex(tree)));
+      for (const tree of trees) {
+        const earlier = followed;
+        followed = new TreeIndex(tree, earlier);
+        for (const index of [earlier, followed]) expect(places(index)).toEqual(places(new TreeIndex(index.root)));
+      }
     }),
     { seed: 5, numRuns: 100 },
   );
