@@ -1,0 +1,93 @@
+import { closest, focusedElement, isWithin, renderedChildren } from '../flat-tree.js';
+import type { Choice, Typing } from '../protocol.js';
+import { isSecretField, markSecret } from '../read/secret-fields.js';
+import { oneLine } from '../read/text.js';
+import { isDisabled } from './aim.js';
+
+const TYPED_INPUTS = /^(text|search|email|tel|url|password|number|textarea)$/;
+/** These take no keystrokes, or take them in an order that depends on the locale. */
+const SET_INPUTS = /^(date|time|datetime-local|month|week|color|range)$/;
+
+/** The field that an element is, labels, or holds as its only one. */
+export function fieldIn<Field extends Element>(element: Element, isField: (element: Element) => element is Field): Field | undefined {
+  const named = element instanceof HTMLLabelElement ? (element.control ?? element) : element;
+  if (isField(named)) return named;
+  const found: Field[] = [];
+  const pending: Node[] = renderedChildren(element);
+  for (let node = pending.pop(); node && found.length < 2; node = pending.pop()) {
+    if (!(node instanceof Element)) continue;
+    if (isField(node)) found.push(node);
+    else pending.push(...renderedChildren(node));
+  }
+  return found.length === 1 ? found[0] : undefined;
+}
+
+function isEditable(element: Element): element is HTMLElement {
+  if (element instanceof HTMLInputElement || element instanceof HTMLTextAreaElement)
+    return TYPED_INPUTS.test(element.type) || SET_INPUTS.test(element.type);
+  return element instanceof HTMLElement && element.isContentEditable;
+}
+
+export function focus(element: Element): boolean {
+  if (!(element instanceof HTMLElement || element instanceof SVGElement)) return false;
+  element.focus();
+  if (isWithin(focusedElement(), element)) return true;
+  const inner = fieldIn(element, isEditable) ?? closest(element, (at) => at instanceof HTMLElement && at.tabIndex >= 0);
+  if (inner instanceof HTMLElement) inner.focus();
+  return inner !== undefined && isWithin(focusedElement(), inner);
+}
+
+/** Focuses the field and selects what is in it, so that typing replaces it. */
+export function startTyping(element: Element, text: string, secret: boolean): Typing {
+  const field = fieldIn(element, isEditable);
+  if (!field) return { status: 'not-editable' };
+  if (isDisabled(field)) return { status: 'disabled' };
+  if (secret) markSecret(field);
+  const native = field instanceof HTMLInputElement || field instanceof HTMLTextAreaElement ? field : undefined;
+  if (native?.readOnly) return { status: 'readonly' };
+  const host = native ?? closest(field, (at) => !at.parentElement?.isContentEditable) ?? field;
+  if (!focus(host)) return { status: 'unfocusable' };
+  if (native && SET_INPUTS.test(native.type)) return setValue(native, text.trim());
+  if (native) native.select();
+  else getSelection()?.selectAllChildren(field);
+  return { status: 'ready', secret: isSecretField(field), empty: (native?.value ?? field.textContent) === '' };
+}
+
+function setValue(input: HTMLInputElement | HTMLTextAreaElement, value: string): Typing {
+  const old = input.value;
+  input.value = value;
+  if (input.value.toLowerCase() !== value.toLowerCase()) {
+    input.value = old;
+    return { status: 'rejected' };
+  }
+  announceChange(input);
+  return { status: 'set' };
+}
+
+export function choose(element: Element, wanted: string): Choice {
+  const select = fieldIn(element, (candidate) => candidate instanceof HTMLSelectElement);
+  if (!select) return { status: 'not-select' };
+  const label = oneLine(wanted);
+  const all = [...select.options];
+  const tests = [
+    (option: HTMLOptionElement) => oneLine(option.label) === label,
+    (option: HTMLOptionElement) => option.value === wanted,
+    (option: HTMLOptionElement) => oneLine(option.label).toLowerCase() === label.toLowerCase(),
+  ];
+  const exact = tests.map((test) => all.find(test)).find(Boolean);
+  const matches = exact ? [exact] : all.filter((option) => oneLine(option.label).toLowerCase().includes(label.toLowerCase()));
+  const [option] = matches;
+  const labels = (options: HTMLOptionElement[]): string[] => options.map((it) => oneLine(it.label));
+  if (!option) return { status: 'no-option', options: labels(all) };
+  if (matches.length > 1) return { status: 'ambiguous', options: labels(matches) };
+  if (isDisabled(select) || option.matches(':disabled')) return { status: 'disabled' };
+  select.focus();
+  option.selected = true;
+  announceChange(select);
+  return { status: 'chosen' };
+}
+
+function announceChange(field: Element): void {
+  field.dispatchEvent(new Event('input', { bubbles: true, composed: true }));
+  field.dispatchEvent(new Event('change', { bubbles: true }));
+}

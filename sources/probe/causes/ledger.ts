@@ -1,0 +1,145 @@
+// Runs in the page's own world, where any built-in may be replaced later: it keeps to plain objects and operators.
+import type { Work } from '../../../model/happening.js';
+import type { Cause } from '../protocol.js';
+
+/** The kinds of work that led to a task, each with the time at which it first came up. */
+interface Lineage {
+  signature: string;
+  since: number;
+  earlier: Lineage | undefined;
+}
+
+/** Where a task came from. */
+export interface Origin {
+  cause: Cause;
+  /** The step that started it; 0 is the loading of the page. */
+  step: number;
+  lineage: Lineage | undefined;
+}
+
+export interface Job {
+  /** Call as the job's callback starts. */
+  resume(): void;
+  end(): void;
+}
+
+/** Work that keeps starting itself again is waited for this long, and is then taken for polling or an endless loop. */
+const PATIENCE_MS = { action: 2000, load: 1200 };
+const MOST_SIGNATURES = 500;
+
+const now = performance.now.bind(performance);
+const create = Object.create;
+const afterTask = new MessageChannel();
+const postAfterTask = afterTask.port1.postMessage.bind(afterTask.port1);
+
+/** Follows which task started which, and keeps the list of work that the current step waits for. */
+export class Ledger {
+  #step = 0;
+  #running: Origin | undefined;
+  #holding: Record<number, string> = create(null);
+  #held = 0;
+  #lastJob = 0;
+  #reportedBusy = false;
+  #tasksEnding = 0;
+  /** For work that comes from no known task, which stands in for its lineage. */
+  #strays: Record<string, { since: number; last: number }> = create(null);
+  #strayCount = 0;
+
+  constructor(private readonly onBusyChanged: () => void) {
+    afterTask.port2.onmessage = () => {
+      if (--this.#tasksEnding > 0) return;
+      this.#running = undefined;
+      this.#report();
+    };
+  }
+
+  get loading(): boolean {
+    return this.#step === 0;
+  }
+
+  get cause(): Cause {
+    return this.#running?.cause ?? 'unknown';
+  }
+
+  get work(): string {
+    let lines = '';
+    for (const id in this.#holding) lines += `${this.#holding[id]}\n`;
+    return lines;
+  }
+
+  beginStep(): void {
+    this.#step++;
+    this.#holding = create(null);
+    this.#held = 0;
+    this.#reportedBusy = false;
+    this.#running = undefined;
+  }
+
+  /** A person's or an agent's input is being handled. */
+  enterInput(): void {
+    this.#enter({ cause: 'action', step: this.#step, lineage: undefined });
+  }
+
+  /**
+   * Notes work that the running task has started. `wait` is how long until it runs, when that is known, and
+   * `mayHold` is false for work that no step waits for.
+   */
+  start(kind: Work['kind'], detail: string, signature: string, wait: number, mayHold: boolean): Job {
+    const origin = this.#originOf(signature, wait);
+    const id = ++this.#lastJob;
+    if (mayHold && origin.cause !== 'self' && origin.step === this.#step) {
+      this.#holding[id] = `${kind}\t${detail}`;
+      this.#held++;
+      this.#report();
+    }
+    return {
+      resume: () => this.#enter(origin),
+      end: () => {
+        if (!(id in this.#holding)) return;
+        delete this.#holding[id];
+        this.#held--;
+        this.#awaitEndOfTask();
+      },
+    };
+  }
+
+  #originOf(signature: string, wait: number): Origin {
+    const parent = this.#running ?? { cause: 'unknown', step: this.#step, lineage: this.#strayLineage(signature) };
+    let first = parent.lineage;
+    while (first && first.signature !== signature) first = first.earlier;
+    if (parent.cause === 'self') return parent;
+    if (!first) return { cause: parent.cause, step: parent.step, lineage: { signature, since: now(), earlier: parent.lineage } };
+    const patience = parent.step === 0 ? PATIENCE_MS.load : PATIENCE_MS.action;
+    const endless = parent.step !== this.#step || now() + wait > first.since + patience;
+    return { cause: endless ? 'self' : parent.cause, step: parent.step, lineage: first };
+  }
+
+  #strayLineage(signature: string): Lineage | undefined {
+    const time = now();
+    const known = this.#strays[signature];
+    if (known && time - known.last < PATIENCE_MS.load) {
+      known.last = time;
+      return known.since + PATIENCE_MS.action < time ? { signature, since: known.since, earlier: undefined } : undefined;
+    }
+    if (++this.#strayCount > MOST_SIGNATURES) [this.#strays, this.#strayCount] = [create(null), 0];
+    this.#strays[signature] = { since: time, last: time };
+    return undefined;
+  }
+
+  #enter(origin: Origin): void {
+    this.#running = origin;
+    this.#awaitEndOfTask();
+  }
+
+  /** The origin holds through the task's promise jobs, which may start more work. */
+  #awaitEndOfTask(): void {
+    this.#tasksEnding++;
+    postAfterTask(0);
+  }
+
+  #report(): void {
+    if (this.#reportedBusy === this.#held > 0) return;
+    this.#reportedBusy = this.#held > 0;
+    this.onBusyChanged();
+  }
+}

@@ -1,0 +1,163 @@
+// Turns one element, whose children are done, into what it gives its parent.
+import type { NodeFields } from '../../../model/tree.js';
+import { fieldsOf, isFormField } from '../read/fields.js';
+import type { Look } from '../read/look.js';
+import { nameFromContent } from '../read/name.js';
+import { isEditingHost, PICTURE_ROLES, roleOf, TEXT_ROLES } from '../read/role.js';
+import { oneLine } from '../read/text.js';
+import { closeLines, wordsOf } from './lines.js';
+import { type Piece, type SemanticNode, Shade, semanticNode, totalsOf } from './shade.js';
+
+export interface Surroundings {
+  shadeOf(element: Element): Shade | undefined;
+  hasListener(element: Element): boolean;
+}
+
+/** An element with a listener and more than this in it is listening for its descendants. */
+const LARGEST_CLICKABLE = { weight: 30, controls: 3 };
+const LONGEST_CLICKABLE_NAME = 200;
+const VALUE_FROM_CONTENT = new Set(['textbox', 'searchbox', 'combobox', 'spinbutton', 'slider']);
+const KEPT_WHEN_EMPTY = new Set(['iframe', 'progressbar', 'meter', 'cell', 'gridcell', 'columnheader', 'rowheader']);
+const CLICKABLE_AS_THEY_ARE = new Set([...TEXT_ROLES, ...PICTURE_ROLES, 'row', 'listitem', 'article', 'figure']);
+
+export function assemble(shade: Shade, page: Surroundings): Piece[] {
+  shade.nodeId = undefined;
+  const look = shade.reading?.look;
+  if (!look) return [];
+  const { element } = shade;
+  if (element.localName === 'br') return [{ text: '\n', struck: look.struck, source: shade.id }];
+  const content = contentOf(shade, look);
+  const inline = look.flow === 'inline' || look.flow === 'spaced';
+  if (element instanceof HTMLLabelElement && element.control && look.shown) {
+    const nodes = labelNodes(shade, element.control, content, page);
+    if (nodes) return nodes.map((node) => ({ node, inline }));
+  }
+
+  const isRoot = element === document.documentElement || element === document.body;
+  const clickable = look.shown && !isRoot && (look.inviting || page.hasListener(element));
+  if (inline && !look.fields && !clickable && !look.scrollable) return look.flow === 'spaced' ? spaced(shade, content) : content;
+
+  const lines = closeLines(shade, content);
+  const sideBySide = look.flow === 'row' && lines.nodes.length > 1 && lines.nodes.every(({ children }) => children.length === 0);
+  const node = nodeOf(shade, look, lines.nodes, lines.inline || sideBySide, clickable);
+  if (node?.id === shade.id) shade.nodeId = node.id;
+  return node ? [{ node, inline }] : [];
+}
+
+function contentOf(shade: Shade, look: Look): Piece[] {
+  const content: Piece[] = [];
+  const addText = (text: string, source: Text | string): void => {
+    if (text) content.push({ text, struck: look.struck, source });
+  };
+  if (look.shown) addText(look.before, `${shade.id}-before`);
+  for (const part of shade.parts) {
+    if (part instanceof Shade) for (const piece of part.pieces) content.push(piece);
+    else if (look.textShown) addText(look.keepsLines ? part.data : part.data.replace(/\s+/g, ' '), part);
+  }
+  if (look.shown) addText(look.after, `${shade.id}-after`);
+  return content;
+}
+
+function spaced(shade: Shade, content: Piece[]): Piece[] {
+  const gap: Piece = { text: ' ', struck: false, source: shade.id };
+  // The parts of an inline flex box are blocks by style, yet stand on the line.
+  const [only] = content;
+  const parts = content.length === 1 && only && 'node' in only && only.node.children.length === 0 ? [{ ...only, inline: true }] : content;
+  return [gap, ...parts, gap];
+}
+
+/** A label's words are its control's name, so they are not repeated. It stands in for a hidden checkbox or radio. */
+function labelNodes(shade: Shade, control: HTMLElement, content: Piece[], page: Surroundings): SemanticNode[] | undefined {
+  const others = notableNodes(content.flatMap((piece) => ('node' in piece ? [piece.node] : [])));
+  const controlShade = page.shadeOf(control);
+  if (controlShade?.shown) {
+    if (control.hasAttribute('aria-label') || control.hasAttribute('aria-labelledby')) return undefined;
+    shade.nodeId = controlShade.id;
+    return others;
+  }
+  const role = roleOf(control);
+  if (!role || !(control instanceof HTMLInputElement) || !/^(checkbox|radio|file)$/.test(control.type)) return undefined;
+  shade.nodeId = shade.id;
+  return [semanticNode(shade.id, shade, fieldsOf(control, role)), ...others];
+}
+
+/** The controls and real pictures in these nodes, without the text around them. */
+function notableNodes(nodes: SemanticNode[]): SemanticNode[] {
+  return nodes.flatMap((node) => {
+    const { control, role } = node.fields;
+    const isPicture = (PICTURE_ROLES.has(role) || role === 'iframe') && !node.owner.reading?.look.iconSized;
+    return control || isPicture ? [node] : notableNodes(node.children);
+  });
+}
+
+function nodeOf(shade: Shade, look: Look, children: SemanticNode[], inline: boolean, clickable: boolean): SemanticNode | undefined {
+  if (look.fields?.control && look.shown) return controlNode(shade, look, look.fields, children);
+  const fields: NodeFields = look.fields && !look.fields.control ? { ...look.fields } : { role: 'group' };
+  if (look.scrollable && look.shown) fields.scrollable = true;
+  if (clickable && !fields.scrollable && isOneThing(children)) {
+    if (fields.role === 'group') return clickableNode(shade, children, inline);
+    if (CLICKABLE_AS_THEY_ARE.has(fields.role)) fields.control = true;
+  }
+  const [only] = children;
+  if (PICTURE_ROLES.has(fields.role)) {
+    const name = fields.name ?? oneLine(shade.element.getAttribute('title') ?? '');
+    if (name) fields.name = name;
+    if (only) return semanticNode(shade.id, shade, fields, children);
+    return look.shown && (name || fields.control || !look.iconSized) ? semanticNode(shade.id, shade, fields) : undefined;
+  }
+  if (fields.role === 'iframe' && !fields.name && shade.element.hasAttribute('title'))
+    fields.name = oneLine(shade.element.getAttribute('title') ?? '');
+  if (!only) return look.shown && (KEPT_WHEN_EMPTY.has(fields.role) || fields.control) ? semanticNode(shade.id, shade, fields) : undefined;
+  if (TEXT_ROLES.has(fields.role)) {
+    // What a person reads in a cell or a heading is its content, whatever a screen reader is told.
+    delete fields.name;
+    if (children.length === 1 && only.fields.role === 'text') return semanticNode(shade.id, shade, { ...only.fields, ...fields });
+  }
+  if (children.length === 1 && fields.role === 'group' && Object.keys(fields).length === 1) return only;
+  if (inline) fields.inline = true;
+  // A caption or legend is already the name.
+  const isCaption = children.length > 1 && only.fields.role === 'text' && only.fields.name === fields.name;
+  return semanticNode(shade.id, shade, fields, isCaption ? children.slice(1) : children);
+}
+
+function isOneThing(children: SemanticNode[]): boolean {
+  const { weight, controls } = totalsOf(children);
+  const wrapsControl = children.length === 1 && children[0]?.fields.control;
+  return !wrapsControl && weight <= LARGEST_CLICKABLE.weight && controls <= LARGEST_CLICKABLE.controls;
+}
+
+function clickableNode(shade: Shade, children: SemanticNode[], inline: boolean): SemanticNode {
+  const { element } = shade;
+  const fields: NodeFields = { ...fieldsOf(element, 'clickable'), control: true };
+  const words = oneLine(wordsOf(children));
+  const plain = children.every(({ controls }) => controls === 0) && words.length <= LONGEST_CLICKABLE_NAME;
+  if (!plain) return semanticNode(shade.id, shade, inline ? { ...fields, inline } : fields, children);
+  const name = words || fields.name || oneLine(element.getAttribute('title') ?? '');
+  return semanticNode(shade.id, shade, name ? { ...fields, name } : fields, notableNodes(children));
+}
+
+function controlNode(shade: Shade, look: Look, own: NodeFields, children: SemanticNode[]): SemanticNode {
+  const { element } = shade;
+  const fields = { ...own };
+  let kept = notableNodes(children);
+  if (VALUE_FROM_CONTENT.has(fields.role) || isEditingHost(element)) {
+    const value = isFormField(element) || kept.some(({ controls }) => controls > 0) && !isEditingHost(element) ? '' : wordsOf(children, '\n');
+    if (value) fields.value ??= value;
+    fields.name ??= oneLine(element.getAttribute('title') ?? element.getAttribute('aria-placeholder') ?? '');
+  } else if (fields.name === undefined) {
+    fields.name = nameFromContent(element) || oneLine(element.getAttribute('title') ?? '') || oneLine(wordsOf(children));
+    if (children.length === 1 && children[0]?.fields.struck) fields.struck = true;
+    kept = saysMore(children, kept, fields.name) ? children : kept.filter((node) => node.fields.control || node.fields.role !== 'img');
+  } else if (saysMore(children, kept, fields.name)) {
+    kept = children;
+  }
+  if (!fields.name) delete fields.name;
+  return { ...semanticNode(shade.id, shade, fields, kept), secret: look.secret };
+}
+
+/** Whether a person can read words in a control that neither its name nor its inner controls have. */
+function saysMore(children: SemanticNode[], kept: SemanticNode[], name: string): boolean {
+  const known = `${name} ${wordsOf(kept)} ${wordsOf(kept.flatMap((node) => node.children))}`.toLowerCase();
+  const words = wordsOf(children).toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? [];
+  return words.some((word) => !known.includes(word));
+}

@@ -1,0 +1,71 @@
+import { idOf } from '../flat-tree.js';
+import { tidyLines } from '../read/text.js';
+import { type Piece, type SemanticNode, type Shade, semanticNode } from './shade.js';
+
+type TextPiece = Extract<Piece, { text: string }>;
+
+/** The id of the text node that each DOM text node is part of. */
+export const nodeIdOfText = new WeakMap<Text, string>();
+
+/** Joins an element's content into nodes. `inline` says that they all stand on one line. */
+export function closeLines(owner: Shade, pieces: Piece[]): { nodes: SemanticNode[]; inline: boolean } {
+  const lines: SemanticNode[][] = [];
+  let line: SemanticNode[] = [];
+  let run: TextPiece[] = [];
+  const endRun = (): void => {
+    const node = run.length > 0 ? textNode(owner, run) : undefined;
+    if (node) line.push(node);
+    run = [];
+  };
+  const endLine = (): void => {
+    endRun();
+    if (line.length > 0) lines.push(line);
+    line = [];
+  };
+  for (const piece of pieces) {
+    if ('text' in piece) {
+      if (run[0] && run[0].struck !== piece.struck) endRun();
+      run.push(piece);
+    } else if (piece.inline) {
+      endRun();
+      line.push(piece.node);
+    } else {
+      endLine();
+      lines.push([piece.node]);
+    }
+  }
+  endLine();
+
+  const [first] = lines;
+  if (first && lines.length === 1) return { nodes: first, inline: first.length > 1 };
+  const nodes = lines.map((nodesOfLine) => {
+    const head = nodesOfLine[0] as SemanticNode;
+    return nodesOfLine.length === 1 ? head : semanticNode(`${head.id}-line`, owner, { role: 'group', inline: true }, nodesOfLine);
+  });
+  return { nodes, inline: false };
+}
+
+function textNode(owner: Shade, run: TextPiece[]): SemanticNode | undefined {
+  const lead = run.find(({ text }) => /\S/.test(text));
+  if (!lead) return undefined;
+  const name = tidyLines(run.map(({ text }) => text).join(''));
+  if (!name) return undefined;
+  const id = typeof lead.source === 'string' ? lead.source : textId(lead.source);
+  const texts = run.flatMap(({ source }) => (typeof source === 'string' ? [] : [source]));
+  for (const text of texts) nodeIdOfText.set(text, id);
+  return { ...semanticNode(id, owner, lead.struck ? { role: 'text', name, struck: true } : { role: 'text', name }), texts };
+}
+
+/** Setting `textContent` replaces the DOM node, so an only child goes by its parent. */
+function textId(text: Text): string {
+  const { parentNode } = text;
+  return parentNode && !text.previousSibling && !text.nextSibling ? `${idOf(parentNode)}-text` : idOf(text);
+}
+
+/** All the words in these nodes, in reading order. */
+export function wordsOf(nodes: SemanticNode[], separator = ' '): string {
+  return nodes
+    .map(({ fields, children }) => fields.name ?? wordsOf(children, fields.inline ? ' ' : separator))
+    .filter(Boolean)
+    .join(separator);
+}

@@ -1,0 +1,48 @@
+import type { WireNode, WirePatch } from '../protocol.js';
+import type { SemanticNode } from './shade.js';
+
+/** Remembers the tree that Node has, and words the difference to a newer one. */
+export class Patcher {
+  root: SemanticNode | undefined;
+  readonly sent = new Map<string, SemanticNode>();
+
+  patchTo(root: SemanticNode): WirePatch | undefined {
+    if (root === this.root) return undefined;
+    const reset = this.root === undefined;
+    this.root = root;
+    const nodes: WireNode[] = [];
+    const reached = new Set<string>();
+    const orphans: SemanticNode[] = [];
+    const pending = [root];
+    for (let node = pending.pop(); node; node = pending.pop()) {
+      reached.add(node.id);
+      const old = this.sent.get(node.id);
+      if (old === node) continue;
+      this.sent.set(node.id, node);
+      const wire = difference(old, node);
+      if (wire) nodes.push(wire);
+      if (old && wire?.children) for (const child of old.children) orphans.push(child);
+      for (const child of node.children) pending.push(child);
+    }
+    const removed: string[] = [];
+    for (let node = orphans.pop(); node; node = orphans.pop()) {
+      if (reached.has(node.id) || !this.sent.delete(node.id)) continue;
+      removed.push(node.id);
+      for (const child of node.children) orphans.push(child);
+    }
+    if (nodes.length === 0) return undefined;
+    return reset ? { reset, root: root.id, nodes, removed } : { root: root.id, nodes, removed };
+  }
+}
+
+function difference(old: SemanticNode | undefined, node: SemanticNode): WireNode | undefined {
+  const oldChildren = old?.children ?? [];
+  const sameChildren =
+    oldChildren.length === node.children.length && node.children.every(({ id }, index) => id === oldChildren[index]?.id);
+  if (old && sameChildren && old.secret === node.secret && JSON.stringify(old.fields) === JSON.stringify(node.fields)) return undefined;
+  const wire: WireNode = { id: node.id, fields: node.fields };
+  if (!sameChildren) wire.children = node.children.map(({ id }) => id);
+  if (node.secret) wire.secret = true;
+  if (old && node.owner.cause !== 'unknown') wire.cause = node.owner.cause;
+  return wire;
+}

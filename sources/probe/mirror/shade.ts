@@ -1,0 +1,94 @@
+import type { NodeFields } from '../../../model/tree.js';
+import { idOf } from '../flat-tree.js';
+import type { Cause } from '../protocol.js';
+import type { ElementReading } from '../read/look.js';
+
+/** A node of the semantic tree. It never changes: a change makes a new one, and new ancestors. */
+export interface SemanticNode {
+  id: string;
+  fields: NodeFields;
+  children: SemanticNode[];
+  owner: Shade;
+  /** For text, the DOM nodes that it is made of. */
+  texts?: Text[];
+  secret?: boolean;
+  /** How many nodes, and how many controls, it holds, itself included. */
+  weight: number;
+  controls: number;
+}
+
+/** What an element gives its parent: text that may run on with its neighbours', or a finished node. */
+export type Piece = { text: string; struck: boolean; source: Text | string } | { node: SemanticNode; inline: boolean };
+
+/** The probe's record of one element. */
+export class Shade {
+  readonly id: string;
+  /** Absent while the element is not rendered. */
+  reading: ElementReading | undefined;
+  parts: (Shade | Text)[] = [];
+  /** The root that `parts` was read from. */
+  shadowRoot: ShadowRoot | undefined;
+  pieces: Piece[] = [];
+  /** The node that the element is, or for a label the one that it names. */
+  nodeId: string | undefined;
+  /** Why `pieces` is out of date, if it is. */
+  stale: Cause | undefined;
+  /** Why `pieces` was last made again. */
+  cause: Cause = 'unknown';
+  /** How many elements it holds, itself included. */
+  size = 1;
+  /** The cheap facts that an audit compares, as they were at the last reading. */
+  fingerprint = '';
+  /** The pass in which it was last read, and last read with all that it holds. */
+  readIn = 0;
+  readDeepIn = 0;
+  /** The serial of the last screen reading before it was shown, and before its attributes changed. */
+  shownAt = 0;
+  restyledAt: Partial<Record<'action' | 'pointer' | 'self', number>> | undefined;
+
+  constructor(
+    readonly element: Element,
+    public parent: Shade | undefined,
+  ) {
+    this.id = idOf(element);
+  }
+
+  get shown(): boolean {
+    return this.reading?.look.shown === true;
+  }
+
+  get children(): Shade[] {
+    return this.parts.filter((part) => part instanceof Shade);
+  }
+
+  isWithin(ancestor: Shade): boolean {
+    for (let at: Shade | undefined = this; at; at = at.parent) if (at === ancestor) return true;
+    return false;
+  }
+
+  /** The nodes that it gives its parent. */
+  get nodes(): SemanticNode[] {
+    return this.pieces.flatMap((piece) => ('node' in piece ? [piece.node] : []));
+  }
+}
+
+const CAUSE_RANK: Record<Cause, number> = { self: 0, unknown: 1, action: 2 };
+
+/** A change is the page's own only if all of it is. */
+export function strongerCause(a: Cause | undefined, b: Cause): Cause {
+  return a !== undefined && CAUSE_RANK[a] > CAUSE_RANK[b] ? a : b;
+}
+
+export function totalsOf(nodes: SemanticNode[]): { weight: number; controls: number } {
+  const totals = { weight: 0, controls: 0 };
+  for (const { weight, controls } of nodes) {
+    totals.weight += weight;
+    totals.controls += controls;
+  }
+  return totals;
+}
+
+export function semanticNode(id: string, owner: Shade, fields: NodeFields, children: SemanticNode[] = []): SemanticNode {
+  const { weight, controls } = totalsOf(children);
+  return { id, owner, fields, children, weight: weight + 1, controls: controls + (fields.control ? 1 : 0) };
+}

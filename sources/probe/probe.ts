@@ -1,0 +1,308 @@
+import type { Box, Point } from '../../model/geometry.js';
+import { Aimer, type Target } from './act/aim.js';
+import { choose, fieldIn, focus, startTyping } from './act/edit.js';
+import { queryAll } from './act/query.js';
+import { scrollBy } from './act/scroll.js';
+import { PICK } from './causes/channel.js';
+import { closest, focusedElement, idOf, rememberClosedRoot } from './flat-tree.js';
+import { nodeIdOfText, wordsOf } from './mirror/lines.js';
+import { Mirror } from './mirror/mirror.js';
+import { Patcher } from './mirror/patcher.js';
+import type { Shade } from './mirror/shade.js';
+import { Watcher } from './mirror/watcher.js';
+import type { Aftermath, Aim, Choice, Match, ProbeApi, ProbeMessage, Reading, Typing } from './protocol.js';
+import { labelsOf } from './read/name.js';
+import { boxOf } from './read/reach.js';
+import { isSecretField } from './read/secret-fields.js';
+import { oneLine } from './read/text.js';
+import { layersOverPage } from './screen/blocker.js';
+import { enclosingNodeId, layoutOf, scrollOf } from './screen/layout.js';
+import { selectedText } from './screen/selection.js';
+import { ShadowSuspects } from './screen/shadow-suspects.js';
+import { overlaps, sweepViewport } from './screen/sweep.js';
+import { WorkWatch } from './work.js';
+
+/** Between steps the probe rests this long after a patch, or so many times as long as the patch took to make. */
+const REST = { leastMs: 30, factor: 20 };
+/** A smooth scroll is over when this many frames in a row have not moved. */
+const STILL_FRAMES = 3;
+const MOST_SCROLL_FRAMES = 90;
+
+/** Keeps one document's semantic tree, pushes patches to it, and answers Node's questions. */
+export class Probe implements ProbeApi {
+  readonly document = document;
+  readonly #stopped = new AbortController();
+  readonly #suspects = new ShadowSuspects();
+  readonly #patcher = new Patcher();
+  readonly #mirror = new Mirror((element, root) => (root ? this.#watcher.watchRoot(root) : this.#suspects.consider(element)));
+  readonly #aimer = new Aimer((element) => this.#wordsIn(element));
+  readonly #watcher: Watcher;
+  readonly #work: WorkWatch;
+  /** Elements that a selector has matched in this step, which need not be in the tree. */
+  #matched = new Map<string, Element>();
+  #picked: Element[] = [];
+  #onScreen: Shade[] = [];
+  #pushTimer: number | undefined;
+  #restMs = REST.leastMs;
+  #scrollEvents = 0;
+
+  constructor(
+    private readonly channel: string,
+    private readonly send: (message: ProbeMessage) => void,
+  ) {
+    const { signal } = this.#stopped;
+    this.#watcher = new Watcher(this.#mirror, { signal, cause: () => this.#work.cause(), onDirty: () => this.#pushSoon() });
+    this.#work = new WorkWatch({
+      channel,
+      signal,
+      roots: () => this.#watcher.roots(),
+      restyledBySelf: (element) => this.#restyledBySelf(element),
+      report: (work) => send({ type: 'work', work }),
+    });
+    this.#listen();
+    this.#pushSoon();
+  }
+
+  begin(): void {
+    this.#listen();
+    this.#aimer.disarm();
+    this.#matched = new Map();
+    this.#watcher.beginStep();
+    this.#work.begin();
+    this.flush();
+  }
+
+  async nextFrame(): Promise<void> {
+    this.#aimer.disarm();
+    let still = STILL_FRAMES;
+    for (let frames = 0; frames === 0 || (still < STILL_FRAMES && frames < MOST_SCROLL_FRAMES); frames++) {
+      await new Promise(requestAnimationFrame);
+      if (frames === 0) this.#watcher.resetAftermath();
+      else if (this.#scrollEvents > 0) this.#watcher.aftermath.changed = true;
+      still = this.#scrollEvents > 0 ? 0 : still + 1;
+      this.#scrollEvents = 0;
+    }
+  }
+
+  flush(): void {
+    const started = performance.now();
+    this.#watcher.update();
+    this.#push();
+    this.#restMs = Math.max(REST.leastMs, (performance.now() - started) * REST.factor);
+  }
+
+  read(since: number): Reading {
+    this.#watcher.update();
+    this.#watcher.search();
+    this.#onScreen = sweepViewport(this.#mirror, this.#onScreen);
+    this.#push();
+    for (const shade of this.#onScreen) this.#suspects.considerOnScreen(shade);
+    const tree = this.#patcher.sent;
+    const focused = focusedElement();
+    return {
+      serial: this.#mirror.serial++,
+      url: location.href,
+      title: document.title,
+      viewport: { width: innerWidth, height: innerHeight },
+      scroll: document.documentElement ? scrollOf(document.scrollingElement ?? document.documentElement) : { x: 0, y: 0, width: 0, height: 0 },
+      layout: layoutOf(this.#onScreen, { since, tree, endless: this.#work.endless() }),
+      focused: focused && this.#ownNodeId(focused) || undefined,
+      selection: selectedText(),
+      modal: layersOverPage(this.#onScreen)?.flatMap((layer) => layer.nodes.map(({ id }) => id)),
+      work: this.#work.pending(),
+      suspects: this.#suspects.size,
+    };
+  }
+
+  aftermath(): Aftermath {
+    this.#watcher.takeRecords();
+    const { changed, touched } = this.#watcher.aftermath;
+    this.#watcher.resetAftermath();
+    return { changed, touched: [...touched], work: this.#work.pending() };
+  }
+
+  refresh(): void {
+    this.#watcher.update();
+    if (this.#mirror.root) this.#mirror.reread(this.#mirror.root, 'deep', 'unknown');
+    this.#push();
+  }
+
+  lookAt(boxes: Box[]): number {
+    const places = boxes.map((box) => DOMRect.fromRect(box));
+    this.#watcher.update();
+    for (const shade of this.#onScreen) {
+      if (!places.some((place) => overlaps(place, boxOf(shade.element)))) continue;
+      this.#mirror.reread(shade, 'children', 'unknown');
+      this.#suspects.add(shade.element);
+    }
+    this.#push();
+    return this.#suspects.size;
+  }
+
+  query(engine: 'css' | 'xpath', selector: string): Match[] | 'invalid' {
+    return queryAll(this.#watcher.roots(), engine, selector)?.map((element) => this.#match(element)) ?? 'invalid';
+  }
+
+  picked(): Match[] {
+    return this.#picked.splice(0).map((element) => this.#match(element));
+  }
+
+  aim(id: string, purpose: 'press' | 'hover'): Aim {
+    const target = this.#target(id);
+    return target ? this.#aimer.aim(target, purpose) : { status: 'gone' };
+  }
+
+  aimThrough(frameId: string, point: Point): Aim {
+    const target = this.#target(frameId);
+    return target ? this.#aimer.aimThrough(target.element, point) : { status: 'gone' };
+  }
+
+  guard(id: string): void {
+    const target = this.#target(id);
+    if (target) this.#aimer.guard(target, (by) => this.send({ type: 'intercepted', by }));
+  }
+
+  focus(id: string): boolean {
+    const target = this.#target(id);
+    return target !== undefined && focus(target.element);
+  }
+
+  focusIsSecret(): boolean {
+    const focused = focusedElement();
+    return focused !== null && isSecretField(focused);
+  }
+
+  startTyping(id: string, text: string, secret: boolean): Typing {
+    const target = this.#target(id);
+    this.#watcher.notePress();
+    return target ? startTyping(target.element, text, secret) : { status: 'gone' };
+  }
+
+  choose(id: string, option: string): Choice {
+    const target = this.#target(id);
+    this.#watcher.notePress();
+    return target ? choose(target.element, option) : { status: 'gone' };
+  }
+
+  scroll(id: string | null, by: Point): boolean {
+    this.#watcher.notePress();
+    return scrollBy(id === null ? undefined : this.#target(id)?.element, by);
+  }
+
+  stop(): void {
+    this.#stopped.abort();
+    this.#aimer.disarm();
+    clearTimeout(this.#pushTimer);
+  }
+
+  // The rest of the public methods take or give DOM objects, which only CDP can carry.
+
+  shadowSuspects(): Element[] {
+    return this.#suspects.take();
+  }
+
+  adoptRoots(...roots: ShadowRoot[]): void {
+    for (const root of roots) {
+      rememberClosedRoot(root);
+      this.#watcher.mark(root.host, 'deep', 'unknown');
+    }
+  }
+
+  setListeners(listening: boolean, ...nodes: Node[]): void {
+    this.#watcher.update();
+    for (const node of nodes) if (node instanceof Element && node.ownerDocument === document) this.#mirror.setListener(node, listening);
+  }
+
+  idOf(element: Element): string {
+    return idOf(element);
+  }
+
+  fileInput(id: string): Element | undefined {
+    const element = this.#target(id)?.element;
+    return element && fieldIn(element, (it): it is HTMLInputElement => it instanceof HTMLInputElement && it.type === 'file');
+  }
+
+  #listen(): void {
+    const options = { capture: true, passive: true, signal: this.#stopped.signal };
+    this.#watcher.listen(window);
+    addEventListener('scroll', this.#onScroll, options);
+    addEventListener('input', this.#onInput, options);
+    addEventListener('DOMContentLoaded', this.#pushSoon, options);
+    addEventListener(this.channel + PICK, this.#onPick, options);
+  }
+
+  readonly #onScroll = (): void => {
+    this.#scrollEvents++;
+  };
+
+  /** A secret must be known before any request or message can carry it. */
+  readonly #onInput = (): void => {
+    const field = focusedElement();
+    if (field instanceof HTMLInputElement && isSecretField(field)) this.send({ type: 'secret', value: field.value });
+  };
+
+  readonly #onPick = (event: Event): void => {
+    const [element] = event.composedPath();
+    if (element instanceof Element) this.#picked.push(element);
+  };
+
+  readonly #pushSoon = (): void => {
+    // Reading a document again and again as it is parsed would only slow it down.
+    if (document.readyState === 'loading' || this.#stopped.signal.aborted) return;
+    this.#pushTimer ??= setTimeout(() => this.flush(), this.#restMs);
+  };
+
+  #push(): void {
+    clearTimeout(this.#pushTimer);
+    this.#pushTimer = undefined;
+    const tree = this.#mirror.tree(this.#patcher.root);
+    const patch = tree && this.#patcher.patchTo(tree);
+    if (patch) this.send({ type: 'patch', patch });
+  }
+
+  #restyledBySelf(element: Element): boolean {
+    for (let shade = this.#nearestShade(element); shade; shade = shade.parent) {
+      const { action = 0, pointer = 0, self = 0 } = shade.restyledAt ?? {};
+      if (Math.max(action, pointer, self) >= this.#mirror.serial - 1) return self > Math.max(action, pointer);
+    }
+    return false;
+  }
+
+  #nearestShade(element: Element): Shade | undefined {
+    const known = closest(element, (at) => this.#mirror.shadeOf(at) !== undefined);
+    return known && this.#mirror.shadeOf(known);
+  }
+
+  /** The node that the element is, or that its label is in its place. */
+  #ownNodeId(element: Element): string | undefined {
+    const ids = [element, ...labelsOf(element)].map((it) => this.#mirror.shadeOf(it)?.nodeId);
+    return ids.find((id) => id !== undefined && this.#patcher.sent.has(id) && element !== document.body) ?? (element === document.body && this.#patcher.sent.get(idOf(element))?.fields.control ? idOf(element) : undefined);
+  }
+
+  #match(found: Element): Match {
+    const { sent } = this.#patcher;
+    const standIn = this.#mirror.shadeOf(found)?.shown ? undefined : labelsOf(found).find((label) => this.#mirror.shadeOf(label)?.shown);
+    const element = standIn ?? found;
+    const shade = this.#mirror.shadeOf(element);
+    const id = `match-${idOf(element)}`;
+    this.#matched.set(id, element);
+    const own = (shade?.pieces ?? []).flatMap((piece) => ('node' in piece ? piece.node.id : piece.source instanceof Text ? (nodeIdOfText.get(piece.source) ?? []) : []));
+    const nodes = element === document.body || element === document.documentElement ? [this.#ownNodeId(element) ?? 'page'] : [...new Set(own)].filter((node) => sent.has(node));
+    const enclosing = nodes.length > 0 ? undefined : enclosingNodeId(this.#nearestShade(element), sent);
+    const shown = shade ? shade.shown || nodes.length > 0 : element.checkVisibility({ visibilityProperty: true });
+    return { id, nodes: enclosing === undefined ? nodes : [enclosing], shown };
+  }
+
+  #target(id: string): Target | undefined {
+    const node = this.#patcher.sent.get(id);
+    const texts = node?.texts?.filter(({ data }) => /\S/.test(data));
+    const element = this.#matched.get(id) ?? node?.owner.element ?? this.#mirror.all.get(id)?.element;
+    return element?.isConnected ? { element, texts } : undefined;
+  }
+
+  #wordsIn(element: Element): string {
+    const shade = this.#mirror.shadeOf(element);
+    const pieces = shade?.pieces ?? [];
+    return oneLine(pieces.map((piece) => ('text' in piece ? piece.text : ` ${wordsOf([piece.node])} `)).join('')).slice(0, 300);
+  }
+}

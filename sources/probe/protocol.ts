@@ -1,0 +1,131 @@
+// What the probe and Node say to each other. Types only: this file is compiled on both sides.
+import type { Box, Point, Size } from '../../model/geometry.js';
+import type { Work } from '../../model/happening.js';
+import type { LayoutEntry, ScrollPosition } from '../../model/layout.js';
+import type { NodeFields } from '../../model/tree.js';
+
+/** Who made a change: the agent's action, the page's own background work, or nobody can tell. */
+export type Cause = 'action' | 'self' | 'unknown';
+
+/** A node that is new or has changed. Ids are the probe's own, and are unique within one document. */
+export interface WireNode {
+  id: string;
+  fields: NodeFields;
+  /** Absent when there are none, or when an old node's are as before. */
+  children?: string[];
+  /** The value is a secret. */
+  secret?: true;
+  cause?: Exclude<Cause, 'unknown'>;
+}
+
+export interface WirePatch {
+  /** The whole tree: forget what came before. */
+  reset?: true;
+  root: string;
+  nodes: WireNode[];
+  removed: string[];
+}
+
+export type ProbeMessage =
+  | { type: 'patch'; patch: WirePatch }
+  | { type: 'work'; work: Work[] }
+  | { type: 'secret'; value: string }
+  /** A press was stopped because it would have landed on `by`, and not on its target. */
+  | { type: 'intercepted'; by: Obstacle };
+
+/** As in the model, but with the id of a tree node in place of a ref, and in the frame's own coordinates. */
+export type WireLayoutEntry = Omit<LayoutEntry, 'ref'> & { node?: string; endless?: true; frame_box?: Box };
+
+export interface Reading {
+  /** Hand it back as `since` once the agent has been shown this reading. */
+  serial: number;
+  url: string;
+  title: string;
+  viewport: Size;
+  scroll: ScrollPosition;
+  layout: WireLayoutEntry[];
+  /** The tree node that holds the focus. */
+  focused?: string;
+  selection?: { text: string; box: Box };
+  modal?: string[];
+  work: Work[];
+  /** How many elements wait in `shadowSuspects`. */
+  suspects: number;
+}
+
+/** What has happened since the frame that a reading belongs to. */
+export interface Aftermath {
+  work: Work[];
+  /** Something other than background work changed the page. */
+  changed: boolean;
+  /** The layout ids of what changed, whatever the cause. */
+  touched: string[];
+}
+
+export interface Obstacle {
+  tag: string;
+  text: string;
+}
+
+export type Aim =
+  | { status: 'ready'; point: Point; box: Box; scrolled: boolean }
+  | { status: 'covered'; by: Obstacle }
+  | { status: 'gone' | 'hidden' | 'disabled' };
+
+export type Typing =
+  | { status: 'ready'; secret: boolean; empty: boolean }
+  /** The probe set the value itself, as for a date or a slider. */
+  | { status: 'set' }
+  | { status: 'gone' | 'disabled' | 'readonly' | 'not-editable' | 'rejected' | 'unfocusable' };
+
+export type Choice =
+  | { status: 'chosen' }
+  | { status: 'no-option' | 'ambiguous'; options: string[] }
+  | { status: 'gone' | 'disabled' | 'not-select' };
+
+/** An element that a selector matched, and the tree nodes that it is or holds, or else the one that it is part of. */
+export interface Match {
+  id: string;
+  nodes: string[];
+  shown: boolean;
+}
+
+/** Everything that Node may ask of the probe with plain values. An `id` is a tree node's, or a match's. */
+export interface ProbeApi {
+  /** A step starts: whatever is running now is not its work. */
+  begin(): void;
+  /** Resolves in the next animation frame in which nothing is scrolling. */
+  nextFrame(): Promise<void>;
+  /** Sends any patch that is due. */
+  flush(): void;
+  /** Looks for changes that fire no event, sends the patch, and describes the screen. */
+  read(since: number): Reading;
+  aftermath(): Aftermath;
+  /** Reads the whole document again. */
+  refresh(): void;
+  /** Reads again whatever lies in these boxes; returns how many elements now wait in `shadowSuspects`. */
+  lookAt(boxes: Box[]): number;
+  query(engine: 'css' | 'xpath', selector: string): Match[] | 'invalid';
+  /** The elements on which the pick event has been dispatched since the last call. */
+  picked(): Match[];
+  /** Scrolls the element into view if need be, and finds a point at which the pointer reaches it. */
+  aim(id: string, purpose: 'press' | 'hover'): Aim;
+  /** The same for a point inside a child frame, given in that frame's coordinates. */
+  aimThrough(frameId: string, point: Point): Aim;
+  /** Stops the next press unless it lands on this element. */
+  guard(id: string): void;
+  focus(id: string): boolean;
+  focusIsSecret(): boolean;
+  startTyping(id: string, text: string, secret: boolean): Typing;
+  choose(id: string, option: string): Choice;
+  /** Scrolls what a wheel over the element (or the page) would. False when only the page's script can. */
+  scroll(id: string | null, by: Point): boolean;
+  stop(): void;
+}
+
+export interface ProbeSettings {
+  /** The name of the CDP binding that carries messages. */
+  binding: string;
+  /** The prefix of the DOM events between the probe and the script in the page's own world. */
+  channel: string;
+}

@@ -1,0 +1,103 @@
+import type { NodeFields } from '../../../model/tree.js';
+import { givenName } from './name.js';
+import { CONTROL_ROLES } from './role.js';
+import { oneLine } from './text.js';
+
+const PLAIN_INPUT_TYPES = new Set(['text', 'search', 'email', 'tel', 'url', 'number', 'range']);
+const BUTTON_INPUT_TYPES = new Set(['button', 'submit', 'reset', 'image']);
+const CHECKABLE_ROLES = new Set(['checkbox', 'radio', 'switch', 'menuitemcheckbox', 'menuitemradio']);
+const ARIA_FLAGS = ['selected', 'current', 'disabled', 'readonly', 'required', 'invalid', 'busy'] as const;
+
+/** Fields whose validation message the browser has shown. */
+export const complainedAbout = new WeakSet<Element>();
+
+export type FormField = HTMLInputElement | HTMLSelectElement | HTMLTextAreaElement;
+
+export function isFormField(element: Element): element is FormField {
+  return element instanceof HTMLInputElement || element instanceof HTMLSelectElement || element instanceof HTMLTextAreaElement;
+}
+
+/** Changes whenever script or a person changes the field without changing the DOM. */
+export function fieldSignature(field: FormField): string {
+  if (field instanceof HTMLSelectElement) return Array.from(field.selectedOptions, ({ index }) => index).join();
+  const complaint = complainedAbout.has(field) ? field.validationMessage : '';
+  return field instanceof HTMLInputElement
+    ? `${field.checked}${field.indeterminate}${field.value}${complaint}`
+    : field.value + complaint;
+}
+
+/** All that the element says of itself. What comes from its content is added when the tree is put together. */
+export function fieldsOf(element: Element, role: string): NodeFields {
+  const fields: NodeFields = { role };
+  const name = givenName(element);
+  if (name) fields.name = name;
+  if (CONTROL_ROLES.has(role) || isFormField(element)) fields.control = true;
+  if (CHECKABLE_ROLES.has(role)) fields.checked = false;
+  if (role === 'heading') fields.level = Number(element.ariaLevel ?? element.localName[1]) || 2;
+  if (element.hasAttributes()) addAriaStates(element, fields);
+  if (fields.control && element.matches(':disabled')) fields.disabled = true;
+  if (isFormField(element)) addFormStates(element, fields);
+  else addNativeStates(element, fields);
+  return fields;
+}
+
+function addAriaStates(element: Element, fields: NodeFields): void {
+  for (const flag of ARIA_FLAGS) {
+    const value = element.getAttribute(`aria-${flag}`);
+    if (value && value !== 'false') fields[flag] = true;
+  }
+  for (const state of ['checked', 'pressed'] as const) {
+    const value = element.getAttribute(`aria-${state}`);
+    if (value) fields[state] = value === 'mixed' ? value : value === 'true';
+  }
+  if (element.ariaExpanded) fields.expanded = element.ariaExpanded === 'true';
+  if (element.ariaSort && element.ariaSort !== 'none') fields.sort = element.ariaSort;
+  const value = element.ariaValueText ?? element.ariaValueNow;
+  if (value) fields.value = oneLine(value);
+}
+
+function addFormStates(field: FormField, fields: NodeFields): void {
+  if (field.required) fields.required = true;
+  if (complainedAbout.has(field) && field.validationMessage) {
+    fields.invalid = true;
+    fields.message = field.validationMessage;
+  }
+  if (field instanceof HTMLSelectElement) {
+    fields.options = Array.from(field.options)
+      .filter(({ hidden }) => !hidden)
+      .map(({ label }) => oneLine(label));
+    fields.value = Array.from(field.selectedOptions, ({ label }) => oneLine(label)).join(', ');
+  } else if (field instanceof HTMLInputElement && (field.type === 'checkbox' || field.type === 'radio')) {
+    fields.checked = field.indeterminate && field.type === 'checkbox' ? 'mixed' : field.checked;
+  } else if (!BUTTON_INPUT_TYPES.has(field.type)) {
+    addTypedValue(field, fields);
+  }
+  fields.name ??= oneLine(field.title);
+  if (!fields.name) delete fields.name;
+}
+
+function addTypedValue(field: HTMLInputElement | HTMLTextAreaElement, fields: NodeFields): void {
+  const files = field instanceof HTMLInputElement ? field.files : null;
+  const value = files ? Array.from(files, ({ name }) => name).join(', ') : field.value;
+  if (value) fields.value ??= value;
+  if (field.readOnly) fields.readonly = true;
+  if (field instanceof HTMLInputElement && !PLAIN_INPUT_TYPES.has(field.type)) fields.input_type = field.type;
+  const placeholder = oneLine(field.placeholder);
+  fields.name ??= oneLine(field.title) || placeholder;
+  if (placeholder && placeholder !== fields.name) fields.placeholder = placeholder;
+}
+
+function addNativeStates(element: Element, fields: NodeFields): void {
+  if (fields.role === 'link') {
+    const href = element.getAttribute('href');
+    if (href) fields.href = href.slice(0, 500);
+  } else if (element.localName === 'summary' && element.parentElement instanceof HTMLDetailsElement) {
+    fields.expanded = element.parentElement.open;
+  } else if (element instanceof HTMLProgressElement) {
+    if (element.position >= 0) fields.value = `${Math.round(element.position * 100)}%`;
+  } else if (element instanceof HTMLMeterElement) {
+    fields.value = String(element.value);
+  } else if (element instanceof HTMLMediaElement) {
+    fields.value = element.paused ? 'paused' : 'playing';
+  }
+}

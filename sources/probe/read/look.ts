@@ -1,0 +1,196 @@
+import type { NodeFields } from '../../../model/tree.js';
+import { focusedElement } from '../flat-tree.js';
+import { fieldsOf, isFormField } from './fields.js';
+import { backdropOf, isLegible } from './legibility.js';
+import { boxOf, type ClipChain, isReachable, overflowOf } from './reach.js';
+import { PICTURE_ROLES, roleOf } from './role.js';
+import { isSecretField } from './secret-fields.js';
+import { parseContent, pseudoStyle } from './text.js';
+
+/** What an element hands down to its children. */
+export interface Heritage {
+  /** Transparent, or clipped to nothing. */
+  veiled: boolean;
+  shown: boolean;
+  struck: boolean;
+  /** The pointer cursor here says nothing new: it is inherited, or this is part of a control. */
+  pointer: boolean;
+  /** The plain colour behind it, when that is certain. */
+  backdrop: string | undefined;
+  flowClip: ClipChain;
+  absoluteClip: ClipChain;
+  fixedClip: ClipChain;
+}
+
+/** Everything about one element that the tree depends on, apart from its children. */
+export interface Look {
+  shown: boolean;
+  textShown: boolean;
+  /** `spaced` is inline with a gap around it; `row` is a block whose children stand side by side. */
+  flow: 'inline' | 'spaced' | 'block' | 'row';
+  keepsLines: boolean;
+  struck: boolean;
+  before: string;
+  after: string;
+  fields: NodeFields | undefined;
+  secret: boolean;
+  /** Its cursor or attributes invite a click. */
+  inviting: boolean;
+  scrollable: boolean;
+  /** Too small for a picture in its own right. */
+  iconSized: boolean;
+}
+
+export interface ElementReading {
+  look: Look;
+  heritage: Heritage;
+  clip: ClipChain;
+  /** It may be drawn away from its parent. */
+  position: 'flow' | 'moved' | 'absolute' | 'fixed';
+  hasPseudo: boolean;
+}
+
+export const ROOT_HERITAGE: Heritage = {
+  veiled: false,
+  shown: true,
+  struck: false,
+  pointer: false,
+  backdrop: undefined,
+  flowClip: 'document',
+  absoluteClip: 'document',
+  fixedClip: 'viewport',
+};
+
+const FAINTEST_OPACITY = 0.05;
+const ICON_SIZE = 48;
+const CLIPPED_AWAY = /^(inset\((50|[6-9]\d|100)%\)|circle\(0(px|%)?[ )]|polygon\((0px 0px,? ?)+\))/;
+/** Styled versions of these are often the real thing made transparent, lying over a drawing of it. */
+const USABLE_WHEN_TRANSPARENT = /^(checkbox|radio|file|range|select-one|date|color)$/;
+
+/** Reads one element. Returns nothing when neither it nor anything in it is rendered. */
+export function readElement(element: Element, parent: Heritage): ElementReading | undefined {
+  const style = getComputedStyle(element);
+  const { display } = style;
+  const boxless = display === 'contents';
+  if (display === 'none' || (!boxless && !element.checkVisibility())) return undefined;
+
+  const box = boxOf(element);
+  const placement = placementOf(element, style, display, parent);
+  const concealed = !boxless && isConcealed(element, style, box, placement.position);
+  const veiled = parent.veiled || concealed || (!boxless && isTransparent(style));
+  const usableAnyway = veiled && !parent.veiled && !concealed && isUsableWhenTransparent(element, box);
+  const placed = boxless ? parent.shown : isReachable(box, placement.flowClip);
+  const shown = (!veiled || usableAnyway) && placed && style.visibility === 'visible';
+
+  const role = roleOf(element);
+  const fields = role === undefined ? undefined : fieldsOf(element, role);
+  const pointer = style.cursor === 'pointer';
+  const struck = parent.struck || style.textDecorationLine.includes('line-through');
+  const backdrop = backdropOf(element, style, placement.position === 'flow' && style.position === 'static' ? parent.backdrop : undefined);
+  const before = pseudoStyle(element, '::before');
+  const after = pseudoStyle(element, '::after');
+  const look: Look = {
+    shown,
+    textShown: shown && isLegible(element, style, backdrop),
+    flow: flowOf(element, style, display),
+    keepsLines: style.whiteSpaceCollapse !== 'collapse',
+    struck,
+    before: generatedText(before),
+    after: generatedText(after),
+    fields,
+    secret: fields?.control === true && isSecretField(element),
+    inviting: box.width > 0 && box.height > 0 && ((pointer && !parent.pointer) || invitesClick(element)),
+    scrollable: isScrollable(element, placement),
+    iconSized: role !== undefined && PICTURE_ROLES.has(role) && Math.max(box.width, box.height) < ICON_SIZE,
+  };
+  const { clip, position, flowClip, absoluteClip, fixedClip } = placement;
+  const insideControl = fields?.control === true || element.localName === 'label';
+  return {
+    look,
+    clip,
+    position,
+    hasPseudo: Boolean(before ?? after),
+    heritage: { veiled, shown, struck, pointer: pointer || insideControl, backdrop, flowClip, absoluteClip, fixedClip },
+  };
+}
+
+type Placement = Pick<ElementReading, 'clip' | 'position'> & Pick<Heritage, 'flowClip' | 'absoluteClip' | 'fixedClip'>;
+
+function placementOf(element: Element, style: CSSStyleDeclaration, display: string, parent: Heritage): Placement {
+  const { position } = style;
+  const outOfFlow = position === 'fixed' || position === 'absolute';
+  const transformed = display !== 'inline' && (style.transform !== 'none' || style.translate !== 'none');
+  const from = outOfFlow && element.matches(':modal, :popover-open') ? ROOT_HERITAGE : parent;
+  const clip = position === 'fixed' ? from.fixedClip : position === 'absolute' ? from.absoluteClip : from.flowClip;
+  const canClip = display !== 'inline' && display !== 'contents' && !scrollsViewport(element);
+  const x = canClip ? overflowOf(style.overflowX) : 'visible';
+  const y = canClip ? overflowOf(style.overflowY) : 'visible';
+  const flowClip = x === 'visible' && y === 'visible' ? clip : { element, x, y, outer: clip };
+  return {
+    clip,
+    position: outOfFlow ? position : transformed || position === 'sticky' ? 'moved' : 'flow',
+    flowClip,
+    absoluteClip: transformed || position !== 'static' ? flowClip : from.absoluteClip,
+    fixedClip: transformed ? flowClip : from.fixedClip,
+  };
+}
+
+/** The root's overflow belongs to the viewport, and so does the body's when the root has none. */
+function scrollsViewport(element: Element): boolean {
+  const root = document.documentElement;
+  if (element === root) return true;
+  if (element !== document.body) return false;
+  return getComputedStyle(root).overflow === 'visible' || overflowOf(getComputedStyle(element).overflowY) === 'hidden';
+}
+
+function isConcealed(element: Element, style: CSSStyleDeclaration, box: DOMRect, position: ElementReading['position']): boolean {
+  if ((box.width === 0 || box.height === 0) && element instanceof HTMLElement) {
+    const scaledAway = element.offsetWidth > 1 && element.offsetHeight > 1;
+    if (scaledAway) return true;
+  }
+  if (CLIPPED_AWAY.test(style.clipPath)) return true;
+  if (position !== 'absolute' && position !== 'fixed') return false;
+  const edges = /^rect\((.+)\)$/.exec(style.clip)?.[1]?.split(',').map(Number.parseFloat);
+  if (!edges) return false;
+  const [top = 0, right = 0, bottom = 0, left = 0] = edges;
+  return right - left <= 1 || bottom - top <= 1;
+}
+
+function isTransparent(style: CSSStyleDeclaration): boolean {
+  // What blinks is seen, whichever phase it is caught in.
+  return Number(style.opacity) < FAINTEST_OPACITY && !style.animationIterationCount.includes('infinite');
+}
+
+function isUsableWhenTransparent(element: Element, box: DOMRect): boolean {
+  if (!isFormField(element) || box.width < 2 || box.height < 2) return false;
+  return USABLE_WHEN_TRANSPARENT.test(element.type) || element === focusedElement();
+}
+
+function flowOf(element: Element, style: CSSStyleDeclaration, display: string): Look['flow'] {
+  if (display === 'contents') return 'inline';
+  if (display === 'inline') {
+    const gap = element.hasAttributes() && Number.parseFloat(style.marginLeft) + Number.parseFloat(style.marginRight) + Number.parseFloat(style.paddingLeft) > 2;
+    return gap ? 'spaced' : 'inline';
+  }
+  if (display.startsWith('inline') || display.startsWith('ruby') || display === 'math') return 'spaced';
+  return display === 'flex' && style.flexDirection.startsWith('row') ? 'row' : 'block';
+}
+
+function generatedText(style: CSSStyleDeclaration | undefined): string {
+  if (!style || style.visibility !== 'visible' || isTransparent(style) || Number.parseFloat(style.fontSize) < 2) return '';
+  const { drawn } = parseContent(style.content);
+  return drawn && style.display !== 'inline' ? ` ${drawn} ` : drawn;
+}
+
+function invitesClick(element: Element): boolean {
+  if (!element.hasAttributes()) return false;
+  return element.hasAttribute('onclick') || element.getAttribute('draggable') === 'true';
+}
+
+function isScrollable(element: Element, { flowClip }: Placement): boolean {
+  if (typeof flowClip === 'string' || flowClip.element !== element || isFormField(element)) return false;
+  return (
+    (flowClip.y === 'scroll' && element.scrollHeight > element.clientHeight + 2) ||
+    (flowClip.x === 'scroll' && element.scrollWidth > element.clientWidth + 2)
+  );
+}

@@ -1,0 +1,113 @@
+// Accessible names, after https://www.w3.org/TR/accname-1.2/. Libraries for this cannot see into closed shadow roots,
+// and ask each field for its labels, which scans the document once a field.
+import { renderedChildren } from '../flat-tree.js';
+import { isSecretField } from './secret-fields.js';
+import { oneLine, parseContent, pseudoStyle } from './text.js';
+
+const CAPTION_OF_TAG = new Map([
+  ['fieldset', 'legend'],
+  ['table', 'caption'],
+  ['figure', 'figcaption'],
+  ['svg', 'title'],
+]);
+const DEFAULT_BUTTON_TEXT: Record<string, string> = { submit: 'Submit', reset: 'Reset', button: '' };
+const NO_TEXT = new Set(['script', 'style', 'noscript', 'template', 'desc', 'defs']);
+
+/** For each element whose text names others, those others. */
+export const namedBy = new WeakMap<Element, Set<Element>>();
+
+let labelsByRoot = new Map<Node, Map<Element, HTMLLabelElement[]>>();
+
+/** Call when the DOM may have changed. */
+export function forgetLabels(): void {
+  labelsByRoot = new Map();
+}
+
+export function labelsOf(element: Element): HTMLLabelElement[] {
+  if (!('labels' in element)) return [];
+  const root = element.getRootNode() as Document | ShadowRoot;
+  let labels = labelsByRoot.get(root);
+  if (!labels) {
+    labels = new Map();
+    for (const label of root.querySelectorAll('label')) {
+      if (label.control) labels.set(label.control, [...(labels.get(label.control) ?? []), label]);
+    }
+    labelsByRoot.set(root, labels);
+  }
+  return labels.get(element) ?? [];
+}
+
+/** The name that an author gave the element, from anything but its content, tooltip or placeholder. */
+export function givenName(element: Element): string {
+  const referenced = element.hasAttribute('aria-labelledby') ? (element.ariaLabelledByElements ?? []) : [];
+  return (
+    textOfSources(element, referenced) ||
+    oneLine(element.getAttribute('aria-label') ?? '') ||
+    textOfSources(element, labelsOf(element)) ||
+    oneLine(nativeName(element))
+  );
+}
+
+export function nameFromContent(element: Element): string {
+  return oneLine(contentText(element, element, false));
+}
+
+function textOfSources(element: Element, sources: readonly Element[]): string {
+  const texts = sources.map((source) => {
+    namedBy.set(source, (namedBy.get(source) ?? new Set()).add(element));
+    const hidden = !source.checkVisibility({ visibilityProperty: true });
+    return source.getAttribute('aria-label')?.trim() || ownText(source) || contentText(source, element, hidden);
+  });
+  return oneLine(texts.join(' '));
+}
+
+function nativeName(element: Element): string {
+  if (element instanceof HTMLInputElement) {
+    if (element.type === 'image') return element.alt || element.value;
+    const fallback = DEFAULT_BUTTON_TEXT[element.type];
+    return fallback === undefined ? '' : (element.getAttribute('value') ?? fallback);
+  }
+  if (element instanceof HTMLImageElement) return element.alt;
+  const caption = CAPTION_OF_TAG.get(element.localName);
+  if (!caption) return '';
+  const child = [...element.children].find(({ localName }) => localName === caption);
+  return child ? contentText(child, element, caption === 'title') : '';
+}
+
+/** What an element stands for inside another's name, when that is not its content. */
+function ownText(element: Element): string {
+  if (element instanceof HTMLSelectElement) return element.selectedOptions[0]?.label ?? '';
+  if (element instanceof HTMLImageElement || element instanceof SVGSVGElement) return nativeName(element);
+  if (!(element instanceof HTMLInputElement || element instanceof HTMLTextAreaElement)) return '';
+  if (isSecretField(element) || element.type === 'checkbox' || element.type === 'radio') return '';
+  return nativeName(element) || element.value;
+}
+
+function contentText(element: Element, named: Element, withHidden: boolean): string {
+  let text = generatedText(element, '::before');
+  for (const child of renderedChildren(element)) {
+    if (child instanceof Text) text += child.data;
+    else if (child instanceof Element && child !== named) text += childText(child, named, withHidden);
+  }
+  return text + generatedText(element, '::after');
+}
+
+function childText(element: Element, named: Element, withHidden: boolean): string {
+  if (NO_TEXT.has(element.localName)) return '';
+  if (element.localName === 'br') return ' ';
+  const { display, visibility } = getComputedStyle(element);
+  if (!withHidden && (display === 'none' || visibility !== 'visible' || element.ariaHidden === 'true')) return '';
+  // A tree item is named by its own row, not by the items under it.
+  if (element.role === 'group' || element.role === 'menu') return '';
+  const label = element.getAttribute('aria-label')?.trim() || ownText(element);
+  if (label) return ` ${label} `;
+  const text = contentText(element, named, withHidden) || (element.getAttribute('title') ?? '');
+  return display === 'inline' || display === 'contents' ? text : ` ${text} `;
+}
+
+function generatedText(element: Element, which: '::before' | '::after'): string {
+  const style = pseudoStyle(element, which);
+  if (!style) return '';
+  const { drawn, alternative } = parseContent(style.content);
+  return alternative ?? drawn;
+}

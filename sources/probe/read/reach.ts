@@ -1,0 +1,99 @@
+// Whether scrolling could ever bring a box into view.
+
+export type Overflow = 'visible' | 'hidden' | 'scroll';
+
+/** Something that cuts off what overflows it. `outer` is what cuts it off in turn. */
+export interface Clipper {
+  element: Element;
+  x: Overflow;
+  y: Overflow;
+  outer: ClipChain;
+}
+
+export type ClipChain = Clipper | 'document' | 'viewport';
+
+type Span = [start: number, end: number];
+
+/** Less than this is a hairline, as is left of text hidden for screen readers. */
+const LEAST_VISIBLE = 2;
+
+let boxes = new Map<Element, DOMRect>();
+let page: { x: Span; y: Span; width: number; height: number } | undefined;
+
+/** Call when the layout may have changed. */
+export function forgetBoxes(): void {
+  boxes = new Map();
+  page = undefined;
+}
+
+export function boxOf(element: Element): DOMRect {
+  let box = boxes.get(element);
+  if (!box) {
+    box = element.getBoundingClientRect();
+    boxes.set(element, box);
+  }
+  return box;
+}
+
+export function overflowOf(value: string): Overflow {
+  if (value === 'visible') return 'visible';
+  return value === 'hidden' || value === 'clip' ? 'hidden' : 'scroll';
+}
+
+export function isReachable(box: DOMRect, chain: ClipChain): boolean {
+  // An empty box can still overflow with text.
+  let x: Span | undefined = [box.left, Math.max(box.right, box.left + LEAST_VISIBLE)];
+  let y: Span | undefined = [box.top, Math.max(box.bottom, box.top + LEAST_VISIBLE)];
+  let link = chain;
+  for (; typeof link !== 'string'; link = link.outer) {
+    const { element } = link;
+    const edges = boxOf(element);
+    x = cut(x, link.x, [edges.left, edges.right], () => element.scrollWidth);
+    y = cut(y, link.y, [edges.top, edges.bottom], () => element.scrollHeight);
+    if (!x || !y) return false;
+  }
+  page ??= measurePage();
+  return link === 'viewport'
+    ? Boolean(overlap(x, [0, page.width]) && overlap(y, [0, page.height]))
+    : Boolean(overlap(x, page.x) && overlap(y, page.y));
+}
+
+function cut(span: Span, overflow: Overflow, edges: Span, contentSize: () => number): Span | undefined {
+  if (overflow === 'visible') return span;
+  const inside = overlap(span, edges);
+  if (inside || overflow === 'hidden') return inside;
+  // Scrolling may start from either end, so allow the content's size on both sides.
+  const slack = contentSize() - (edges[1] - edges[0]);
+  return edges[1] - edges[0] >= LEAST_VISIBLE && overlap(span, [edges[0] - slack, edges[1] + slack]) ? edges : undefined;
+}
+
+function overlap(a: Span, b: Span): Span | undefined {
+  const start = Math.max(a[0], b[0]);
+  const end = Math.min(a[1], b[1]);
+  return end - start > LEAST_VISIBLE - 0.5 ? [start, end] : undefined;
+}
+
+function measurePage(): NonNullable<typeof page> {
+  const root = document.documentElement;
+  const styles = [root, document.body ?? root].map((element) => getComputedStyle(element));
+  const fixedWidth = styles.some(({ overflowX }) => overflowOf(overflowX) === 'hidden');
+  const width = Math.max(innerWidth, (document.scrollingElement ?? root).scrollWidth);
+  const left = (styles[1]?.direction === 'rtl' ? innerWidth - width : 0) - scrollX;
+  return {
+    x: fixedWidth ? [0, innerWidth] : [left, left + width],
+    y: [-scrollY, Number.POSITIVE_INFINITY],
+    width: innerWidth,
+    height: innerHeight,
+  };
+}
+
+/** The part of the viewport in which something under this chain can be seen just now. */
+export function windowOf(chain: ClipChain): DOMRect {
+  let [left, top, right, bottom] = [0, 0, innerWidth, innerHeight];
+  for (let link = chain; typeof link !== 'string'; link = link.outer) {
+    const edges = boxOf(link.element);
+    if (link.x !== 'visible') [left, right] = [Math.max(left, edges.left), Math.min(right, edges.right)];
+    if (link.y !== 'visible') [top, bottom] = [Math.max(top, edges.top), Math.min(bottom, edges.bottom)];
+  }
+  return new DOMRect(left, top, Math.max(0, right - left), Math.max(0, bottom - top));
+}

@@ -1,0 +1,56 @@
+import type { Shade } from '../mirror/shade.js';
+import { TRANSPARENT } from '../read/legibility.js';
+import { pseudoStyle } from '../read/text.js';
+
+const PICTURE_TAGS = new Set(['canvas', 'img', 'svg', 'video', 'embed', 'object']);
+const NATIVE_WIDGETS = new Set(['input', 'select', 'textarea', 'button', 'progress', 'meter', 'audio', 'summary', 'li']);
+
+export interface Paint {
+  hash: number;
+  filled: boolean;
+  picture: boolean;
+}
+
+/** How an element looks, leaving out its place and size. Longhands only: a shorthand costs ten times as much. */
+export function paintOf({ element, reading }: Shade): Paint {
+  const style = getComputedStyle(element);
+  const own = decorationOf(style);
+  const generated = reading?.hasPseudo ? (['::before', '::after'] as const).map((which) => generatedPaint(element, which)).join('') : '';
+  // A translation only moves it.
+  const shape = style.transform.replace(/^matrix\((.*), [^,]+, [^,]+\)$/, '$1').replace('1, 0, 0, 1', 'none');
+  const text = `${style.color}${style.fontWeight}${style.fontStyle}${style.fontSize}${style.textDecorationLine}`;
+  return {
+    hash: hash(`${own}|${generated}|${text}${style.opacity}${style.filter}${style.rotate}${shape}`),
+    filled: own !== '' || generated !== '' || NATIVE_WIDGETS.has(element.localName),
+    picture: PICTURE_TAGS.has(element.localName),
+  };
+}
+
+function decorationOf(style: CSSStyleDeclaration): string {
+  const { backgroundColor, backgroundImage, boxShadow } = style;
+  let paint = backgroundColor === TRANSPARENT ? '' : backgroundColor;
+  if (backgroundImage !== 'none') paint += `${backgroundImage}${style.backgroundPosition}${style.backgroundSize}`;
+  if (boxShadow !== 'none') paint += boxShadow;
+  if (style.outlineStyle !== 'none') paint += style.outline;
+  for (const side of ['Top', 'Right', 'Bottom', 'Left'] as const) {
+    if (style[`border${side}Style`] === 'none') continue;
+    const [width, colour] = [style[`border${side}Width`], style[`border${side}Color`]];
+    if (width !== '0px' && colour !== TRANSPARENT) paint += `${side}${width}${colour}`;
+  }
+  return paint;
+}
+
+function generatedPaint(element: Element, which: '::before' | '::after'): string {
+  const style = pseudoStyle(element, which);
+  if (!style) return '';
+  const decoration = decorationOf(style);
+  if (!decoration && /^" ?"$/.test(style.content)) return '';
+  return `${style.content}${decoration}${style.color}${style.opacity}${style.transform}${style.maskImage}`;
+}
+
+/** FNV-1a. */
+function hash(text: string): number {
+  let value = 0x811c9dc5;
+  for (let index = 0; index < text.length; index++) value = Math.imul(value ^ text.charCodeAt(index), 0x01000193);
+  return value >>> 0;
+}

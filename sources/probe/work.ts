@@ -1,0 +1,114 @@
+import type { Work } from '../../model/happening.js';
+import { ASK, BEGIN, BUSY_CHANGED, CAUSE, REPLY, WORK } from './causes/channel.js';
+import { tagOf } from './flat-tree.js';
+import type { Cause } from './protocol.js';
+
+/** An animation with longer than this to run is a countdown or a decoration, not a step on the way to a result. */
+const LONGEST_ANIMATION_MS = 3000;
+
+export interface WorkHost {
+  channel: string;
+  signal: AbortSignal;
+  roots(): (Document | ShadowRoot)[];
+  /** Whether background work last restyled the element or an ancestor. */
+  restyledBySelf(element: Element): boolean;
+  report(work: Work[]): void;
+}
+
+/** The work that the current step has started in this document: animations, and what the page's own world reports. */
+export class WorkWatch {
+  #background = new WeakSet<Animation>();
+  readonly #awaited = new WeakSet<Animation>();
+  #reply: string | undefined;
+
+  constructor(private readonly host: WorkHost) {
+    const { channel, signal } = host;
+    const onReply = (event: Event): void => {
+      this.#reply = (event as CustomEvent<string>).detail;
+    };
+    performance.addEventListener(channel + REPLY, onReply, { signal });
+    performance.addEventListener(channel + BUSY_CHANGED, () => this.#onScriptWork(), { signal });
+  }
+
+  begin(): void {
+    this.#ask(BEGIN);
+    this.#background = new WeakSet(this.#animations());
+  }
+
+  cause(): Cause {
+    return (this.#ask(CAUSE) as Cause | undefined) ?? 'unknown';
+  }
+
+  pending(): Work[] {
+    return [...this.#scriptWork(), ...this.#animationWork()];
+  }
+
+  /** The elements under an animation that will not end soon. */
+  endless(): Set<Element> {
+    const running = this.#animations().filter((animation) => !endsSoon(animation) || this.#background.has(animation));
+    return new Set(running.flatMap((animation) => targetOf(animation) ?? []));
+  }
+
+  #onScriptWork(): void {
+    // Listing animations forces a style pass, which must not happen in the middle of the page's own script.
+    const work = this.#scriptWork();
+    this.host.report(work.length > 0 ? work : this.#animationWork());
+  }
+
+  #scriptWork(): Work[] {
+    const lines = this.#ask(WORK)?.split('\n') ?? [];
+    return lines.filter(Boolean).map((line) => {
+      const [kind, detail = ''] = line.split('\t');
+      return { kind: kind as Work['kind'], detail };
+    });
+  }
+
+  #animationWork(): Work[] {
+    return this.#animations().flatMap((animation) => {
+      const target = targetOf(animation);
+      if (!target || this.#background.has(animation) || !endsSoon(animation) || this.host.restyledBySelf(target)) return [];
+      if (!this.#awaited.has(animation)) {
+        this.#awaited.add(animation);
+        // A timer, because an animation on an element that is removed or paused may never say that it has ended.
+        setTimeout(() => {
+          this.#awaited.delete(animation);
+          this.#reportSoon();
+        }, Math.min(remainingMs(animation), 250));
+      }
+      return [{ kind: 'animation' as const, detail: tagOf(target) }];
+    });
+  }
+
+  #reportTimer: number | undefined;
+
+  #reportSoon(): void {
+    this.#reportTimer ??= setTimeout(() => {
+      this.#reportTimer = undefined;
+      this.host.report(this.pending());
+    });
+  }
+
+  #animations(): Animation[] {
+    const all = this.host.roots().flatMap((root) => root.getAnimations());
+    return all.filter(({ playState, timeline }) => playState === 'running' && timeline instanceof DocumentTimeline);
+  }
+
+  #ask(question: string): string | undefined {
+    this.#reply = undefined;
+    performance.dispatchEvent(new CustomEvent(this.host.channel + ASK, { detail: question }));
+    return this.#reply;
+  }
+}
+
+function targetOf({ effect }: Animation): Element | undefined {
+  return effect instanceof KeyframeEffect ? (effect.target ?? undefined) : undefined;
+}
+
+function remainingMs({ effect, currentTime, playbackRate }: Animation): number {
+  const end = Number(effect?.getComputedTiming().endTime ?? 0);
+  return (playbackRate < 0 ? Number(currentTime) : end - Number(currentTime)) / Math.abs(playbackRate);
+}
+
+function endsSoon(animation: Animation): boolean {
+  return remainingMs(animation) <= LONGEST_ANIMATION_MS;
+}
