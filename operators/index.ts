@@ -6,4 +6,5 @@ export { connectedComponents } from './connected-components.js';
 export { domDiff } from './dom-diff/index.js';
 export { ocr } from './ocr.js';
 export { route } from './route/index.js';
+export { checkpointsDue, type SettleTiming, settle } from './settle/index.js';
 export { similarity } from './similarity.js';

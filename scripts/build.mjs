@@ -10,9 +10,7 @@ const inRoot = (...parts) => path.join(root, ...parts);
 fs.rmSync(inRoot('dist'), { recursive: true, force: true });
 
 await build({
-  entryPoints: fs.existsSync(inRoot('sources/probe/main.ts'))
-    ? { probe: inRoot('sources/probe/main.ts'), causes: inRoot('sources/probe/causes/main.ts') }
-    : {},
+  entryPoints: { probe: inRoot('sources/probe/main.ts'), causes: inRoot('sources/probe/causes/main.ts') },
   outdir: inRoot('dist/page-scripts'),
   bundle: true,
   format: 'iife',

@@ -26,6 +26,15 @@ export function validated<Schema extends z.ZodType>(schema: Schema, document: Js
   }
 }
 
+/** The same for a value that a program passed, which is left as it is. `what` names it in the error. */
+export function validatedArgument<Schema extends z.ZodType>(
+  schema: Schema,
+  value: unknown,
+  what: string,
+): z.output<Schema> {
+  return validated(schema, { value: JSON.parse(JSON.stringify(value) ?? 'null'), placeOf: () => what });
+}
+
 export function fieldError(document: JsonDocument, field: FieldPath, problem: string): InputError {
   const name = field.map((key) => (typeof key === 'number' ? `[${key}]` : `.${String(key)}`)).join('');
   const parts = [document.placeOf(field), name.replace(/^\./, ''), problem];

@@ -16,7 +16,8 @@ export function renderedChildren(element: Element): Node[] {
     if (assigned.length > 0) return assigned;
   }
   const children: Node[] = [];
-  for (let child = (shadowRootOf(element) ?? element).firstChild; child; child = child.nextSibling) children.push(child);
+  for (let child = (shadowRootOf(element) ?? element).firstChild; child; child = child.nextSibling)
+    children.push(child);
   return children;
 }
 

@@ -10,6 +10,7 @@ import { Mirror } from './mirror/mirror.js';
 import { Patcher } from './mirror/patcher.js';
 import type { Shade } from './mirror/shade.js';
 import { Watcher } from './mirror/watcher.js';
+import { Pacer } from './pacer.js';
 import type { Aftermath, Aim, Choice, Match, ProbeApi, ProbeMessage, Reading, Typing } from './protocol.js';
 import { labelsOf } from './read/name.js';
 import { boxOf } from './read/reach.js';
@@ -17,13 +18,12 @@ import { isSecretField } from './read/secret-fields.js';
 import { oneLine } from './read/text.js';
 import { layersOverPage } from './screen/blocker.js';
 import { enclosingNodeId, layoutOf, scrollOf } from './screen/layout.js';
+import { PastScreens } from './screen/past-screens.js';
 import { selectedText } from './screen/selection.js';
 import { ShadowSuspects } from './screen/shadow-suspects.js';
 import { overlaps, sweepViewport } from './screen/sweep.js';
 import { WorkWatch } from './work.js';
 
-/** Between steps the probe rests this long after a patch, or so many times as long as the patch took to make. */
-const REST = { leastMs: 30, factor: 20 };
 /** A smooth scroll is over when this many frames in a row have not moved. */
 const STILL_FRAMES = 3;
 const MOST_SCROLL_FRAMES = 90;
@@ -34,7 +34,9 @@ export class Probe implements ProbeApi {
   readonly #stopped = new AbortController();
   readonly #suspects = new ShadowSuspects();
   readonly #patcher = new Patcher();
-  readonly #mirror = new Mirror((element, root) => (root ? this.#watcher.watchRoot(root) : this.#suspects.consider(element)));
+  readonly #mirror = new Mirror((element, root) =>
+    root ? this.#watcher.watchRoot(root) : this.#suspects.consider(element),
+  );
   readonly #aimer = new Aimer((element) => this.#wordsIn(element));
   readonly #watcher: Watcher;
   readonly #work: WorkWatch;
@@ -43,7 +45,8 @@ export class Probe implements ProbeApi {
   #picked: Element[] = [];
   #onScreen: Shade[] = [];
   #pushTimer: number | undefined;
-  #restMs = REST.leastMs;
+  readonly #pacer = new Pacer();
+  readonly #pastScreens = new PastScreens();
   #scrollEvents = 0;
 
   constructor(
@@ -51,7 +54,11 @@ export class Probe implements ProbeApi {
     private readonly send: (message: ProbeMessage) => void,
   ) {
     const { signal } = this.#stopped;
-    this.#watcher = new Watcher(this.#mirror, { signal, cause: () => this.#work.cause(), onDirty: () => this.#pushSoon() });
+    this.#watcher = new Watcher(this.#mirror, {
+      signal,
+      cause: () => this.#work.cause(),
+      onDirty: () => this.#pushSoon(),
+    });
     this.#work = new WorkWatch({
       channel,
       signal,
@@ -59,6 +66,12 @@ export class Probe implements ProbeApi {
       restyledBySelf: (element) => this.#restyledBySelf(element),
       report: (work) => send({ type: 'work', work }),
     });
+    navigation.addEventListener(
+      'navigate',
+      ({ downloadRequest, destination }) =>
+        downloadRequest !== null && send({ type: 'download', url: destination.url }),
+      { signal },
+    );
     this.#listen();
     this.#pushSoon();
   }
@@ -70,6 +83,7 @@ export class Probe implements ProbeApi {
     this.#watcher.beginStep();
     this.#work.begin();
     this.flush();
+    this.#pacer.refill();
   }
 
   async nextFrame(): Promise<void> {
@@ -88,7 +102,7 @@ export class Probe implements ProbeApi {
     const started = performance.now();
     this.#watcher.update();
     this.#push();
-    this.#restMs = Math.max(REST.leastMs, (performance.now() - started) * REST.factor);
+    this.#pacer.spend(performance.now() - started);
   }
 
   read(since: number): Reading {
@@ -99,17 +113,21 @@ export class Probe implements ProbeApi {
     for (const shade of this.#onScreen) this.#suspects.considerOnScreen(shade);
     const tree = this.#patcher.sent;
     const focused = focusedElement();
+    const serial = this.#mirror.serial++;
+    this.#pacer.refill();
     return {
-      serial: this.#mirror.serial++,
+      serial,
       url: location.href,
       title: document.title,
       viewport: { width: innerWidth, height: innerHeight },
-      scroll: document.documentElement ? scrollOf(document.scrollingElement ?? document.documentElement) : { x: 0, y: 0, width: 0, height: 0 },
-      layout: layoutOf(this.#onScreen, { since, tree, endless: this.#work.endless() }),
-      focused: focused && this.#ownNodeId(focused) || undefined,
+      scroll: document.documentElement
+        ? scrollOf(document.scrollingElement ?? document.documentElement)
+        : { x: 0, y: 0, width: 0, height: 0 },
+      layout: layoutOf(this.#onScreen, { since, tree, animated: this.#work.animated() }),
+      focused: (focused && this.#ownNodeId(focused)) || undefined,
       selection: selectedText(),
       modal: layersOverPage(this.#onScreen)?.flatMap((layer) => layer.nodes.map(({ id }) => id)),
-      work: this.#work.pending(),
+      vanished: this.#pastScreens.vanished(this.#mirror, since, serial, this.#onScreen),
       suspects: this.#suspects.size,
     };
   }
@@ -118,7 +136,8 @@ export class Probe implements ProbeApi {
     this.#watcher.takeRecords();
     const { changed, touched } = this.#watcher.aftermath;
     this.#watcher.resetAftermath();
-    return { changed, touched: [...touched], work: this.#work.pending() };
+    this.#work.report();
+    return { changed, touched: [...touched] };
   }
 
   refresh(): void {
@@ -210,7 +229,8 @@ export class Probe implements ProbeApi {
 
   setListeners(listening: boolean, ...nodes: Node[]): void {
     this.#watcher.update();
-    for (const node of nodes) if (node instanceof Element && node.ownerDocument === document) this.#mirror.setListener(node, listening);
+    for (const node of nodes)
+      if (node instanceof Element && node.ownerDocument === document) this.#mirror.setListener(node, listening);
   }
 
   idOf(element: Element): string {
@@ -219,7 +239,9 @@ export class Probe implements ProbeApi {
 
   fileInput(id: string): Element | undefined {
     const element = this.#target(id)?.element;
-    return element && fieldIn(element, (it): it is HTMLInputElement => it instanceof HTMLInputElement && it.type === 'file');
+    return (
+      element && fieldIn(element, (it): it is HTMLInputElement => it instanceof HTMLInputElement && it.type === 'file')
+    );
   }
 
   #listen(): void {
@@ -249,7 +271,7 @@ export class Probe implements ProbeApi {
   readonly #pushSoon = (): void => {
     // Reading a document again and again as it is parsed would only slow it down.
     if (document.readyState === 'loading' || this.#stopped.signal.aborted) return;
-    this.#pushTimer ??= setTimeout(() => this.flush(), this.#restMs);
+    this.#pushTimer ??= setTimeout(() => this.flush(), this.#pacer.restMs);
   };
 
   #push(): void {
@@ -276,18 +298,28 @@ export class Probe implements ProbeApi {
   /** The node that the element is, or that its label is in its place. */
   #ownNodeId(element: Element): string | undefined {
     const ids = [element, ...labelsOf(element)].map((it) => this.#mirror.shadeOf(it)?.nodeId);
-    return ids.find((id) => id !== undefined && this.#patcher.sent.has(id) && element !== document.body) ?? (element === document.body && this.#patcher.sent.get(idOf(element))?.fields.control ? idOf(element) : undefined);
+    return (
+      ids.find((id) => id !== undefined && this.#patcher.sent.has(id) && element !== document.body) ??
+      (element === document.body && this.#patcher.sent.get(idOf(element))?.fields.control ? idOf(element) : undefined)
+    );
   }
 
   #match(found: Element): Match {
     const { sent } = this.#patcher;
-    const standIn = this.#mirror.shadeOf(found)?.shown ? undefined : labelsOf(found).find((label) => this.#mirror.shadeOf(label)?.shown);
+    const standIn = this.#mirror.shadeOf(found)?.shown
+      ? undefined
+      : labelsOf(found).find((label) => this.#mirror.shadeOf(label)?.shown);
     const element = standIn ?? found;
     const shade = this.#mirror.shadeOf(element);
     const id = `match-${idOf(element)}`;
     this.#matched.set(id, element);
-    const own = (shade?.pieces ?? []).flatMap((piece) => ('node' in piece ? piece.node.id : piece.source instanceof Text ? (nodeIdOfText.get(piece.source) ?? []) : []));
-    const nodes = element === document.body || element === document.documentElement ? [this.#ownNodeId(element) ?? 'page'] : [...new Set(own)].filter((node) => sent.has(node));
+    const own = (shade?.pieces ?? []).flatMap((piece) =>
+      'node' in piece ? piece.node.id : piece.source instanceof Text ? (nodeIdOfText.get(piece.source) ?? []) : [],
+    );
+    const nodes =
+      element === document.body || element === document.documentElement
+        ? [this.#ownNodeId(element) ?? 'page']
+        : [...new Set(own)].filter((node) => sent.has(node));
     const enclosing = nodes.length > 0 ? undefined : enclosingNodeId(this.#nearestShade(element), sent);
     const shown = shade ? shade.shown || nodes.length > 0 : element.checkVisibility({ visibilityProperty: true });
     return { id, nodes: enclosing === undefined ? nodes : [enclosing], shown };
@@ -303,6 +335,9 @@ export class Probe implements ProbeApi {
   #wordsIn(element: Element): string {
     const shade = this.#mirror.shadeOf(element);
     const pieces = shade?.pieces ?? [];
-    return oneLine(pieces.map((piece) => ('text' in piece ? piece.text : ` ${wordsOf([piece.node])} `)).join('')).slice(0, 300);
+    return oneLine(pieces.map((piece) => ('text' in piece ? piece.text : ` ${wordsOf([piece.node])} `)).join('')).slice(
+      0,
+      300,
+    );
   }
 }

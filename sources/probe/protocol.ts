@@ -30,6 +30,7 @@ export type ProbeMessage =
   | { type: 'patch'; patch: WirePatch }
   | { type: 'work'; work: Work[] }
   | { type: 'secret'; value: string }
+  | { type: 'download'; url: string }
   /** A press was stopped because it would have landed on `by`, and not on its target. */
   | { type: 'intercepted'; by: Obstacle };
 
@@ -48,14 +49,14 @@ export interface Reading {
   focused?: string;
   selection?: { text: string; box: Box };
   modal?: string[];
-  work: Work[];
+  /** The ids in the layout of reading `since` that are no longer rendered. */
+  vanished: string[];
   /** How many elements wait in `shadowSuspects`. */
   suspects: number;
 }
 
 /** What has happened since the frame that a reading belongs to. */
 export interface Aftermath {
-  work: Work[];
   /** Something other than background work changed the page. */
   changed: boolean;
   /** The layout ids of what changed, whatever the cause. */
@@ -100,6 +101,7 @@ export interface ProbeApi {
   flush(): void;
   /** Looks for changes that fire no event, sends the patch, and describes the screen. */
   read(since: number): Reading;
+  /** Also reports the work that is pending. */
   aftermath(): Aftermath;
   /** Reads the whole document again. */
   refresh(): void;

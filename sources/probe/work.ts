@@ -20,6 +20,8 @@ export class WorkWatch {
   #background = new WeakSet<Animation>();
   readonly #awaited = new WeakSet<Animation>();
   #reply: string | undefined;
+  #reportTimer: number | undefined;
+  #begun = false;
 
   constructor(private readonly host: WorkHost) {
     const { channel, signal } = host;
@@ -28,9 +30,11 @@ export class WorkWatch {
     };
     performance.addEventListener(channel + REPLY, onReply, { signal });
     performance.addEventListener(channel + BUSY_CHANGED, () => this.#onScriptWork(), { signal });
+    addEventListener('load', () => this.#reportSoon(), { signal });
   }
 
   begin(): void {
+    this.#begun = true;
     this.#ask(BEGIN);
     this.#background = new WeakSet(this.#animations());
   }
@@ -39,20 +43,29 @@ export class WorkWatch {
     return (this.#ask(CAUSE) as Cause | undefined) ?? 'unknown';
   }
 
-  pending(): Work[] {
-    return [...this.#scriptWork(), ...this.#animationWork()];
+  /** Tells Node all that is pending. */
+  report(): void {
+    const loading: Work[] =
+      document.readyState === 'complete' || this.#begun ? [] : [{ kind: 'navigation', detail: location.href }];
+    this.host.report([...loading, ...this.#scriptWork(), ...this.#animationWork()]);
   }
 
-  /** The elements under an animation that will not end soon. */
-  endless(): Set<Element> {
-    const running = this.#animations().filter((animation) => !endsSoon(animation) || this.#background.has(animation));
-    return new Set(running.flatMap((animation) => targetOf(animation) ?? []));
+  /** The elements under an animation that the step does not wait for. */
+  animated(): Map<Element, 'endless' | 'unsteady'> {
+    const animated = new Map<Element, 'endless' | 'unsteady'>();
+    for (const animation of this.#animations()) {
+      const target = targetOf(animation);
+      if (target && !animated.has(target)) animated.set(target, 'unsteady');
+      if (target && remainingMs(animation) === Number.POSITIVE_INFINITY) animated.set(target, 'endless');
+    }
+    return animated;
   }
 
   #onScriptWork(): void {
-    // Listing animations forces a style pass, which must not happen in the middle of the page's own script.
     const work = this.#scriptWork();
-    this.host.report(work.length > 0 ? work : this.#animationWork());
+    // Listing animations forces a style pass, which must not happen in the middle of the page's own script.
+    if (work.length > 0) this.host.report(work);
+    else this.report();
   }
 
   #scriptWork(): Work[] {
@@ -66,25 +79,27 @@ export class WorkWatch {
   #animationWork(): Work[] {
     return this.#animations().flatMap((animation) => {
       const target = targetOf(animation);
-      if (!target || this.#background.has(animation) || !endsSoon(animation) || this.host.restyledBySelf(target)) return [];
+      if (!target || this.#background.has(animation) || !endsSoon(animation) || this.host.restyledBySelf(target))
+        return [];
       if (!this.#awaited.has(animation)) {
         this.#awaited.add(animation);
         // A timer, because an animation on an element that is removed or paused may never say that it has ended.
-        setTimeout(() => {
-          this.#awaited.delete(animation);
-          this.#reportSoon();
-        }, Math.min(remainingMs(animation), 250));
+        setTimeout(
+          () => {
+            this.#awaited.delete(animation);
+            this.#reportSoon();
+          },
+          Math.min(remainingMs(animation), 250),
+        );
       }
       return [{ kind: 'animation' as const, detail: tagOf(target) }];
     });
   }
 
-  #reportTimer: number | undefined;
-
   #reportSoon(): void {
     this.#reportTimer ??= setTimeout(() => {
       this.#reportTimer = undefined;
-      this.host.report(this.pending());
+      this.report();
     });
   }
 

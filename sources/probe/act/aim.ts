@@ -96,12 +96,17 @@ export class Aimer {
 
 export function isDisabled(element: Element): boolean {
   const control = element instanceof HTMLLabelElement ? (element.control ?? element) : element;
-  return closest(control, (at) => at.matches(':disabled:not(fieldset)')) !== undefined || control.ariaDisabled === 'true';
+  return (
+    closest(control, (at) => at.matches(':disabled:not(fieldset)')) !== undefined || control.ariaDisabled === 'true'
+  );
 }
 
 function fillsViewport(element: Element): boolean {
   const { width, height } = element.getBoundingClientRect();
-  return element.matches('dialog:modal') || (width >= innerWidth * 0.9 && height >= innerHeight * 0.9 && getComputedStyle(element).position === 'fixed');
+  return (
+    element.matches('dialog:modal') ||
+    (width >= innerWidth * 0.9 && height >= innerHeight * 0.9 && getComputedStyle(element).position === 'fixed')
+  );
 }
 
 function rectsOf({ element, texts }: Target): DOMRect[] {
@@ -140,7 +145,10 @@ function firstHit(target: Target): Point | Element | null {
 
 /** A click on a card must not land on the card's own Delete button, if there is any other place. */
 function isInnerControl(hit: Element, target: Element): boolean {
-  const control = closest(hit, (element) => element === target || element.matches('a[href], button, input, select, textarea'));
+  const control = closest(
+    hit,
+    (element) => element === target || element.matches('a[href], button, input, select, textarea'),
+  );
   return control !== undefined && control !== target && control.getRootNode() === target.getRootNode();
 }
 

@@ -9,7 +9,10 @@ const TYPED_INPUTS = /^(text|search|email|tel|url|password|number|textarea)$/;
 const SET_INPUTS = /^(date|time|datetime-local|month|week|color|range)$/;
 
 /** The field that an element is, labels, or holds as its only one. */
-export function fieldIn<Field extends Element>(element: Element, isField: (element: Element) => element is Field): Field | undefined {
+export function fieldIn<Field extends Element>(
+  element: Element,
+  isField: (element: Element) => element is Field,
+): Field | undefined {
   const named = element instanceof HTMLLabelElement ? (element.control ?? element) : element;
   if (isField(named)) return named;
   const found: Field[] = [];
@@ -75,7 +78,9 @@ export function choose(element: Element, wanted: string): Choice {
     (option: HTMLOptionElement) => oneLine(option.label).toLowerCase() === label.toLowerCase(),
   ];
   const exact = tests.map((test) => all.find(test)).find(Boolean);
-  const matches = exact ? [exact] : all.filter((option) => oneLine(option.label).toLowerCase().includes(label.toLowerCase()));
+  const matches = exact
+    ? [exact]
+    : all.filter((option) => oneLine(option.label).toLowerCase().includes(label.toLowerCase()));
   const [option] = matches;
   const labels = (options: HTMLOptionElement[]): string[] => options.map((it) => oneLine(it.label));
   if (!option) return { status: 'no-option', options: labels(all) };

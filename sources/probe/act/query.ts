@@ -1,5 +1,9 @@
 /** The elements that a selector matches in any of these roots, or nothing when the selector is not valid. */
-export function queryAll(roots: (Document | ShadowRoot)[], engine: 'css' | 'xpath', selector: string): Element[] | undefined {
+export function queryAll(
+  roots: (Document | ShadowRoot)[],
+  engine: 'css' | 'xpath',
+  selector: string,
+): Element[] | undefined {
   try {
     if (engine === 'css') return roots.flatMap((root) => [...root.querySelectorAll(selector)]);
     const found = document.evaluate(selector, document, null, XPathResult.ORDERED_NODE_SNAPSHOT_TYPE);

@@ -27,10 +27,16 @@ function scrollerOf(target: Element, scrolls: (element: Element) => boolean): El
 }
 
 /** An application that fills the window scrolls a pane, and so does an open dialog. */
-function pageScroller(page: Element, overflows: (element: Element) => boolean, scrolls: (element: Element) => boolean): Element | undefined {
+function pageScroller(
+  page: Element,
+  overflows: (element: Element) => boolean,
+  scrolls: (element: Element) => boolean,
+): Element | undefined {
   const centre = elementAt(innerWidth / 2, innerHeight / 2);
   const pane = closest(centre, scrolls);
-  const locked = [document.documentElement, document.body].some((element) => element && getComputedStyle(element).overflowY === 'hidden');
+  const locked = [document.documentElement, document.body].some(
+    (element) => element && getComputedStyle(element).overflowY === 'hidden',
+  );
   const inDialog = closest(pane ?? null, (element) => getComputedStyle(element).position === 'fixed') !== undefined;
   return overflows(page) && !locked && !inDialog ? page : pane;
 }

@@ -108,7 +108,8 @@ export class Ledger {
     let first = parent.lineage;
     while (first && first.signature !== signature) first = first.earlier;
     if (parent.cause === 'self') return parent;
-    if (!first) return { cause: parent.cause, step: parent.step, lineage: { signature, since: now(), earlier: parent.lineage } };
+    if (!first)
+      return { cause: parent.cause, step: parent.step, lineage: { signature, since: now(), earlier: parent.lineage } };
     const patience = parent.step === 0 ? PATIENCE_MS.load : PATIENCE_MS.action;
     const endless = parent.step !== this.#step || now() + wait > first.since + patience;
     return { cause: endless ? 'self' : parent.cause, step: parent.step, lineage: first };
@@ -119,7 +120,9 @@ export class Ledger {
     const known = this.#strays[signature];
     if (known && time - known.last < PATIENCE_MS.load) {
       known.last = time;
-      return known.since + PATIENCE_MS.action < time ? { signature, since: known.since, earlier: undefined } : undefined;
+      return known.since + PATIENCE_MS.action < time
+        ? { signature, since: known.since, earlier: undefined }
+        : undefined;
     }
     if (++this.#strayCount > MOST_SIGNATURES) [this.#strays, this.#strayCount] = [create(null), 0];
     this.#strays[signature] = { since: time, last: time };

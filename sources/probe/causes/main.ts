@@ -4,7 +4,18 @@ import { ASK, BEGIN, BUSY_CHANGED, CAUSE, REPLY } from './channel.js';
 import { type Job, Ledger } from './ledger.js';
 
 const LONGEST_TIMER_MS = 1000;
-const INPUT_EVENTS = ['pointerdown', 'pointerup', 'pointermove', 'pointerover', 'click', 'keydown', 'keyup', 'input', 'change', 'wheel'];
+const INPUT_EVENTS = [
+  'pointerdown',
+  'pointerup',
+  'pointermove',
+  'pointerover',
+  'click',
+  'keydown',
+  'keyup',
+  'input',
+  'change',
+  'wheel',
+];
 
 const { apply, construct } = Reflect;
 const { addEventListener, dispatchEvent } = EventTarget.prototype;
@@ -12,7 +23,7 @@ const { then } = Promise.prototype;
 const { get: weakGet, set: weakSet } = WeakMap.prototype;
 const sourceOf = Function.prototype.toString;
 const { CustomEvent, Request, performance } = window;
-const { log2, round } = Math;
+const { log2, max, round } = Math;
 const nativeTimeout = setTimeout.bind(window);
 
 // biome-ignore lint/suspicious/noExplicitAny: the arguments are the page's, and are passed on as they are
@@ -25,7 +36,12 @@ function wrap(owner: object, name: string, call: (native: Native, self: unknown,
   if (native) methods[name] = new Proxy(native, { apply: call });
 }
 
-function on(target: unknown, type: string, listener: (event: Event) => void, options: AddEventListenerOptions = {}): void {
+function on(
+  target: unknown,
+  type: string,
+  listener: (event: Event) => void,
+  options: AddEventListenerOptions = {},
+): void {
   apply(addEventListener, target, [type, listener, options]);
 }
 
@@ -52,7 +68,8 @@ export function install(channel: string): void {
     if (event.isTrusted) ledger.enterInput();
   };
   const listenForInput = (): void => {
-    for (let index = 0; index < INPUT_EVENTS.length; index++) on(window, INPUT_EVENTS[index] as string, onInput, { capture: true, passive: true });
+    for (let index = 0; index < INPUT_EVENTS.length; index++)
+      on(window, INPUT_EVENTS[index] as string, onInput, { capture: true, passive: true });
   };
   listenForInput();
   on(performance, channel + ASK, (event) => {
@@ -74,7 +91,7 @@ function watchTimers(ledger: Ledger): void {
   const schedule = (repeats: boolean) => (native: Native, self: unknown, args: Arguments) => {
     const callback = args[0];
     if (typeof callback !== 'function') return apply(native, self, args);
-    const delay = +args[1] > 0 ? +args[1] : 0;
+    const delay = max(+args[1] || 0, 0);
     // Polling often varies its delay a little.
     const signature = `${round(log2(delay + 16))} ${apply(sourceOf, callback, [])}`;
     const mayHold = delay <= LONGEST_TIMER_MS && !(repeats && ledger.loading);

@@ -35,10 +35,12 @@ export function assemble(shade: Shade, page: Surroundings): Piece[] {
 
   const isRoot = element === document.documentElement || element === document.body;
   const clickable = look.shown && !isRoot && (look.inviting || page.hasListener(element));
-  if (inline && !look.fields && !clickable && !look.scrollable) return look.flow === 'spaced' ? spaced(shade, content) : content;
+  if (inline && !look.fields && !clickable && !look.scrollable)
+    return look.flow === 'spaced' ? spaced(shade, content) : content;
 
   const lines = closeLines(shade, content);
-  const sideBySide = look.flow === 'row' && lines.nodes.length > 1 && lines.nodes.every(({ children }) => children.length === 0);
+  const sideBySide =
+    look.flow === 'row' && lines.nodes.length > 1 && lines.nodes.every(({ children }) => children.length === 0);
   const node = nodeOf(shade, look, lines.nodes, lines.inline || sideBySide, clickable);
   if (node?.id === shade.id) shade.nodeId = node.id;
   return node ? [{ node, inline }] : [];
@@ -62,12 +64,20 @@ function spaced(shade: Shade, content: Piece[]): Piece[] {
   const gap: Piece = { text: ' ', struck: false, source: shade.id };
   // The parts of an inline flex box are blocks by style, yet stand on the line.
   const [only] = content;
-  const parts = content.length === 1 && only && 'node' in only && only.node.children.length === 0 ? [{ ...only, inline: true }] : content;
+  const parts =
+    content.length === 1 && only && 'node' in only && only.node.children.length === 0
+      ? [{ ...only, inline: true }]
+      : content;
   return [gap, ...parts, gap];
 }
 
 /** A label's words are its control's name, so they are not repeated. It stands in for a hidden checkbox or radio. */
-function labelNodes(shade: Shade, control: HTMLElement, content: Piece[], page: Surroundings): SemanticNode[] | undefined {
+function labelNodes(
+  shade: Shade,
+  control: HTMLElement,
+  content: Piece[],
+  page: Surroundings,
+): SemanticNode[] | undefined {
   const others = notableNodes(content.flatMap((piece) => ('node' in piece ? [piece.node] : [])));
   const controlShade = page.shadeOf(control);
   if (controlShade?.shown) {
@@ -76,7 +86,8 @@ function labelNodes(shade: Shade, control: HTMLElement, content: Piece[], page: 
     return others;
   }
   const role = roleOf(control);
-  if (!role || !(control instanceof HTMLInputElement) || !/^(checkbox|radio|file)$/.test(control.type)) return undefined;
+  if (!role || !(control instanceof HTMLInputElement) || !/^(checkbox|radio|file)$/.test(control.type))
+    return undefined;
   shade.nodeId = shade.id;
   return [semanticNode(shade.id, shade, fieldsOf(control, role)), ...others];
 }
@@ -90,7 +101,13 @@ function notableNodes(nodes: SemanticNode[]): SemanticNode[] {
   });
 }
 
-function nodeOf(shade: Shade, look: Look, children: SemanticNode[], inline: boolean, clickable: boolean): SemanticNode | undefined {
+function nodeOf(
+  shade: Shade,
+  look: Look,
+  children: SemanticNode[],
+  inline: boolean,
+  clickable: boolean,
+): SemanticNode | undefined {
   if (look.fields?.control && look.shown) return controlNode(shade, look, look.fields, children);
   const fields: NodeFields = look.fields && !look.fields.control ? { ...look.fields } : { role: 'group' };
   if (look.scrollable && look.shown) fields.scrollable = true;
@@ -103,15 +120,21 @@ function nodeOf(shade: Shade, look: Look, children: SemanticNode[], inline: bool
     const name = fields.name ?? oneLine(shade.element.getAttribute('title') ?? '');
     if (name) fields.name = name;
     if (only) return semanticNode(shade.id, shade, fields, children);
-    return look.shown && (name || fields.control || !look.iconSized) ? semanticNode(shade.id, shade, fields) : undefined;
+    return look.shown && (name || fields.control || !look.iconSized)
+      ? semanticNode(shade.id, shade, fields)
+      : undefined;
   }
   if (fields.role === 'iframe' && !fields.name && shade.element.hasAttribute('title'))
     fields.name = oneLine(shade.element.getAttribute('title') ?? '');
-  if (!only) return look.shown && (KEPT_WHEN_EMPTY.has(fields.role) || fields.control) ? semanticNode(shade.id, shade, fields) : undefined;
+  if (!only)
+    return look.shown && (KEPT_WHEN_EMPTY.has(fields.role) || fields.control)
+      ? semanticNode(shade.id, shade, fields)
+      : undefined;
   if (TEXT_ROLES.has(fields.role)) {
     // What a person reads in a cell or a heading is its content, whatever a screen reader is told.
     delete fields.name;
-    if (children.length === 1 && only.fields.role === 'text') return semanticNode(shade.id, shade, { ...only.fields, ...fields });
+    if (children.length === 1 && only.fields.role === 'text')
+      return semanticNode(shade.id, shade, { ...only.fields, ...fields });
   }
   if (children.length === 1 && fields.role === 'group' && Object.keys(fields).length === 1) return only;
   if (inline) fields.inline = true;
@@ -141,13 +164,19 @@ function controlNode(shade: Shade, look: Look, own: NodeFields, children: Semant
   const fields = { ...own };
   let kept = notableNodes(children);
   if (VALUE_FROM_CONTENT.has(fields.role) || isEditingHost(element)) {
-    const value = isFormField(element) || kept.some(({ controls }) => controls > 0) && !isEditingHost(element) ? '' : wordsOf(children, '\n');
+    const value =
+      isFormField(element) || (kept.some(({ controls }) => controls > 0) && !isEditingHost(element))
+        ? ''
+        : wordsOf(children, '\n');
     if (value) fields.value ??= value;
     fields.name ??= oneLine(element.getAttribute('title') ?? element.getAttribute('aria-placeholder') ?? '');
   } else if (fields.name === undefined) {
-    fields.name = nameFromContent(element) || oneLine(element.getAttribute('title') ?? '') || oneLine(wordsOf(children));
+    fields.name =
+      nameFromContent(element) || oneLine(element.getAttribute('title') ?? '') || oneLine(wordsOf(children));
     if (children.length === 1 && children[0]?.fields.struck) fields.struck = true;
-    kept = saysMore(children, kept, fields.name) ? children : kept.filter((node) => node.fields.control || node.fields.role !== 'img');
+    kept = saysMore(children, kept, fields.name)
+      ? children
+      : kept.filter((node) => node.fields.control || node.fields.role !== 'img');
   } else if (saysMore(children, kept, fields.name)) {
     kept = children;
   }
@@ -158,6 +187,9 @@ function controlNode(shade: Shade, look: Look, own: NodeFields, children: Semant
 /** Whether a person can read words in a control that neither its name nor its inner controls have. */
 function saysMore(children: SemanticNode[], kept: SemanticNode[], name: string): boolean {
   const known = `${name} ${wordsOf(kept)} ${wordsOf(kept.flatMap((node) => node.children))}`.toLowerCase();
-  const words = wordsOf(children).toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? [];
+  const words =
+    wordsOf(children)
+      .toLowerCase()
+      .match(/[\p{L}\p{N}]+/gu) ?? [];
   return words.some((word) => !known.includes(word));
 }

@@ -40,7 +40,9 @@ export function closeLines(owner: Shade, pieces: Piece[]): { nodes: SemanticNode
   if (first && lines.length === 1) return { nodes: first, inline: first.length > 1 };
   const nodes = lines.map((nodesOfLine) => {
     const head = nodesOfLine[0] as SemanticNode;
-    return nodesOfLine.length === 1 ? head : semanticNode(`${head.id}-line`, owner, { role: 'group', inline: true }, nodesOfLine);
+    return nodesOfLine.length === 1
+      ? head
+      : semanticNode(`${head.id}-line`, owner, { role: 'group', inline: true }, nodesOfLine);
   });
   return { nodes, inline: false };
 }
@@ -53,7 +55,10 @@ function textNode(owner: Shade, run: TextPiece[]): SemanticNode | undefined {
   const id = typeof lead.source === 'string' ? lead.source : textId(lead.source);
   const texts = run.flatMap(({ source }) => (typeof source === 'string' ? [] : [source]));
   for (const text of texts) nodeIdOfText.set(text, id);
-  return { ...semanticNode(id, owner, lead.struck ? { role: 'text', name, struck: true } : { role: 'text', name }), texts };
+  return {
+    ...semanticNode(id, owner, lead.struck ? { role: 'text', name, struck: true } : { role: 'text', name }),
+    texts,
+  };
 }
 
 /** Setting `textContent` replaces the DOM node, so an only child goes by its parent. */

@@ -12,7 +12,19 @@ import { type SemanticNode, Shade, semanticNode, strongerCause } from './shade.j
 export type Depth = 'own' | 'children' | 'deep';
 
 const NEVER_RENDERED = new Set(['head', 'script', 'style', 'template', 'noscript', 'link', 'meta', 'title', 'defs']);
-const CONTENT_NOT_SHOWN = new Set(['input', 'select', 'textarea', 'canvas', 'video', 'audio', 'iframe', 'frame', 'object', 'progress', 'meter']);
+const CONTENT_NOT_SHOWN = new Set([
+  'input',
+  'select',
+  'textarea',
+  'canvas',
+  'video',
+  'audio',
+  'iframe',
+  'frame',
+  'object',
+  'progress',
+  'meter',
+]);
 const SVG_WITH_CONTENT = new Set(['svg', 'g', 'a', 'text', 'tspan', 'textPath', 'foreignObject', 'switch']);
 const VISIBILITY = { opacityProperty: true, visibilityProperty: true };
 
@@ -75,7 +87,8 @@ export class Mirror implements Surroundings {
 
   /** Reads the element again if a cheap look says that it has changed. */
   audit(shade: Shade, cause: Cause): void {
-    if (shade.readIn !== this.#pass && fingerprintOf(shade.element) !== shade.fingerprint) this.reread(shade, 'deep', cause);
+    if (shade.readIn !== this.#pass && fingerprintOf(shade.element) !== shade.fingerprint)
+      this.reread(shade, 'deep', cause);
   }
 
   /** Attaching a shadow root fires no mutation. */

@@ -38,8 +38,10 @@ export class Patcher {
 function difference(old: SemanticNode | undefined, node: SemanticNode): WireNode | undefined {
   const oldChildren = old?.children ?? [];
   const sameChildren =
-    oldChildren.length === node.children.length && node.children.every(({ id }, index) => id === oldChildren[index]?.id);
-  if (old && sameChildren && old.secret === node.secret && JSON.stringify(old.fields) === JSON.stringify(node.fields)) return undefined;
+    oldChildren.length === node.children.length &&
+    node.children.every(({ id }, index) => id === oldChildren[index]?.id);
+  if (old && sameChildren && old.secret === node.secret && JSON.stringify(old.fields) === JSON.stringify(node.fields))
+    return undefined;
   const wire: WireNode = { id: node.id, fields: node.fields };
   if (!sameChildren) wire.children = node.children.map(({ id }) => id);
   if (node.secret) wire.secret = true;

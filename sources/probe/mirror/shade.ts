@@ -88,7 +88,12 @@ export function totalsOf(nodes: SemanticNode[]): { weight: number; controls: num
   return totals;
 }
 
-export function semanticNode(id: string, owner: Shade, fields: NodeFields, children: SemanticNode[] = []): SemanticNode {
+export function semanticNode(
+  id: string,
+  owner: Shade,
+  fields: NodeFields,
+  children: SemanticNode[] = [],
+): SemanticNode {
   const { weight, controls } = totalsOf(children);
   return { id, owner, fields, children, weight: weight + 1, controls: controls + (fields.control ? 1 : 0) };
 }

@@ -35,7 +35,8 @@ function rulesOf(sheet: CSSStyleSheet | null): Iterable<CSSRule> & { length: num
 
 function signatureOf(sheet: CSSStyleSheet): string {
   const rules = rulesOf(sheet);
-  const text = rules.length <= MOST_RULES_COMPARED ? Array.from(rules, ({ cssText }) => cssText).join('') : rules.length;
+  const text =
+    rules.length <= MOST_RULES_COMPARED ? Array.from(rules, ({ cssText }) => cssText).join('') : rules.length;
   return `${sheet.href}${sheet.disabled}${sheet.media.mediaText}${text}`;
 }
 
@@ -43,7 +44,8 @@ function farSelectors(rules: Iterable<CSSRule>): string[] {
   return [...rules].flatMap((rule) => {
     if (rule instanceof CSSImportRule) return farSelectors(rulesOf(rule.styleSheet));
     if (!(rule instanceof CSSStyleRule)) return rule instanceof CSSGroupingRule ? farSelectors(rule.cssRules) : [];
-    const matters = REACHES_AFAR.test(rule.selectorText) && SHOWING_PROPERTIES.some((name) => rule.style.getPropertyValue(name));
+    const matters =
+      REACHES_AFAR.test(rule.selectorText) && SHOWING_PROPERTIES.some((name) => rule.style.getPropertyValue(name));
     return matters ? [rule.selectorText.replace(/::(before|after)/g, '')] : [];
   });
 }

@@ -8,8 +8,33 @@ import { type Shade, strongerCause } from './shade.js';
 import { StyleWatch } from './style-watch.js';
 
 const OBSERVED = { subtree: true, childList: true, characterData: true, attributes: true, attributeOldValue: true };
-const STATE_EVENTS = ['input', 'change', 'toggle', 'transitionend', 'animationend', 'slotchange', 'load', 'play', 'pause'];
-const POINTER_AND_FOCUS_EVENTS = ['pointerover', 'pointerout', 'pointermove', 'pointerenter', 'pointerleave', 'mouseover', 'mouseout', 'mousemove', 'mouseenter', 'mouseleave', 'focus', 'blur', 'focusin', 'focusout'];
+const STATE_EVENTS = [
+  'input',
+  'change',
+  'toggle',
+  'transitionend',
+  'animationend',
+  'slotchange',
+  'load',
+  'play',
+  'pause',
+];
+const POINTER_AND_FOCUS_EVENTS = [
+  'pointerover',
+  'pointerout',
+  'pointermove',
+  'pointerenter',
+  'pointerleave',
+  'mouseover',
+  'mouseout',
+  'mousemove',
+  'mouseenter',
+  'mouseleave',
+  'focus',
+  'blur',
+  'focusin',
+  'focusout',
+];
 const PRESS_EVENTS = ['pointerdown', 'keydown', 'beforeinput', 'input', 'wheel'];
 
 /** A subtree with more elements than this is audited after a change of style, and not read again. */

@@ -14,7 +14,11 @@ export const complainedAbout = new WeakSet<Element>();
 export type FormField = HTMLInputElement | HTMLSelectElement | HTMLTextAreaElement;
 
 export function isFormField(element: Element): element is FormField {
-  return element instanceof HTMLInputElement || element instanceof HTMLSelectElement || element instanceof HTMLTextAreaElement;
+  return (
+    element instanceof HTMLInputElement ||
+    element instanceof HTMLSelectElement ||
+    element instanceof HTMLTextAreaElement
+  );
 }
 
 /** Changes whenever script or a person changes the field without changing the DOM. */

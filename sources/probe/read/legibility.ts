@@ -7,7 +7,11 @@ const FAR_INDENT = -500;
 const SAME_COLOUR = 6;
 
 /** The plain colour behind an element's text, or nothing when a picture or another layer may be there. */
-export function backdropOf(element: Element, style: CSSStyleDeclaration, behind: string | undefined): string | undefined {
+export function backdropOf(
+  element: Element,
+  style: CSSStyleDeclaration,
+  behind: string | undefined,
+): string | undefined {
   if (style.backgroundImage !== 'none') return undefined;
   const own = style.backgroundColor;
   if (own !== TRANSPARENT) return own.startsWith('rgb(') && style.position === 'static' ? own : undefined;
@@ -17,11 +21,14 @@ export function backdropOf(element: Element, style: CSSStyleDeclaration, behind:
 
 export function isLegible(element: Element, style: CSSStyleDeclaration, backdrop: string | undefined): boolean {
   if (element instanceof HTMLDetailsElement && !element.open) return false;
-  if (Number.parseFloat(style.fontSize) < SMALLEST_FONT || Number.parseFloat(style.textIndent) < FAR_INDENT) return false;
+  if (Number.parseFloat(style.fontSize) < SMALLEST_FONT || Number.parseFloat(style.textIndent) < FAR_INDENT)
+    return false;
   if (style.contentVisibility === 'hidden') return false;
   if (element instanceof SVGElement) return true;
   const { color } = style;
-  const invisible = /^rgba\(.*, 0(\.0[0-4]\d*)?\)$/.test(color) || (backdrop !== undefined && looksAlike(color, backdrop) && !liesOverLayer(element));
+  const invisible =
+    /^rgba\(.*, 0(\.0[0-4]\d*)?\)$/.test(color) ||
+    (backdrop !== undefined && looksAlike(color, backdrop) && !liesOverLayer(element));
   if (!invisible) return true;
   return style.textShadow !== 'none' || style.webkitTextStrokeWidth !== '0px' || isCutFromBackground(element);
 }
@@ -44,7 +51,12 @@ function liesOverLayer(element: Element): boolean {
     if (getComputedStyle(at.parentElement, '::before').position !== 'static') return true;
     if (children.length > 50) continue;
     for (const sibling of children) {
-      if (sibling !== at && overlaps(sibling) && (sibling.localName === 'img' || getComputedStyle(sibling).display !== 'inline')) return true;
+      if (
+        sibling !== at &&
+        overlaps(sibling) &&
+        (sibling.localName === 'img' || getComputedStyle(sibling).display !== 'inline')
+      )
+        return true;
     }
   }
   return false;

@@ -86,7 +86,11 @@ export function readElement(element: Element, parent: Heritage): ElementReading 
   const fields = role === undefined ? undefined : fieldsOf(element, role);
   const pointer = style.cursor === 'pointer';
   const struck = parent.struck || style.textDecorationLine.includes('line-through');
-  const backdrop = backdropOf(element, style, placement.position === 'flow' && style.position === 'static' ? parent.backdrop : undefined);
+  const backdrop = backdropOf(
+    element,
+    style,
+    placement.position === 'flow' && style.position === 'static' ? parent.backdrop : undefined,
+  );
   const before = pseudoStyle(element, '::before');
   const after = pseudoStyle(element, '::after');
   const look: Look = {
@@ -143,7 +147,12 @@ function scrollsViewport(element: Element): boolean {
   return getComputedStyle(root).overflow === 'visible' || overflowOf(getComputedStyle(element).overflowY) === 'hidden';
 }
 
-function isConcealed(element: Element, style: CSSStyleDeclaration, box: DOMRect, position: ElementReading['position']): boolean {
+function isConcealed(
+  element: Element,
+  style: CSSStyleDeclaration,
+  box: DOMRect,
+  position: ElementReading['position'],
+): boolean {
   if ((box.width === 0 || box.height === 0) && element instanceof HTMLElement) {
     const scaledAway = element.offsetWidth > 1 && element.offsetHeight > 1;
     if (scaledAway) return true;
@@ -169,7 +178,12 @@ function isUsableWhenTransparent(element: Element, box: DOMRect): boolean {
 function flowOf(element: Element, style: CSSStyleDeclaration, display: string): Look['flow'] {
   if (display === 'contents') return 'inline';
   if (display === 'inline') {
-    const gap = element.hasAttributes() && Number.parseFloat(style.marginLeft) + Number.parseFloat(style.marginRight) + Number.parseFloat(style.paddingLeft) > 2;
+    const gap =
+      element.hasAttributes() &&
+      Number.parseFloat(style.marginLeft) +
+        Number.parseFloat(style.marginRight) +
+        Number.parseFloat(style.paddingLeft) >
+        2;
     return gap ? 'spaced' : 'inline';
   }
   if (display.startsWith('inline') || display.startsWith('ruby') || display === 'math') return 'spaced';
@@ -177,7 +191,7 @@ function flowOf(element: Element, style: CSSStyleDeclaration, display: string): 
 }
 
 function generatedText(style: CSSStyleDeclaration | undefined): string {
-  if (!style || style.visibility !== 'visible' || isTransparent(style) || Number.parseFloat(style.fontSize) < 2) return '';
+  if (style?.visibility !== 'visible' || isTransparent(style) || Number.parseFloat(style.fontSize) < 2) return '';
   const { drawn } = parseContent(style.content);
   return drawn && style.display !== 'inline' ? ` ${drawn} ` : drawn;
 }

@@ -64,7 +64,9 @@ function cut(span: Span, overflow: Overflow, edges: Span, contentSize: () => num
   if (inside || overflow === 'hidden') return inside;
   // Scrolling may start from either end, so allow the content's size on both sides.
   const slack = contentSize() - (edges[1] - edges[0]);
-  return edges[1] - edges[0] >= LEAST_VISIBLE && overlap(span, [edges[0] - slack, edges[1] + slack]) ? edges : undefined;
+  return edges[1] - edges[0] >= LEAST_VISIBLE && overlap(span, [edges[0] - slack, edges[1] + slack])
+    ? edges
+    : undefined;
 }
 
 function overlap(a: Span, b: Span): Span | undefined {

@@ -18,7 +18,8 @@ export function isSecretField(element: Element): boolean {
     SECRET_AUTOCOMPLETE.test(element.getAttribute('autocomplete') ?? '') ||
     // A "show password" button may swap the field for a plain one of the same name.
     secretNames.has(keyOf(element)) ||
-    (element.value !== '' && /disc|circle|square/.test(getComputedStyle(element).getPropertyValue('-webkit-text-security')));
+    (element.value !== '' &&
+      /disc|circle|square/.test(getComputedStyle(element).getPropertyValue('-webkit-text-security')));
   if (secret) markSecret(element);
   return secret;
 }
@@ -26,7 +27,11 @@ export function isSecretField(element: Element): boolean {
 /** For an attribute that has just changed: its old value may show that the field was secret. */
 export function noteOldAttribute(element: Element, name: string | null, oldValue: string | null): void {
   if (oldValue === null) return;
-  if (name === 'type' ? oldValue.toLowerCase() === 'password' : name === 'autocomplete' && SECRET_AUTOCOMPLETE.test(oldValue))
+  if (
+    name === 'type'
+      ? oldValue.toLowerCase() === 'password'
+      : name === 'autocomplete' && SECRET_AUTOCOMPLETE.test(oldValue)
+  )
     markSecret(element);
 }
 

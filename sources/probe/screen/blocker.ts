@@ -15,7 +15,9 @@ export function layersOverPage(onScreen: readonly Shade[]): Shade[] | undefined 
   for (const cover of floating.filter(coversViewport).reverse()) {
     if (!isExposed(cover)) continue;
     const above = floating.filter((shade) => !shade.isWithin(cover) && !cover.isWithin(shade) && isOnTop(shade));
-    const layers = [cover, ...above].filter((layer, _, all) => !all.some((other) => other !== layer && layer.isWithin(other)));
+    const layers = [cover, ...above].filter(
+      (layer, _, all) => !all.some((other) => other !== layer && layer.isWithin(other)),
+    );
     if (blocksContent(cover, layers, onScreen)) return layers;
   }
   return undefined;
@@ -53,5 +55,9 @@ function blocksContent(cover: Shade, layers: Shade[], onScreen: readonly Shade[]
   return onScreen
     .filter((shade) => hasContent(shade) && !cover.isWithin(shade) && !layers.some((layer) => shade.isWithin(layer)))
     .slice(0, MOST_HIT_TESTS)
-    .some((shade) => isWithin(hitAtCentre(shade), cover.element) || layers.some((layer) => layer !== cover && isWithin(hitAtCentre(shade), layer.element) && coversViewport(layer)));
+    .some(
+      (shade) =>
+        isWithin(hitAtCentre(shade), cover.element) ||
+        layers.some((layer) => layer !== cover && isWithin(hitAtCentre(shade), layer.element) && coversViewport(layer)),
+    );
 }

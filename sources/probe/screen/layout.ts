@@ -11,7 +11,8 @@ export interface LayoutContext {
   /** The serial of the reading that the agent was last shown. */
   since: number;
   tree: ReadonlyMap<string, SemanticNode>;
-  endless: ReadonlySet<Element>;
+  /** The elements under an animation that the step does not wait for. */
+  animated: ReadonlyMap<Element, 'endless' | 'unsteady'>;
 }
 
 const range = new Range();
@@ -38,12 +39,13 @@ export function layoutOf(onScreen: readonly Shade[], context: LayoutContext): Wi
       listed.add(shade);
       parent = shade;
     }
-    if (shade.reading.look.textShown) addTextEntries(entries, shade, parent, windowOf(shade.reading.heritage.flowClip), context);
+    if (shade.reading.look.textShown)
+      addTextEntries(entries, shade, parent, windowOf(shade.reading.heritage.flowClip), context);
   }
   return entries;
 }
 
-function elementEntry(shade: Shade, { since, endless }: LayoutContext): WireLayoutEntry {
+function elementEntry(shade: Shade, { since, animated }: LayoutContext): WireLayoutEntry {
   const { element } = shade;
   const { hash, filled, picture } = paintOf(shade);
   const entry: WireLayoutEntry = { id: shade.id, tag: tagOf(element), box: toBox(boxOf(element)), paint: hash };
@@ -52,7 +54,8 @@ function elementEntry(shade: Shade, { since, endless }: LayoutContext): WireLayo
   if (picture) entry.picture = true;
   if (shade.shownAt > since) entry.born = true;
   if (element.matches(':hover')) entry.hovered = true;
-  if (endless.has(element)) entry.endless = true;
+  const animation = animated.get(element);
+  if (animation) entry[animation] = true;
   const restyled = (['action', 'pointer', 'self'] as const).find((cause) => (shade.restyledAt?.[cause] ?? 0) > since);
   if (restyled) entry.restyled = restyled;
   if (shade.reading?.look.scrollable) entry.scroll = scrollOf(element);
@@ -60,7 +63,13 @@ function elementEntry(shade: Shade, { since, endless }: LayoutContext): WireLayo
   return entry;
 }
 
-function addTextEntries(entries: WireLayoutEntry[], shade: Shade, parent: Shade | undefined, view: DOMRect, context: LayoutContext): void {
+function addTextEntries(
+  entries: WireLayoutEntry[],
+  shade: Shade,
+  parent: Shade | undefined,
+  view: DOMRect,
+  context: LayoutContext,
+): void {
   for (const part of shade.parts) {
     if (!(part instanceof Text) || !/\S/.test(part.data)) continue;
     range.selectNodeContents(part);
@@ -87,7 +96,12 @@ function placeOf(box: DOMRect, view: DOMRect): { box: Box; clip?: Box } {
 }
 
 export function scrollOf(element: Element): Box {
-  return { x: Math.round(element.scrollLeft), y: Math.round(element.scrollTop), width: element.scrollWidth, height: element.scrollHeight };
+  return {
+    x: Math.round(element.scrollLeft),
+    y: Math.round(element.scrollTop),
+    width: element.scrollWidth,
+    height: element.scrollHeight,
+  };
 }
 
 /** Where a frame's document is drawn, after any scaling. */
@@ -95,7 +109,9 @@ export function contentBoxOf(element: Element): DOMRect {
   const box = element.getBoundingClientRect();
   const scale = element instanceof HTMLElement && element.offsetWidth > 0 ? box.width / element.offsetWidth : 1;
   const { paddingLeft, paddingRight, paddingTop, paddingBottom } = getComputedStyle(element);
-  const [left = 0, right = 0, top = 0, bottom = 0] = [paddingLeft, paddingRight, paddingTop, paddingBottom].map(Number.parseFloat);
+  const [left = 0, right = 0, top = 0, bottom = 0] = [paddingLeft, paddingRight, paddingTop, paddingBottom].map(
+    Number.parseFloat,
+  );
   return new DOMRect(
     box.left + (element.clientLeft + left) * scale,
     box.top + (element.clientTop + top) * scale,

@@ -3,7 +3,17 @@ import { TRANSPARENT } from '../read/legibility.js';
 import { pseudoStyle } from '../read/text.js';
 
 const PICTURE_TAGS = new Set(['canvas', 'img', 'svg', 'video', 'embed', 'object']);
-const NATIVE_WIDGETS = new Set(['input', 'select', 'textarea', 'button', 'progress', 'meter', 'audio', 'summary', 'li']);
+const NATIVE_WIDGETS = new Set([
+  'input',
+  'select',
+  'textarea',
+  'button',
+  'progress',
+  'meter',
+  'audio',
+  'summary',
+  'li',
+]);
 
 export interface Paint {
   hash: number;
@@ -15,7 +25,9 @@ export interface Paint {
 export function paintOf({ element, reading }: Shade): Paint {
   const style = getComputedStyle(element);
   const own = decorationOf(style);
-  const generated = reading?.hasPseudo ? (['::before', '::after'] as const).map((which) => generatedPaint(element, which)).join('') : '';
+  const generated = reading?.hasPseudo
+    ? (['::before', '::after'] as const).map((which) => generatedPaint(element, which)).join('')
+    : '';
   // A translation only moves it.
   const shape = style.transform.replace(/^matrix\((.*), [^,]+, [^,]+\)$/, '$1').replace('1, 0, 0, 1', 'none');
   const text = `${style.color}${style.fontWeight}${style.fontStyle}${style.fontSize}${style.textDecorationLine}`;

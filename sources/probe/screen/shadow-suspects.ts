@@ -20,7 +20,8 @@ export class ShadowSuspects {
 
   /** For each element that is read: custom elements, and those with a size and nothing in them to give them one. */
   consider(element: Element): void {
-    if (element.localName.includes('-') || (!element.hasChildNodes() && boxOf(element).height > 0)) this.#addOnce(element);
+    if (element.localName.includes('-') || (!element.hasChildNodes() && boxOf(element).height > 0))
+      this.#addOnce(element);
   }
 
   /** For each element on screen, since a host with slots looks like any other element. */

@@ -57,7 +57,10 @@ function mayShowIn({ element }: Shade, view: DOMRect): boolean {
   const box = boxOf(element);
   if (overlaps(box, view) || (box.width === 0 && box.height === 0)) return true;
   if (box.top >= view.bottom || box.left >= view.right) return false;
-  return overlaps(new DOMRect(box.x, box.y, Math.max(box.width, element.scrollWidth), Math.max(box.height, element.scrollHeight)), view);
+  return overlaps(
+    new DOMRect(box.x, box.y, Math.max(box.width, element.scrollWidth), Math.max(box.height, element.scrollHeight)),
+    view,
+  );
 }
 
 function childrenNear(shade: Shade, view: DOMRect, wanted: Set<Shade> | undefined): Shade[] {
@@ -79,10 +82,16 @@ function childrenNear(shade: Shade, view: DOMRect, wanted: Set<Shade> | undefine
   const end = firstWhere(({ top }) => top >= view.bottom);
   if (Number.isNaN(start + end)) return children;
   const near = new Set(inFlow.slice(Math.max(0, start - SEARCH_MARGIN), end + SEARCH_MARGIN));
-  return shade.parts.filter((part): part is Shade => part instanceof Shade && (near.has(part) || wanted?.has(part) === true));
+  return shade.parts.filter(
+    (part): part is Shade => part instanceof Shade && (near.has(part) || wanted?.has(part) === true),
+  );
 }
 
 function flowsDownward({ element }: Shade): boolean {
   const style = getComputedStyle(element);
-  return /^(block|flow-root|table(-row-group)?)$/.test(style.display) && style.columns === 'auto' && style.writingMode === 'horizontal-tb';
+  return (
+    /^(block|flow-root|table(-row-group)?)$/.test(style.display) &&
+    style.columns === 'auto' &&
+    style.writingMode === 'horizontal-tb'
+  );
 }

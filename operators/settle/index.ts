@@ -1,0 +1,84 @@
+import { defer, EMPTY, mergeMap, type OperatorFunction, of } from 'rxjs';
+import { isScopedLook } from '../../model/action.js';
+import type { SourceEvent } from '../../model/event.js';
+import type { Work } from '../../model/happening.js';
+import { Settings } from '../../model/settings.js';
+import type { Snapshot } from '../../model/state.js';
+import { FORMAT_VERSION, type Transition } from '../../model/transition.js';
+import { EventTally } from './event-tally.js';
+
+export { type CheckpointReason, checkpointsDue, type SettleTiming } from './checkpoints-due.js';
+
+type EventOf<Type> = Extract<SourceEvent, { type: Type }>;
+
+/**
+ * Folds a source's events into one transition a step. A step closes at the first checkpoint after its action has ended
+ * (`checkpointsDue` tells a source when to make one), and whatever work is still open then is its `pending`. A
+ * checkpoint before the first action is the first step's `before`. What happens between two steps belongs to the later
+ * one. A step that is open when the input ends or fails is dropped.
+ */
+export function settle(settings: Partial<Settings> = {}): OperatorFunction<SourceEvent, Transition> {
+  return (events$) =>
+    defer(() => {
+      const steps = new StepFolder(Settings.parse(settings));
+      return events$.pipe(
+        mergeMap((event) => {
+          const transition = steps.take(event);
+          return transition ? of(transition) : EMPTY;
+        }),
+      );
+    });
+}
+
+class StepFolder {
+  #step = 0;
+  #baseline: Snapshot | undefined;
+  #startedAt = 0;
+  #ended: EventOf<'action_ended'> | undefined;
+  #work: Work[] = [];
+  #events = new EventTally();
+  #frames = 0;
+
+  constructor(private readonly settings: Settings) {}
+
+  take(event: SourceEvent): Transition | undefined {
+    if (event.type === 'checkpoint') {
+      if (this.#ended) return this.#close(this.#ended, event);
+      this.#baseline ??= event.snapshot;
+    } else if (event.type === 'action_started') this.#open(event);
+    else if (event.type === 'action_ended') this.#ended = event;
+    else if (event.type === 'work') this.#work = event.work;
+    else if (event.type === 'browser') this.#events.add(event.event);
+    else if (event.type === 'frame') this.#frames++;
+    return undefined;
+  }
+
+  #open({ time, action_type }: EventOf<'action_started'>): void {
+    this.#startedAt = time;
+    this.#work = [];
+    // Errors from loading the first page belong with a first look at it. An action did not cause them.
+    if (this.#step === 0 && action_type !== 'observe') this.#events = new EventTally();
+  }
+
+  #close({ action, result, time: acted }: EventOf<'action_ended'>, checkpoint: EventOf<'checkpoint'>): Transition {
+    const { snapshot, gone = [], noise = [], time } = checkpoint;
+    const transition: Transition = {
+      format_version: FORMAT_VERSION,
+      step: ++this.#step,
+      action,
+      result,
+      before: this.#baseline ?? snapshot,
+      after: snapshot,
+      between: { events: this.#events.list(), gone, noise, pending: this.#work, frames_dropped: this.#frames },
+      settings: this.settings,
+      times: { started: this.#startedAt, acted, settled: time },
+    };
+    this.#ended = undefined;
+    this.#frames = 0;
+    if (!isScopedLook(action)) {
+      this.#baseline = snapshot;
+      this.#events = new EventTally();
+    }
+    return transition;
+  }
+}

@@ -1,0 +1,34 @@
+// The little that a live source needs of a CDP connection, whichever library makes it.
+import type { ProtocolMapping } from 'devtools-protocol/types/protocol-mapping.js';
+import { filter, map, type Observable } from 'rxjs';
+
+type Commands = ProtocolMapping.Commands;
+type Events = ProtocolMapping.Events;
+
+export interface CdpSession {
+  send<Method extends keyof Commands>(
+    method: Method,
+    ...params: Commands[Method]['paramsType']
+  ): Promise<Commands[Method]['returnType']>;
+  /** Hot. Completes when the target has gone. */
+  readonly events$: Observable<{ method: string; params?: unknown }>;
+}
+
+export interface CdpTab {
+  readonly session: CdpSession;
+  /** A session for each frame that runs in another process, present or to come. */
+  readonly frames$: Observable<CdpSession>;
+}
+
+export interface CdpBrowser {
+  /** Each tab, present or to come. Fails if the connection is lost. */
+  readonly tabs$: Observable<CdpTab>;
+  readonly downloads$: Observable<{ filename: string; url: string }>;
+}
+
+export function eventsOf<Name extends keyof Events>(session: CdpSession, name: Name): Observable<Events[Name][0]> {
+  return session.events$.pipe(
+    filter(({ method }) => method === name),
+    map(({ params }) => params as Events[Name][0]),
+  );
+}

@@ -1,0 +1,269 @@
+import { BehaviorSubject, EMPTY, firstValueFrom, type Observable, Subject, Subscription, switchMap } from 'rxjs';
+import { type Action, type ActionResult, type ActionType, SECRET_MASK } from '../../model/action.js';
+import type { SourceEvent } from '../../model/event.js';
+import type { BrowserEvent } from '../../model/happening.js';
+import type { CdpBrowser, CdpTab } from '../cdp/port.js';
+import type { Obstacle, ProbeMessage, WirePatch } from '../probe/protocol.js';
+import { type Checkpoint, type CheckpointRole, Checkpoints } from './checkpoints.js';
+import { ignoreFailure } from './deadline.js';
+import type { FrameProbe } from './frame-probe.js';
+import { type PageScripts, pageScripts } from './page-scripts.js';
+import { type ScreenFrame, screencast, screenshot } from './screencast.js';
+import { Secrets } from './secrets.js';
+import { eachProbe, listenerScanOf, readTab } from './tab-reading.js';
+import { TabWatch } from './tab-watch.js';
+
+export interface LiveOptions {
+  /** Whether to follow timers and requests from the page's own world. */
+  watchTimers: boolean;
+  secrets?: readonly string[];
+}
+
+type Untimed<Event> = Event extends unknown ? Omit<Event, 'time'> : never;
+
+/** A page that keeps changing while it is read is read this many times before it is taken as it is. */
+const MOST_READINGS = 3;
+const BEGIN_MS = 2000;
+
+/** A browser as one stream of events: CDP events, the probes' patches, screencast frames and checkpoints. */
+export class LiveSource {
+  readonly secrets: Secrets;
+  readonly checkpoints: Checkpoints;
+  readonly tabs: TabWatch[] = [];
+  /** What stopped the last press from landing on its target. */
+  intercepted: Obstacle | undefined;
+  readonly #events = new Subject<SourceEvent>();
+  readonly events$: Observable<SourceEvent> = this.#events.asObservable();
+  readonly #active = new BehaviorSubject<TabWatch | undefined>(undefined);
+  readonly #attached = new Subject<TabWatch>();
+  readonly #dialogs = new Subject<void>();
+  readonly #subscription = new Subscription();
+  readonly #scripts: PageScripts;
+  #tabCount = 0;
+  #actions = 0;
+  #acting = false;
+  #lastWork = '[]';
+
+  constructor(
+    private readonly browser: CdpBrowser,
+    options: LiveOptions,
+  ) {
+    this.#scripts = pageScripts(options.watchTimers);
+    this.secrets = new Secrets(options.secrets);
+    this.checkpoints = new Checkpoints(this.secrets);
+  }
+
+  get active(): TabWatch | undefined {
+    return this.#active.value;
+  }
+
+  /** The prefix of the DOM events that the probes listen for. */
+  get channel(): string {
+    return this.#scripts.channel;
+  }
+
+  /** Each tab as it becomes ready. */
+  get attached$(): Observable<TabWatch> {
+    return this.#attached.asObservable();
+  }
+
+  /** Resolves once the first tab has its probe. */
+  async start(): Promise<void> {
+    const first = firstValueFrom(this.#attached);
+    const fail = (error: unknown): void => {
+      this.#attached.error(error);
+      this.#events.error(error);
+    };
+    const frames$ = this.#active.pipe(switchMap((tab) => (tab ? screencast(tab.cdp.session) : EMPTY)));
+    this.#subscription.add(frames$.subscribe((frame) => this.#onFrame(frame)));
+    this.#subscription.add(this.browser.downloads$.subscribe((download) => this.#onDownload(download)));
+    this.#subscription.add(this.browser.tabs$.subscribe({ next: (tab) => void this.#addTab(tab), error: fail }));
+    await first;
+  }
+
+  async stop(): Promise<void> {
+    this.#subscription.unsubscribe();
+    this.#events.complete();
+    await Promise.all(this.tabs.map((tab) => tab.detach()));
+  }
+
+  activate(tab: TabWatch | undefined): void {
+    this.#active.next(tab);
+    this.#reportWork();
+  }
+
+  /** Opens a step: whatever is running now is not its work. */
+  async beginAction(type: ActionType): Promise<void> {
+    this.#acting = type !== 'wait' && type !== 'observe';
+    this.intercepted = undefined;
+    this.checkpoints.ledger.actedOn = undefined;
+    if (this.#acting) {
+      this.#actions++;
+      this.checkpoints.motion.noteAction();
+    }
+    const tab = this.active;
+    // A dialog holds up the page in the middle of the last action's work, which its answer carries on.
+    const resumes = tab?.dialog !== undefined;
+    if (tab && !resumes) await this.unlessDialog(eachProbe(tab, (probe) => probe.call('begin'), BEGIN_MS));
+    if (tab) {
+      if (!resumes) tab.browserWork.clear();
+      for (const probe of resumes ? [] : tab.probes.values()) probe.work = [];
+      tab.browserWork.inStep = this.#acting;
+    }
+    this.#emit({ type: 'action_started', action_type: type });
+    this.#lastWork = '[]';
+    this.#reportWork();
+  }
+
+  endAction(action: Action, result: ActionResult): void {
+    this.#emit({ type: 'action_ended', ...this.secrets.maskAll({ action, result }) });
+  }
+
+  /** The promise's value, or nothing as soon as a dialog that needs an answer holds up the page. */
+  async unlessDialog<T>(promise: Promise<T>): Promise<T | undefined> {
+    promise.catch(ignoreFailure);
+    if (this.#isHeldUp()) return undefined;
+    let subscription: Subscription | undefined;
+    const heldUp = new Promise<undefined>((resolve) => {
+      subscription = this.#dialogs.subscribe(() => resolve(undefined));
+    });
+    return Promise.race([promise, heldUp]).finally(() => subscription?.unsubscribe());
+  }
+
+  /**
+   * Reads the active tab and emits a checkpoint, unless that turns up more work: then only the work is emitted, and
+   * the result is false. With `force` there is always a checkpoint.
+   */
+  async checkpoint(role: CheckpointRole, force: boolean): Promise<boolean> {
+    let checkpoint: Checkpoint | undefined;
+    for (let readings = 1; !checkpoint && readings <= MOST_READINGS; readings++) {
+      const tab = this.active;
+      if (!tab || tab.crashed || this.#isHeldUp()) break;
+      const reading = await this.unlessDialog(
+        readTab(tab, () => screenshot(tab.cdp.session), this.checkpoints.baselineProbe),
+      );
+      if (!force && this.#currentWork().length > 0) return false;
+      const last = readings === MOST_READINGS || force;
+      if (!reading || tab !== this.active || (reading.changed && !last)) continue;
+      if (reading.readings.size === 0 && tab.main) {
+        const navigating = tab.work.some(({ kind }) => kind === 'navigation');
+        if (!navigating)
+          this.#report({ type: 'notice', message: 'the page does not respond; this is its last known state' });
+        break;
+      }
+      checkpoint = await this.checkpoints.make(tab, reading, role);
+    }
+    this.#close(checkpoint ?? this.checkpoints.lastKnown(this.active, role));
+    return true;
+  }
+
+  #close(checkpoint: Checkpoint): void {
+    const { state } = checkpoint.snapshot;
+    const { active } = this;
+    if (active?.dialog && this.#isHeldUp()) state.dialog = this.secrets.maskAll(active.dialog);
+    if (this.tabs.length > 1)
+      state.tabs = this.secrets.maskAll(
+        this.tabs.map((tab) => ({ id: tab.id, url: tab.url, title: tab.title, active: tab === active })),
+      );
+    this.#acting = false;
+    for (const tab of this.tabs) tab.browserWork.inStep = false;
+    // The console keeps what was logged alive for as long as we might ask about it.
+    active?.cdp.session.send('Runtime.releaseObjectGroup', { objectGroup: 'console' }).catch(ignoreFailure);
+    this.#emit({ type: 'checkpoint', ...checkpoint });
+  }
+
+  #isHeldUp(): boolean {
+    const type = this.active?.dialog?.type;
+    return type !== undefined && type !== 'alert';
+  }
+
+  async #addTab(cdp: CdpTab): Promise<void> {
+    const tab = new TabWatch(++this.#tabCount, cdp, this.#scripts, {
+      onMessage: (...args) => this.#onMessage(...args),
+      onEvent: (...args) => this.#onEvent(...args),
+      onWorkChanged: () => this.#reportWork(),
+      onDocumentGone: (tree) => this.checkpoints.noteDocumentGone(tree),
+      onClosed: (closed) => this.#removeTab(closed),
+    });
+    this.tabs.push(tab);
+    await tab.attach();
+    if (!this.tabs.includes(tab)) return;
+    const opener = this.active;
+    if (tab.id > 1) this.#report({ type: 'tab_opened', tab: tab.id, url: tab.url });
+    // A tab that opens by itself does not take the agent away from its page.
+    if (!opener || this.#acting) this.activate(tab);
+    opener?.browserWork.end('tab');
+    this.#attached.next(tab);
+  }
+
+  #removeTab(tab: TabWatch): void {
+    this.tabs.splice(this.tabs.indexOf(tab), 1);
+    this.#report({ type: 'tab_closed', tab: tab.id, url: tab.url });
+    if (tab === this.active) this.activate(this.tabs.at(-1));
+  }
+
+  #onMessage(tab: TabWatch, probe: FrameProbe, message: ProbeMessage): void {
+    if (message.type === 'patch') this.#onPatch(tab, probe, message.patch);
+    else if (message.type === 'secret') this.secrets.addPartial(message.value);
+    else if (message.type === 'intercepted') this.intercepted = message.by;
+    else if (message.type === 'download') tab.browserWork.expect('download', 'download', message.url);
+    else {
+      probe.work = message.work;
+      this.#reportWork();
+    }
+  }
+
+  #onPatch(tab: TabWatch, probe: FrameProbe, patch: WirePatch): void {
+    for (const { secret, fields } of patch.nodes) if (secret && fields.value) this.secrets.addPartial(fields.value);
+    const changes = probe.tree.apply(patch);
+    if (changes.some((change) => change.kind === 'children' && change.added.length > 0))
+      listenerScanOf(probe).treeGrew = true;
+    if (tab !== this.active) return;
+    const moment = { time: Date.now(), step: this.#actions, idle: !this.#acting };
+    for (const change of changes) this.checkpoints.noise.note(change, moment);
+    this.checkpoints.transients.note(changes, moment.time);
+    const nodes = patch.nodes.map(({ id, fields, children, secret }) => ({
+      id,
+      children,
+      fields: this.secrets.maskAll(secret && fields.value ? { ...fields, value: SECRET_MASK } : fields),
+    }));
+    this.#emit({ type: 'patch', document: probe.tree.key, nodes, removed: patch.removed });
+  }
+
+  #onEvent(tab: TabWatch, event: BrowserEvent): void {
+    if (event.type === 'dialog_opened' && tab !== this.active && event.dialog.type !== 'alert') this.activate(tab);
+    if (tab === this.active || event.type.startsWith('dialog')) this.#report(event);
+    if (event.type === 'dialog_opened' && this.#isHeldUp()) this.#dialogs.next();
+    this.#reportWork();
+  }
+
+  #onDownload(download: { filename: string; url: string }): void {
+    this.#report({ type: 'download', ...download });
+    for (const key of ['download', 'tab']) this.active?.browserWork.end(key);
+  }
+
+  #onFrame({ image }: ScreenFrame): void {
+    if (!this.#acting) void this.checkpoints.motion.noteIdleFrame(image, Date.now());
+    this.#emit(this.secrets.any ? { type: 'frame' } : { type: 'frame', image });
+  }
+
+  #currentWork(): TabWatch['work'] {
+    return this.#isHeldUp() ? [] : (this.active?.work ?? []);
+  }
+
+  #reportWork(): void {
+    const work = this.#currentWork();
+    const text = JSON.stringify(work);
+    if (text === this.#lastWork) return;
+    this.#lastWork = text;
+    this.#emit({ type: 'work', work: this.secrets.maskAll(work) });
+  }
+
+  #report(event: BrowserEvent): void {
+    this.#emit({ type: 'browser', event: this.secrets.maskAll(event) });
+  }
+
+  #emit(event: Untimed<SourceEvent>): void {
+    this.#events.next({ ...event, time: Date.now() } as SourceEvent);
+  }
+}

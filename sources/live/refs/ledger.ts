@@ -1,0 +1,184 @@
+import type { NodeFields, TreeNode } from '../../../model/tree.js';
+import type { RawNode, RawTree } from '../raw-tree.js';
+import type { Secrets } from '../secrets.js';
+import { matchReplacements } from './matching.js';
+import { Siblings } from './records.js';
+import { recycledAmong, relabelledControls, type Survivor } from './recycling.js';
+
+/** An element in a document, by the probe's id. */
+export interface Address {
+  tree: RawTree;
+  id: string;
+}
+
+/** A ref that no longer acts, although its element is still there. */
+export interface Retirement {
+  was: NodeFields;
+  successor: TreeNode;
+}
+
+const MOST_RETIREMENTS = 5000;
+
+/** Turns the probes' trees into the immutable, masked tree that operators see, and decides what each ref means. */
+export class RefLedger {
+  /** The ref of the last action's target. Its own name may change without casting doubt on it. */
+  actedOn: string | undefined;
+  /** The nodes whose text, as the page shows it, holds a secret. */
+  readonly exposing = new WeakSet<RawNode>();
+  /** The refs of elements that are on screen and not in the tree. */
+  decorations = new Map<string, Address>();
+  readonly #holders = new Map<string, RawNode>();
+  readonly #retired = new Map<string, Retirement>();
+  /** For each ref whose node has changed since the agent was last shown the page, the node as it was shown. */
+  #asShown = new Map<string, TreeNode>();
+  readonly #maskedAt = new WeakMap<RawNode, number>();
+  readonly #counters = { e: 0, t: 0 };
+  /** The nodes being made in this publication. Their refs and children are still open to change. */
+  #drafts = new Map<TreeNode, RawNode>();
+
+  constructor(private readonly secrets: Secrets) {}
+
+  holderOf(ref: string): RawNode | undefined {
+    const holder = this.#holders.get(ref);
+    return holder?.removed ? undefined : holder;
+  }
+
+  retirementOf(ref: string): Retirement | undefined {
+    return this.#retired.get(ref);
+  }
+
+  wasIssued(ref: string): boolean {
+    const counter = ref.startsWith('t') ? this.#counters.t : this.#counters.e;
+    return Number(ref.slice(1)) <= counter && Number(ref.slice(1)) > 0;
+  }
+
+  newRef(prefix: 'e' | 't' = 'e'): string {
+    return `${prefix}${++this.#counters[prefix]}`;
+  }
+
+  asShown(node: TreeNode): TreeNode {
+    return this.#asShown.get(node.ref) ?? node;
+  }
+
+  markShown(): void {
+    this.#asShown = new Map();
+  }
+
+  /** The tree under `root` as it is now. Its cost follows what has changed since the last call. */
+  publish(root: RawNode): TreeNode {
+    const { version } = this.secrets;
+    const tree = this.#draft(root, this.#maskedAt.get(root) !== version);
+    this.#maskedAt.set(root, version);
+    if (this.#drafts.has(tree)) this.#settle(tree, root.published);
+    this.#drafts = new Map();
+    return tree;
+  }
+
+  /** Call after `publish`, which may hand their refs on. */
+  forget(removed: readonly RawNode[]): void {
+    for (const node of removed) {
+      const ref = node.published?.ref;
+      if (node.removed && ref !== undefined && this.#holders.get(ref) === node) this.#holders.delete(ref);
+    }
+  }
+
+  #draft(raw: RawNode, everything: boolean): TreeNode {
+    if (raw.published && !raw.dirty && !everything) return raw.published;
+    const node: TreeNode = { ref: '', ...this.#masked(raw) };
+    if (raw.fields.role === 'iframe' && !raw.embedded) node.unreadable = true;
+    if (raw.content.length > 0) node.children = raw.content.map((child) => this.#draft(child, everything));
+    raw.dirty = false;
+    if (raw.embedded) raw.embedded.dirty = false;
+    this.#drafts.set(node, raw);
+    return node;
+  }
+
+  #masked(raw: RawNode): NodeFields {
+    const { fields } = raw;
+    const hidesValue = raw.secret && fields.value !== undefined;
+    const masked = this.secrets.maskAll(
+      hidesValue ? { ...fields, value: this.secrets.add(fields.value ?? '') } : fields,
+    );
+    const showsValue = masked.value !== fields.value && fields.input_type !== 'password';
+    if (showsValue || masked.name !== fields.name || masked.placeholder !== fields.placeholder) this.exposing.add(raw);
+    else this.exposing.delete(raw);
+    return masked;
+  }
+
+  /** Gives a draft its ref, which is `old`'s if there is one, and then does the same for its children. */
+  #settle(node: TreeNode, old: TreeNode | undefined): void {
+    this.#bind(node, old?.ref ?? this.#refFor(node));
+    if (old && !this.#asShown.has(old.ref)) this.#asShown.set(old.ref, old);
+    const { children = [] } = node;
+    const oldChildren = old?.children ?? [];
+    const earlier = (child: TreeNode): TreeNode | undefined => this.#drafts.get(child)?.published;
+    const isNew = (child: TreeNode): boolean => this.#drafts.has(child) && !earlier(child);
+
+    const survivors = children.flatMap((now): Survivor[] => {
+      const was = earlier(now);
+      return was ? [{ old: was, now }] : [];
+    });
+    const recycled = recycledAmong(survivors, new Siblings(oldChildren), this.actedOn);
+    const rewritten = new Set(
+      survivors.filter(({ old: was, now }) => !now.control && was.name !== now.name).map(({ now }) => now),
+    );
+    for (const control of relabelledControls(children, rewritten)) if (!isNew(control)) recycled.add(control);
+    for (const { old: was, now } of survivors) now.ref = was.ref;
+
+    const replacements =
+      oldChildren.length > 0 && children.some(isNew)
+        ? matchReplacements(
+            { all: oldChildren, unmatched: ({ ref }) => !this.holderOf(ref) },
+            { all: children, unmatched: isNew },
+          )
+        : NO_REPLACEMENTS;
+    this.#settleChildren(children, recycled, replacements);
+  }
+
+  #settleChildren(
+    children: TreeNode[],
+    recycled: ReadonlySet<TreeNode>,
+    replacements: ReadonlyMap<TreeNode, TreeNode>,
+  ): void {
+    for (const [index, child] of children.entries()) {
+      const raw = this.#drafts.get(child);
+      if (recycled.has(child)) children[index] = this.#renew(raw ?? (this.#holders.get(child.ref) as RawNode));
+      else if (!raw) continue;
+      else if (raw.published || replacements.has(child) || replacements.size === 0)
+        this.#settle(child, raw.published ?? replacements.get(child));
+      else {
+        // A new wrapper, in which there may be nodes that were matched.
+        this.#bind(child, this.#refFor(child));
+        this.#settleChildren(child.children ?? [], recycled, replacements);
+      }
+    }
+  }
+
+  /** New refs for a whole subtree, whose old ones will say what became of them. */
+  #renew(raw: RawNode): TreeNode {
+    const old = raw.published;
+    const node: TreeNode = { ref: this.#refFor(raw.fields), ...this.#masked(raw) };
+    if (raw.content.length > 0) node.children = raw.content.map((child) => this.#renew(child));
+    if (old) {
+      this.#holders.delete(old.ref);
+      this.#retired.set(old.ref, { was: this.asShown(old), successor: node });
+      if (this.#retired.size > MOST_RETIREMENTS) this.#retired.delete(this.#retired.keys().next().value as string);
+    }
+    this.#drafts.set(node, raw);
+    this.#bind(node, node.ref);
+    return node;
+  }
+
+  #bind(node: TreeNode, ref: string): void {
+    const raw = this.#drafts.get(node) as RawNode;
+    node.ref = ref;
+    raw.published = node;
+    this.#holders.set(ref, raw);
+  }
+
+  #refFor({ role, control }: NodeFields): string {
+    return this.newRef(role === 'text' || (role === 'cell' && !control) ? 't' : 'e');
+  }
+}
+
+const NO_REPLACEMENTS: ReadonlyMap<TreeNode, TreeNode> = new Map();

@@ -1,0 +1,35 @@
+import { defer, finalize, map, type Observable } from 'rxjs';
+import type { ImageHandle } from '../../model/image.js';
+import { type CdpSession, eventsOf } from '../cdp/port.js';
+import { ignoreFailure } from './deadline.js';
+
+/** Chromium sends no more frames while a few are unacknowledged, so a late answer bounds the cost of a busy page. */
+const ACKNOWLEDGE_AFTER_MS = 600;
+
+export interface ScreenFrame {
+  image: ImageHandle;
+  /** When it was drawn, by the browser's clock, in milliseconds since the epoch. */
+  drawnAt: number | undefined;
+}
+
+/** A tab's frames as lossless PNG, for as long as there is a subscriber. A still page sends none. */
+export function screencast(session: CdpSession): Observable<ScreenFrame> {
+  return defer(() => {
+    session.send('Page.startScreencast', { format: 'png' }).catch(ignoreFailure);
+    return eventsOf(session, 'Page.screencastFrame').pipe(
+      map(({ data, sessionId, metadata: { timestamp } }) => {
+        setTimeout(
+          () => session.send('Page.screencastFrameAck', { sessionId }).catch(ignoreFailure),
+          ACKNOWLEDGE_AFTER_MS,
+        ).unref();
+        return { image: { base64: data }, drawnAt: timestamp === undefined ? undefined : timestamp * 1000 };
+      }),
+      finalize(() => session.send('Page.stopScreencast').catch(ignoreFailure)),
+    );
+  });
+}
+
+export async function screenshot(session: CdpSession): Promise<ImageHandle> {
+  const { data } = await session.send('Page.captureScreenshot', { format: 'png', optimizeForSpeed: true });
+  return { base64: data };
+}

@@ -1,0 +1,93 @@
+import type { ImageHandle } from '../../model/image.js';
+import type { Reading } from '../probe/protocol.js';
+import { ignoreFailure, within } from './deadline.js';
+import { type FrameProbe, NO_BASELINE, ProbeError } from './frame-probe.js';
+import { ListenerScan, openClosedRoots } from './hidden-parts.js';
+import type { TabWatch } from './tab-watch.js';
+
+/** How long a frame may take to answer. The main one may have a very large page to read for the first time. */
+const ANSWER_MS = { main: 20_000, child: 3000, stuck: 2000 };
+/** A page with scripts turned off, or in the background, has no animation frames. */
+const FRAME_MS = 2000;
+const MOST_NESTED_CLOSED_ROOTS = 8;
+
+/** A tab at one moment: what each probe that answered has read, and the image. */
+export interface TabReading {
+  readings: Map<FrameProbe, Reading>;
+  image: ImageHandle | undefined;
+  /** For each probe, the layout ids of what changed while the image was being taken. */
+  touched: Map<FrameProbe, string[]>;
+  /** Whether anything but background work changed the page in that time. */
+  changed: boolean;
+}
+
+/** Takes the image for a reading. It is called just before the frame that the reading belongs to. */
+export type Camera = () => Promise<ImageHandle | undefined>;
+
+const scans = new WeakMap<FrameProbe, ListenerScan>();
+
+export function listenerScanOf(probe: FrameProbe): ListenerScan {
+  const scan = scans.get(probe) ?? new ListenerScan(probe);
+  scans.set(probe, scan);
+  return scan;
+}
+
+/** Reads every frame while the image is taken, and then asks whether the two still agree. */
+export async function readTab(tab: TabWatch, camera: Camera, baseline: FrameProbe | undefined): Promise<TabReading> {
+  const framed = tab.main?.call('nextFrame').then(() => true);
+  const taken = within(ANSWER_MS.main, camera());
+  // A call that waits for no frame tells a page that is stuck from one that merely draws nothing.
+  const responsive =
+    !framed ||
+    (await within(FRAME_MS, framed)) ||
+    (await within(ANSWER_MS.stuck, tab.cdp.session.send('Page.getFrameTree')));
+  const result: TabReading = { readings: new Map(), image: undefined, touched: new Map(), changed: false };
+  if (!responsive) return result;
+  await within(ANSWER_MS.child, tab.connectFrames());
+  // In a new document nothing is new, and nothing was restyled.
+  const fresh = tab.main !== baseline;
+  await eachProbe(tab, async (probe) => {
+    result.readings.set(probe, await readFrame(probe, fresh ? NO_BASELINE : probe.since));
+  });
+  result.image = await within(ANSWER_MS.child, taken);
+  await eachProbe(tab, async (probe) => {
+    if (!result.readings.has(probe)) return;
+    const { changed, touched } = await probe.call('aftermath');
+    result.touched.set(probe, touched);
+    result.changed ||= changed;
+    probe.releaseObjects();
+  });
+  return result;
+}
+
+export async function readFrame(probe: FrameProbe, since: number): Promise<Reading> {
+  let [reading, again] = await Promise.all([
+    probe.call('read', since),
+    listenerScanOf(probe).update().catch(ignoreFailure),
+  ]);
+  for (let depth = 0; depth < MOST_NESTED_CLOSED_ROOTS; depth++) {
+    if (reading.suspects > 0 && (await openClosedRoots(probe))) again = true;
+    if (!again) break;
+    [reading, again] = [await probe.call('read', since), false];
+  }
+  return reading;
+}
+
+/** A frame that has gone or does not answer is passed over. A fault in the probe is not. */
+export async function eachProbe(
+  tab: TabWatch,
+  task: (probe: FrameProbe) => Promise<unknown>,
+  mainMs = ANSWER_MS.main,
+): Promise<void> {
+  let fault: ProbeError | undefined;
+  const run = (probe: FrameProbe): Promise<unknown> =>
+    task(probe).catch((error: unknown) => {
+      if (error instanceof ProbeError) fault = error;
+    });
+  await Promise.all(
+    [...tab.probes.values()].map((probe) =>
+      within(probe === tab.main ? mainMs : Math.min(mainMs, ANSWER_MS.child), run(probe)),
+    ),
+  );
+  if (fault) throw fault;
+}

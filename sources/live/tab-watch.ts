@@ -1,0 +1,221 @@
+import type { Protocol } from 'devtools-protocol';
+import { merge, Subscription, tap } from 'rxjs';
+import type { BrowserEvent, Work } from '../../model/happening.js';
+import type { NativeDialog } from '../../model/state.js';
+import { type CdpSession, type CdpTab, eventsOf } from '../cdp/port.js';
+import type { ProbeMessage } from '../probe/protocol.js';
+import { BrowserWork } from './browser-work.js';
+import { ignoreFailure, within } from './deadline.js';
+import { FrameProbe } from './frame-probe.js';
+import { pageErrors } from './page-errors.js';
+import type { PageScripts } from './page-scripts.js';
+import type { RawTree } from './raw-tree.js';
+
+const ATTACH_MS = 3000;
+
+export interface TabListener {
+  onMessage(tab: TabWatch, probe: FrameProbe, message: ProbeMessage): void;
+  onEvent(tab: TabWatch, event: BrowserEvent): void;
+  onWorkChanged(tab: TabWatch): void;
+  /** A document has gone, and every node of its tree with it. */
+  onDocumentGone(tree: RawTree): void;
+  onClosed(tab: TabWatch): void;
+}
+
+/** Keeps a probe in every frame of one tab, and passes on what they and the browser say. */
+export class TabWatch {
+  readonly probes = new Map<string, FrameProbe>();
+  readonly browserWork: BrowserWork;
+  dialog: NativeDialog | undefined;
+  crashed = false;
+  closed = false;
+  url = 'about:blank';
+  title = '';
+  #mainFrameId: string | undefined;
+  /** Every frame that is known, with its parent and the session that it runs in. */
+  readonly #frames = new Map<string, { parentId: string | undefined; session: CdpSession }>();
+  readonly #subscription = new Subscription();
+
+  constructor(
+    readonly id: number,
+    readonly cdp: CdpTab,
+    private readonly scripts: PageScripts,
+    private readonly listener: TabListener,
+  ) {
+    this.browserWork = new BrowserWork(scripts.causes === undefined, () => listener.onWorkChanged(this));
+  }
+
+  get main(): FrameProbe | undefined {
+    return this.probes.get(this.#mainFrameId ?? '');
+  }
+
+  get work(): Work[] {
+    return [...this.browserWork.list, ...[...this.probes.values()].flatMap(({ work }) => work)];
+  }
+
+  async attach(): Promise<void> {
+    const { session, frames$ } = this.cdp;
+    this.#subscription.add(session.events$.subscribe({ complete: () => this.#close() }));
+    this.#subscription.add(this.#followTab(session));
+    this.#subscription.add(frames$.subscribe((frame) => void this.#attach(frame)));
+    await this.#attach(session);
+  }
+
+  async detach(): Promise<void> {
+    this.#subscription.unsubscribe();
+    this.browserWork.clear();
+    await within(500, Promise.all([...this.probes.values()].map((probe) => probe.call('stop'))));
+  }
+
+  /** Gives a probe to each frame that the browser gave none, and hangs each frame's tree under its element. */
+  async connectFrames(): Promise<void> {
+    const bare = [...this.#frames].filter(([frameId]) => !this.probes.has(frameId));
+    await Promise.all(bare.map(([frameId, { session }]) => this.#inject(session, frameId).catch(ignoreFailure)));
+    const loose = [...this.probes.values()].filter((probe) => !probe.owner && probe !== this.main);
+    await Promise.all(loose.map((probe) => this.#findOwner(probe).catch(ignoreFailure)));
+  }
+
+  /** Call before publishing: either side of a link may have been replaced. */
+  embedFrames(): void {
+    for (const { owner, tree } of this.probes.values()) {
+      const element = owner?.probe.tree.get(owner.id);
+      if (!element || !tree.root || element.embedded === tree.root) continue;
+      element.embedded = tree.root;
+      tree.root.parent = element;
+      element.touch();
+    }
+  }
+
+  async #attach(session: CdpSession): Promise<void> {
+    this.#subscription.add(this.#followTarget(session));
+    const { world, binding, probe, causes } = this.scripts;
+    const everyDocument = (source: string, worldName?: string): Promise<unknown> =>
+      session.send('Page.addScriptToEvaluateOnNewDocument', { source, worldName, runImmediately: true });
+    const calls = Promise.all([
+      session.send('Page.enable'),
+      session.send('Page.getFrameTree').then(({ frameTree }) => this.#noteFrames(session, frameTree)),
+      session.send('Network.enable', { maxTotalBufferSize: 0, maxResourceBufferSize: 0, maxPostDataSize: 0 }),
+      session.send('Runtime.enable'),
+      session.send('Runtime.addBinding', { name: binding, executionContextName: world }),
+      causes && everyDocument(causes),
+      everyDocument(probe, world),
+    ]);
+    const frameId = (await within(ATTACH_MS, calls))?.[1];
+    if (frameId) this.browserWork.end(frameId);
+  }
+
+  #noteFrames(session: CdpSession, { frame, childFrames = [] }: Protocol.Page.FrameTree): string {
+    this.#noteFrame(session, frame);
+    for (const child of childFrames) this.#noteFrames(session, child);
+    return frame.id;
+  }
+
+  #noteFrame(session: CdpSession, { id, parentId, url, urlFragment = '', unreachableUrl }: Protocol.Page.Frame): void {
+    this.#frames.set(id, { parentId, session });
+    if (parentId !== undefined || session !== this.cdp.session) return;
+    this.#mainFrameId = id;
+    this.url = unreachableUrl ?? url + urlFragment;
+  }
+
+  #followTab(session: CdpSession): Subscription {
+    const report = (event: BrowserEvent): void => this.listener.onEvent(this, event);
+    return merge(
+      eventsOf(session, 'Page.javascriptDialogOpening').pipe(
+        tap(({ type, message, defaultPrompt }) => {
+          this.dialog = defaultPrompt ? { type, message, default_text: defaultPrompt } : { type, message };
+          report({ type: 'dialog_opened', dialog: this.dialog });
+        }),
+      ),
+      eventsOf(session, 'Page.javascriptDialogClosed').pipe(
+        tap(({ result }) => {
+          const { dialog } = this;
+          this.dialog = undefined;
+          if (dialog) report({ type: 'dialog_closed', dialog, accepted: result });
+        }),
+      ),
+      eventsOf(session, 'Inspector.targetCrashed').pipe(
+        tap(() => {
+          this.crashed = true;
+          this.browserWork.clear();
+          this.#dropProbes(() => true);
+          report({ type: 'notice', message: 'the tab has crashed: reload it, or go to another page' });
+        }),
+      ),
+    ).subscribe();
+  }
+
+  #followTarget(session: CdpSession): Subscription {
+    const on = <Name extends Parameters<typeof eventsOf>[1]>(name: Name) => eventsOf(session, name);
+    const dropAll = (): void => this.#dropProbes((probe) => probe.session === session);
+    const forgetTarget = (): void => {
+      dropAll();
+      for (const [frameId, frame] of this.#frames) if (frame.session === session) this.#frames.delete(frameId);
+    };
+    return merge(
+      on('Page.frameAttached').pipe(
+        tap(({ frameId, parentFrameId }) => this.#frames.set(frameId, { parentId: parentFrameId, session })),
+      ),
+      on('Page.frameNavigated').pipe(tap(({ frame }) => this.#noteFrame(session, frame))),
+      on('Page.frameDetached').pipe(
+        tap(({ frameId }) => this.#frames.get(frameId)?.session === session && this.#frames.delete(frameId)),
+      ),
+      on('Runtime.executionContextCreated').pipe(tap(({ context }) => this.#noteContext(session, context))),
+      on('Runtime.executionContextDestroyed').pipe(
+        tap(({ executionContextId }) =>
+          this.#dropProbes((probe) => probe.session === session && probe.contextId === executionContextId),
+        ),
+      ),
+      on('Runtime.executionContextsCleared').pipe(tap(dropAll)),
+      on('Runtime.bindingCalled').pipe(
+        tap(({ name, payload, executionContextId }) => {
+          const probe = [...this.probes.values()].find(
+            (it) => it.session === session && it.contextId === executionContextId,
+          );
+          if (probe && name === this.scripts.binding) this.listener.onMessage(this, probe, JSON.parse(payload));
+        }),
+      ),
+      pageErrors(session).pipe(tap((event) => this.listener.onEvent(this, event))),
+      this.browserWork.follow(session),
+    ).subscribe({ complete: forgetTarget });
+  }
+
+  #noteContext(session: CdpSession, { id, name, auxData }: Protocol.Runtime.ExecutionContextDescription): void {
+    if (name !== this.scripts.world) return;
+    const frameId: string = auxData.frameId;
+    this.#dropProbes((probe) => probe.frameId === frameId);
+    this.probes.set(frameId, new FrameProbe(session, frameId, id));
+    this.crashed = false;
+  }
+
+  #dropProbes(test: (probe: FrameProbe) => boolean): void {
+    for (const probe of [...this.probes.values()].filter(test)) {
+      this.probes.delete(probe.frameId);
+      probe.tree.clear();
+      this.listener.onDocumentGone(probe.tree);
+      if (probe.work.length > 0) this.listener.onWorkChanged(this);
+    }
+  }
+
+  async #inject(session: CdpSession, frameId: string): Promise<void> {
+    const { executionContextId } = await session.send('Page.createIsolatedWorld', {
+      frameId,
+      worldName: this.scripts.world,
+    });
+    await session.send('Runtime.evaluate', { expression: this.scripts.probe, contextId: executionContextId });
+  }
+
+  async #findOwner(probe: FrameProbe): Promise<void> {
+    const parent = this.probes.get(this.#frames.get(probe.frameId)?.parentId ?? '');
+    if (!parent) return;
+    const { backendNodeId } = await parent.session.send('DOM.getFrameOwner', { frameId: probe.frameId });
+    const { value } = await parent.callWithObjects('idOf', await parent.objectsOf([backendNodeId]));
+    probe.owner = { probe: parent, id: value };
+  }
+
+  #close(): void {
+    this.closed = true;
+    this.#dropProbes(() => true);
+    void this.detach();
+    this.listener.onClosed(this);
+  }
+}

@@ -1,0 +1,24 @@
+const LEAST_REST_MS = 30;
+/** The share of the page's time that pushing patches may take in the long run, and how far it may run ahead. */
+const SHARE = 0.04;
+const BURST_MS = 150;
+
+/** Lets the probe push a burst of changes promptly, and keeps it out of the way of a page that never stops changing. */
+export class Pacer {
+  #creditMs = BURST_MS;
+  #updatedAt = performance.now();
+
+  get restMs(): number {
+    return Math.max(LEAST_REST_MS, -this.#creditMs / SHARE);
+  }
+
+  spend(costMs: number): void {
+    const now = performance.now();
+    this.#creditMs = Math.min(BURST_MS, this.#creditMs + (now - this.#updatedAt) * SHARE) - costMs;
+    this.#updatedAt = now;
+  }
+
+  refill(): void {
+    this.#creditMs = BURST_MS;
+  }
+}

@@ -1,0 +1,60 @@
+import { descendants, type TreeNode } from '../../model/tree.js';
+
+export type Suits = (node: TreeNode) => boolean;
+
+const AS_PRINTED = /^(?:([a-z]+) )?"(.*)"$/s;
+
+const plain = (text: string): string => text.replace(/\s+/g, ' ').trim();
+
+/**
+ * The best matches for a name: exact before partial, and controls that suit the action before other controls, before
+ * plain text. More than one means that the name is ambiguous.
+ */
+export function matchName(roots: readonly TreeNode[], target: string, suits: Suits): TreeNode[] {
+  const nodes = roots.flatMap((root) => [...descendants(root)]).filter((node) => labelsOf(node).length > 0);
+  const direct = bestMatches(nodes, plain(target), suits);
+  const [, role, printed] = AS_PRINTED.exec(target.trim()) ?? [];
+  if (direct.length > 0 || printed === undefined) return direct;
+  const unescaped = printed.replace(/\\n/g, ' ').replace(/\\(.)/g, '$1');
+  return bestMatches(
+    nodes.filter((node) => role === undefined || node.role === role),
+    plain(unescaped),
+    suits,
+  );
+}
+
+function labelsOf({ name, placeholder, value, control }: TreeNode): string[] {
+  const own = name ?? (control ? value : undefined);
+  return placeholder === undefined ? (own === undefined ? [] : [own]) : [own ?? '', placeholder];
+}
+
+function bestMatches(nodes: TreeNode[], name: string, suits: Suits): TreeNode[] {
+  const lower = name.replace(/…$/, '').toLowerCase();
+  if (!lower) return [];
+  const partial = nodes.filter((node) => labelsOf(node).some((label) => plain(label).toLowerCase().includes(lower)));
+  const exact = partial.filter((node) => labelsOf(node).some((label) => plain(label) === name));
+  const anyCase = partial.filter((node) => labelsOf(node).some((label) => plain(label).toLowerCase() === lower));
+  const isControl: Suits = ({ control }) => control === true;
+  const suited: Suits = (node) => isControl(node) && suits(node);
+  // Typing into "Email" means the field "Email address", and not the heading "Email".
+  const isPicky = partial.some((node) => !suits(node));
+  const tiers = [
+    exact.filter(suited),
+    anyCase.filter(suited),
+    isPicky ? partial.filter(suited) : [],
+    exact.filter(isControl),
+    exact,
+    anyCase,
+    partial.filter(isControl),
+    partial,
+  ];
+  return innermost(tiers.find((tier) => tier.length > 0) ?? []);
+}
+
+/** A wrapper that has the name of the one thing in it is no second candidate. */
+function innermost(nodes: TreeNode[]): TreeNode[] {
+  const all = new Set(nodes);
+  return nodes.filter(
+    (node) => !node.children || ![...descendants(node)].some((inner) => inner !== node && all.has(inner)),
+  );
+}

@@ -1,0 +1,61 @@
+import type { Frame, Locator } from 'playwright';
+import { messageOf } from '../../model/errors.js';
+import { quoted } from '../../model/text.js';
+import { ignoreFailure, within } from '../../sources/live/deadline.js';
+import type { FrameProbe } from '../../sources/live/frame-probe.js';
+import { PICK } from '../../sources/probe/causes/channel.js';
+import type { Match } from '../../sources/probe/protocol.js';
+import { ActionFailure, type Stage } from './stage.js';
+
+export interface SelectorMatch extends Match {
+  probe: FrameProbe;
+}
+
+const MOST_PICKED = 12;
+const FRAME_MS = 3000;
+
+/** The elements that a selector matches, in every frame. */
+export async function matchSelector(stage: Stage, engine: string, selector: string): Promise<SelectorMatch[]> {
+  if ((engine === 'css' || engine === 'xpath') && !selector.includes('>>')) {
+    // The probe is quicker and sees into closed shadow roots, but knows only standard selectors.
+    const matches = await askProbes(stage, (probe) => probe.call('query', engine, selector));
+    if (matches.length > 0) return matches;
+  }
+  const frames = stage.page.frames();
+  await Promise.all(frames.map((frame, index) => pick(stage, locatorOf(frame, engine, selector), index === 0)));
+  return askProbes(stage, (probe) => probe.call('picked'));
+}
+
+async function askProbes(
+  stage: Stage,
+  ask: (probe: FrameProbe) => Promise<Match[] | 'invalid'>,
+): Promise<SelectorMatch[]> {
+  const probes = [...stage.tab.probes.values()];
+  const answers = await Promise.all(probes.map((probe) => within(FRAME_MS, ask(probe))));
+  return probes.flatMap((probe, index) => {
+    const matches = answers[index];
+    return Array.isArray(matches) ? matches.map((match) => ({ ...match, probe })) : [];
+  });
+}
+
+function locatorOf(frame: Frame, engine: string, selector: string): Locator {
+  return frame.locator(`${engine}=${selector}`);
+}
+
+/** Playwright's handles cannot cross into the probe's world, but an event on the element does. */
+async function pick(stage: Stage, locator: Locator, isMainFrame: boolean): Promise<void> {
+  const counted = locator.count();
+  const count = isMainFrame
+    ? await counted.catch((error: unknown) => {
+        const [reason = ''] = messageOf(error)
+          .replace(/^locator\.count: /, '')
+          .split('\n');
+        throw new ActionFailure(`the selector is not valid: ${quoted(reason, 160)}`);
+      })
+    : ((await within(FRAME_MS, counted)) ?? 0);
+  const visible = count > 1 ? locator.filter({ visible: true }) : locator;
+  const picks = count > 1 ? Math.min(await visible.count(), MOST_PICKED) : count;
+  const type = stage.source.channel + PICK;
+  for (let index = 0; index < picks; index++)
+    await visible.nth(index).dispatchEvent(type, {}, { timeout: FRAME_MS }).catch(ignoreFailure);
+}

@@ -1,0 +1,149 @@
+import fs from 'node:fs/promises';
+import path from 'node:path';
+import { firstValueFrom, timeout } from 'rxjs';
+import type { Action } from '../../model/action.js';
+import { messageOf } from '../../model/errors.js';
+import { quoted } from '../../model/text.js';
+import type { TreeNode } from '../../model/tree.js';
+import { eventsOf } from '../../sources/cdp/port.js';
+import { ignoreFailure } from '../../sources/live/deadline.js';
+import { click } from './pointer.js';
+import { ActionFailure, describe, type Found, type Stage } from './stage.js';
+import { findTarget } from './targets.js';
+
+const TYPED_ROLES = new Set(['textbox', 'searchbox', 'combobox', 'spinbutton', 'slider']);
+/** Masks and code boxes need each key. A longer text is inserted at once, up to its last key. */
+const MOST_KEYS_TYPED = 24;
+const MOST_OPTIONS_LISTED = 10;
+const FILE_CHOOSER_MS = 1500;
+
+const TYPING_FAILURES = {
+  gone: 'is no longer on the page',
+  disabled: 'is disabled',
+  readonly: 'is read-only',
+  'not-editable': 'is not a field that takes text',
+  rejected: 'does not take that value; a date is written 2026-01-31, a time 14:30 and a colour #rrggbb',
+  unfocusable: 'cannot take the focus; a dialog may be in the way',
+};
+
+async function findField(stage: Stage, target: string, suits?: (node: TreeNode) => boolean): Promise<Found> {
+  const found = await findTarget(stage, target, suits);
+  stage.aimAt(found);
+  return found;
+}
+
+export async function type(stage: Stage, action: Action): Promise<void> {
+  const text = action.text as string;
+  const found = await findField(
+    stage,
+    action.target as string,
+    ({ role, options }) => TYPED_ROLES.has(role) && !options,
+  );
+  const typing = await found.probe.call('startTyping', found.id, text, action.secret === true);
+  if (typing.status !== 'ready' && typing.status !== 'set')
+    throw new ActionFailure(`${describe(found.node)} ${TYPING_FAILURES[typing.status]}`);
+  stage.secret = typing.status === 'ready' && typing.secret ? 'yes' : 'no';
+  if (typing.status === 'set') return;
+  if (typing.secret && text) stage.source.secrets.add(text);
+  const { keyboard } = stage.page;
+  if (text === '') return typing.empty ? undefined : keyboard.press('Delete');
+  // Typed as keys, a line break would submit the form and a tab would leave the field.
+  if (/[\n\r\t]/.test(text)) return keyboard.insertText(text);
+  const characters = [...text];
+  if (characters.length > MOST_KEYS_TYPED)
+    await keyboard.insertText(characters.splice(0, characters.length - 1).join(''));
+  await keyboard.type(characters.join(''));
+}
+
+export async function press(stage: Stage, action: Action): Promise<void> {
+  const key = action.key as string;
+  const found = action.target == null ? undefined : await findField(stage, action.target);
+  if (found && !(await found.probe.call('focus', found.id)))
+    throw new ActionFailure(`${describe(found.node)} cannot take the focus`);
+  const answers =
+    [...key].length === 1
+      ? [...stage.tab.probes.values()].map((probe) => probe.call('focusIsSecret').catch(ignoreFailure))
+      : [];
+  stage.secret = (await Promise.all(answers)).includes(true) ? 'yes' : 'no';
+  await stage.page.keyboard.press(keyName(key)).catch((error: unknown) => {
+    if (!/Unknown key/.test(messageOf(error))) throw error;
+    throw new ActionFailure(`there is no key ${quoted(key)}; keys are named as Enter, ArrowDown or Control+a`);
+  });
+}
+
+const KEY_ALIASES = new Map(
+  Object.entries({
+    ctrl: 'Control',
+    cmd: 'Meta',
+    esc: 'Escape',
+    return: 'Enter',
+    del: 'Delete',
+    up: 'ArrowUp',
+    down: 'ArrowDown',
+    left: 'ArrowLeft',
+    right: 'ArrowRight',
+  }),
+);
+const NAMED_KEYS =
+  'Control Shift Alt Meta Enter Escape Tab Space Backspace Delete Home End PageUp PageDown ArrowUp ArrowDown ArrowLeft ArrowRight'.split(
+    ' ',
+  );
+
+/** Models write "enter" and "Ctrl+A" as often as the names that browsers use. */
+function keyName(chord: string): string {
+  const spelt = (part: string): string =>
+    KEY_ALIASES.get(part.toLowerCase()) ?? NAMED_KEYS.find((name) => name.toLowerCase() === part.toLowerCase()) ?? part;
+  return chord.split('+').map(spelt).join('+');
+}
+
+export async function select(stage: Stage, action: Action): Promise<void> {
+  const text = action.text as string;
+  const found = await findField(stage, action.target as string, ({ options }) => options !== undefined);
+  const choice = await found.probe.call('choose', found.id, text);
+  if (choice.status === 'chosen') return;
+  const field = describe(found.node);
+  if ('options' in choice) {
+    const listed = choice.options.slice(0, MOST_OPTIONS_LISTED).map((option) => quoted(option, 40));
+    const more = choice.options.length > listed.length ? ` and ${choice.options.length - listed.length} more` : '';
+    throw new ActionFailure(
+      `${field} has ${choice.status === 'no-option' ? 'no option' : 'several options like'} ${quoted(text, 60)}: ${listed.join(', ')}${more}`,
+    );
+  }
+  const why = {
+    gone: 'is no longer on the page',
+    disabled: 'or that option is disabled',
+    'not-select': 'is not a native select: click it, then click an option',
+  };
+  throw new ActionFailure(`${field} ${why[choice.status]}`);
+}
+
+export async function upload(stage: Stage, action: Action): Promise<void> {
+  const files = (action.files ?? []).map((file) => path.resolve(file));
+  for (const [index, file] of files.entries()) {
+    if (!(await fs.stat(file).catch(ignoreFailure))?.isFile())
+      throw new ActionFailure(`there is no file ${quoted(action.files?.[index] ?? file)}`);
+  }
+  const { probe, id, node } = await findField(
+    stage,
+    action.target as string,
+    ({ input_type }) => input_type === 'file',
+  );
+  const { session } = probe;
+  const { objectId } = await probe.callWithObjects('fileInput', [{ value: id }]);
+  if (objectId) return session.send('DOM.setFileInputFiles', { objectId, files });
+
+  // A button that opens a file chooser by script.
+  await session.send('Page.setInterceptFileChooserDialog', { enabled: true });
+  try {
+    const opened = firstValueFrom(eventsOf(session, 'Page.fileChooserOpened').pipe(timeout(FILE_CHOOSER_MS))).catch(
+      ignoreFailure,
+    );
+    await click(stage, action);
+    const backendNodeId = (await opened)?.backendNodeId;
+    if (backendNodeId === undefined)
+      throw new ActionFailure(`${describe(node)} is no file input, and opened no file chooser`);
+    await session.send('DOM.setFileInputFiles', { backendNodeId, files });
+  } finally {
+    await session.send('Page.setInterceptFileChooserDialog', { enabled: false }).catch(ignoreFailure);
+  }
+}

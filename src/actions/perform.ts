@@ -1,0 +1,103 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { type Action, type ActionResult, type ActionType, SECRET_MASK } from '../../model/action.js';
+import { messageOf } from '../../model/errors.js';
+import { printable } from '../../model/text.js';
+import { within } from '../../sources/live/deadline.js';
+import { ProbeError } from '../../sources/live/frame-probe.js';
+import { eachProbe } from '../../sources/live/tab-reading.js';
+import { press, select, type, upload } from './fields.js';
+import { answerDialog, closeTab, goto, newTab, reload, switchTab, travel } from './navigation.js';
+import { click, drag, hover, scroll } from './pointer.js';
+import { ActionFailure, type Stage } from './stage.js';
+import { findScope } from './targets.js';
+
+export type Performer = (stage: Stage, action: Action) => Promise<unknown>;
+
+const DEFAULT_WAIT_MS = 1000;
+/** A page that is stuck in a loop acknowledges no input. */
+const INPUT_MS = 10_000;
+const UNTIMED = new Set<ActionType>(['goto', 'new_tab', 'wait', 'custom', 'observe']);
+const ALLOWED_UNDER_DIALOG = new Set<ActionType>(['dialog', 'observe', 'wait', 'close_tab']);
+
+const PERFORMERS: Record<ActionType, Performer> = {
+  goto: (stage, { url }) => goto(stage, url as string),
+  click: (stage, action) => click(stage, action),
+  double_click: (stage, action) => click(stage, action, 2),
+  type,
+  press,
+  scroll,
+  wait: ({ signal }, { amount }) => sleep(Math.max(0, amount ?? DEFAULT_WAIT_MS), undefined, { signal }),
+  hover,
+  select,
+  dialog: answerDialog,
+  back: (stage) => travel(stage, -1),
+  forward: (stage) => travel(stage, 1),
+  reload,
+  new_tab: newTab,
+  switch_tab: switchTab,
+  close_tab: closeTab,
+  drag,
+  upload,
+  observe: look,
+  custom: () => Promise.reject(new ActionFailure('a custom step needs code to run: use session.step')),
+};
+
+/** Carries out an action, and gives it back as it may be recorded. A failure is a result, and is not thrown. */
+export async function perform(
+  stage: Stage,
+  action: Action,
+  performer = PERFORMERS[action.type],
+): Promise<{ action: Action; result: ActionResult }> {
+  const error = await attempt(stage, action, performer).then(() => undefined, explain);
+  const { target, scope } = stage;
+  const outcome = error === undefined ? { ok: true, message: 'done' } : { ok: false, message: 'failed', error };
+  return {
+    action: recordable(stage, action),
+    result: { ...outcome, ...(target && { target }), ...(scope && { scope }) },
+  };
+}
+
+async function attempt(stage: Stage, action: Action, performer: Performer): Promise<void> {
+  const { source } = stage;
+  const dialog = source.active?.dialog;
+  if (dialog && dialog.type !== 'alert') {
+    if (!ALLOWED_UNDER_DIALOG.has(action.type))
+      throw new ActionFailure(`a ${dialog.type} dialog is open: answer it first, with a dialog action`);
+    await performer(stage, action);
+    return;
+  }
+  const tab = source.active;
+  const done = source.unlessDialog(performer(stage, action)).then(
+    () => ({ error: undefined }),
+    // A click that closes its own tab is never acknowledged.
+    (error: unknown) => ({
+      error: error instanceof ActionFailure || !stage.target || !tab?.closed ? error : undefined,
+    }),
+  );
+  const outcome = await (UNTIMED.has(action.type) ? done : within(INPUT_MS, done));
+  if (!outcome) throw new ActionFailure(`the page did not respond within ${INPUT_MS / 1000} s`);
+  if (outcome.error !== undefined) throw outcome.error;
+}
+
+function explain(error: unknown): string {
+  if (error instanceof ProbeError) throw error;
+  if (error instanceof ActionFailure) return error.message;
+  const [line = ''] = messageOf(error).split('\n');
+  return /context|Target .*closed/i.test(line) ? 'the page changed before the action could be done' : printable(line);
+}
+
+async function look(stage: Stage, { options }: Action): Promise<void> {
+  if (stage.tab.dialog) return;
+  if (options?.fullRefresh) await eachProbe(stage.tab, (probe) => probe.call('refresh'));
+  if (options?.selector !== undefined) stage.scope = await findScope(stage, options.selector);
+}
+
+/** Text that was meant for a field that was not found may be a password, so it is not recorded either. */
+function recordable({ secret, source }: Stage, action: Action): Action {
+  const { type: kind, text, key } = action;
+  if (kind === 'press' && key && secret === 'yes') return { ...action, key: SECRET_MASK, secret: true };
+  if (!text) return action;
+  if (action.secret || (kind === 'type' && secret === 'yes'))
+    return { ...action, text: source.secrets.add(text), secret: true };
+  return kind === 'type' && secret === 'unknown' ? { ...action, text: SECRET_MASK } : action;
+}

@@ -1,0 +1,58 @@
+import type { BrowserContext, Page } from 'playwright';
+import type { ActionResult } from '../../model/action.js';
+import { quoted } from '../../model/text.js';
+import type { TreeNode } from '../../model/tree.js';
+import type { PlaywrightTab } from '../../sources/cdp/playwright-port.js';
+import type { FrameProbe } from '../../sources/live/frame-probe.js';
+import type { LiveSource } from '../../sources/live/live-source.js';
+import type { TabWatch } from '../../sources/live/tab-watch.js';
+
+/** An action that could not be done. The message is for the agent: it says why, and what to do instead. */
+export class ActionFailure extends Error {}
+
+/** An element that a target names. */
+export interface Found {
+  probe: FrameProbe;
+  /** The probe's id for it. */
+  id: string;
+  /** The node that it is, or is part of. */
+  node: TreeNode;
+}
+
+/** What an action works on, and what it has learnt on the way. */
+export class Stage {
+  target: ActionResult['target'];
+  scope: string[] | undefined;
+  /** Whether the action's text or key may be a secret. Until its field has been found, it may. */
+  secret: 'yes' | 'no' | 'unknown' = 'unknown';
+
+  constructor(
+    readonly source: LiveSource,
+    readonly context: BrowserContext,
+    /** Aborts when the session closes. */
+    readonly signal: AbortSignal,
+  ) {}
+
+  get tab(): TabWatch {
+    const { active } = this.source;
+    if (!active) throw new ActionFailure('no tab is open: use new_tab');
+    return active;
+  }
+
+  get page(): Page {
+    return pageOf(this.tab);
+  }
+
+  aimAt({ node: { ref, role, name = '' } }: Found): void {
+    this.target = { ref, role, name };
+    this.source.checkpoints.ledger.actedOn = ref;
+  }
+}
+
+export function pageOf(tab: TabWatch): Page {
+  return (tab.cdp as PlaywrightTab).page;
+}
+
+export function describe({ ref, role, name }: Pick<TreeNode, 'ref' | 'role' | 'name'>): string {
+  return name ? `${ref} ${role} ${quoted(name, 60)}` : `${ref} ${role}`;
+}

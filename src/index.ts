@@ -1,0 +1,14 @@
+export type { Action, ActionResult, ObserveOptions } from '../model/action.js';
+export type { Change } from '../model/diff.js';
+export { BrowserDeltaError, InputError } from '../model/errors.js';
+export type { SourceEvent } from '../model/event.js';
+export type { ImageHandle } from '../model/image.js';
+export type { Observation } from '../model/observation.js';
+export type { TreePatch } from '../model/patch.js';
+export { applyPatch } from '../model/patch.js';
+export type { PageState } from '../model/state.js';
+export type { Transition } from '../model/transition.js';
+export type { TreeNode } from '../model/tree.js';
+export { openSession } from './session/open-session.js';
+export type { Session } from './session/session.js';
+export type { ChainOperator, SessionOptions } from './session-options.js';

@@ -1,0 +1,106 @@
+import { type Observable, Subject } from 'rxjs';
+import { type Action, type ObserveOptions, RunnableAction } from '../../model/action.js';
+import { BrowserDeltaError } from '../../model/errors.js';
+import type { SourceEvent } from '../../model/event.js';
+import { validatedArgument } from '../../model/input/validate.js';
+import type { Observation } from '../../model/observation.js';
+import type { Settings } from '../../model/settings.js';
+import type { Transition } from '../../model/transition.js';
+import { settle } from '../../operators/settle/index.js';
+import type { RunWriter } from '../../sinks/run-folder/index.js';
+import type { Performer } from '../actions/perform.js';
+import type { ChainOperator } from '../session-options.js';
+import { ChainRunner } from './chain-runner.js';
+import type { Driver } from './driver.js';
+import { Recorder } from './recorder.js';
+import type { Session } from './session.js';
+
+/** Joins a driver's events to the operators and the run folder. */
+export class LiveSession implements Session {
+  readonly events$: Observable<SourceEvent>;
+  readonly transitions$: Observable<Transition>;
+  readonly observations$: Observable<Observation>;
+  readonly #chain: ChainRunner;
+  #recorder: Recorder | undefined;
+  #lastStep: Promise<unknown> = Promise.resolve();
+  #observed: Promise<Observation | undefined> | undefined;
+  #failure: unknown;
+  #closed: Promise<void> | undefined;
+
+  constructor(
+    private readonly driver: Driver,
+    operators: readonly ChainOperator[],
+    settings: Settings,
+  ) {
+    const transitions = new Subject<Transition>();
+    this.#chain = new ChainRunner(operators);
+    this.events$ = driver.source.events$;
+    this.transitions$ = transitions.asObservable();
+    this.observations$ = this.#chain.observations$;
+    this.events$.pipe(settle(settings)).subscribe({
+      next: (transition) => {
+        transitions.next(transition);
+        this.#observed = this.#chain.submit(transition);
+        this.#observed.catch((error: unknown) => {
+          this.#failure ??= error;
+        });
+      },
+      error: (error: unknown) => {
+        this.#failure ??= error;
+        transitions.error(error);
+        void this.#chain.end({ error });
+      },
+      complete: () => transitions.complete(),
+    });
+  }
+
+  recordTo(run: RunWriter): void {
+    this.#recorder = new Recorder(run, this);
+  }
+
+  observe(options?: ObserveOptions): Promise<Observation | undefined> {
+    return this.act(options ? { type: 'observe', options } : { type: 'observe' });
+  }
+
+  async act(action: Action): Promise<Observation | undefined> {
+    return this.#enqueue(validatedArgument(RunnableAction, action, 'the action'));
+  }
+
+  step(code: () => unknown, label?: string): Promise<Observation | undefined> {
+    return this.#enqueue(label === undefined ? { type: 'custom' } : { type: 'custom', label }, async () => code());
+  }
+
+  close(): Promise<void> {
+    this.#closed ??= this.#close();
+    return this.#closed;
+  }
+
+  #enqueue(action: Action, performer?: Performer): Promise<Observation | undefined> {
+    const step = this.#lastStep.then(() => this.#step(action, performer));
+    this.#lastStep = step.catch(() => {});
+    return step;
+  }
+
+  async #step(action: Action, performer: Performer | undefined): Promise<Observation | undefined> {
+    this.#assertOpen();
+    await this.#recorder?.ready();
+    this.#observed = undefined;
+    await this.driver.step(action, performer);
+    if (!this.#observed) this.#assertOpen();
+    return this.#observed;
+  }
+
+  #assertOpen(): void {
+    if (this.#failure !== undefined) throw this.#failure;
+    if (this.#closed) throw new BrowserDeltaError('the session is closed');
+  }
+
+  async #close(): Promise<void> {
+    try {
+      await this.driver.stop();
+    } finally {
+      await this.#chain.end();
+      await this.#recorder?.close();
+    }
+  }
+}

@@ -1,0 +1,56 @@
+import { validatedArgument } from '../../model/input/validate.js';
+import { DEFAULT_MODEL, Settings } from '../../model/settings.js';
+import { defaultChain } from '../../operators/built-in.js';
+import { assertRunIsNew, createRun } from '../../sinks/run-folder/index.js';
+import { launch } from '../browser/launch.js';
+import { type BrowserRuntime, type Display, displayOf } from '../browser/runtime.js';
+import type { SessionOptions } from '../session-options.js';
+import { Driver } from './driver.js';
+import { LiveSession } from './live-session.js';
+import type { Session } from './session.js';
+
+/** Starts a browser, opens `url` in it, and resolves once that page has settled. */
+export function openSession(options: SessionOptions = {}): Promise<Session> {
+  return startSession(options, () => launch(options), displayOf(options));
+}
+
+/** `display` is given for a browser whose screen is ours to set. */
+export async function startSession(
+  options: SessionOptions,
+  acquire: () => Promise<BrowserRuntime>,
+  display?: Display,
+): Promise<Session> {
+  const { url, runId, runsDir, force, signal } = options;
+  const settings = settingsOf(options);
+  signal?.throwIfAborted();
+  if (runId !== undefined) await assertRunIsNew({ runId, runsDir, force });
+  const runtime = await acquire();
+  const driver = new Driver(runtime, options);
+  const session = new LiveSession(driver, options.through ?? defaultChain(), settings);
+  const close = (): Promise<void> => session.close().catch(() => {});
+  signal?.addEventListener('abort', close, { once: true });
+  try {
+    signal?.throwIfAborted();
+    await driver.open(url, display);
+    signal?.throwIfAborted();
+    if (runId === undefined) return session;
+    // Only now, so that a run is not replaced by one that never started.
+    const described = driver.source.secrets.maskAll({
+      startUrl: url ?? runtime.page.url(),
+      metadata: options.metadata,
+    });
+    session.recordTo(await createRun({ runId, runsDir, force, settings, mode: runtime.mode, ...described }));
+    return session;
+  } catch (error) {
+    await close();
+    throw error;
+  }
+}
+
+export function settingsOf({ model, maxTokens, ocr }: SessionOptions): Settings {
+  return validatedArgument(
+    Settings,
+    { model: model ?? (process.env.OPENAI_MODEL || DEFAULT_MODEL), max_tokens: maxTokens, ocr },
+    'the options',
+  );
+}

@@ -1,0 +1,24 @@
+import type { Observable } from 'rxjs';
+import type { Action, ObserveOptions } from '../../model/action.js';
+import type { SourceEvent } from '../../model/event.js';
+import type { Observation } from '../../model/observation.js';
+import type { Transition } from '../../model/transition.js';
+
+/**
+ * A browser and the observations of it. Each call is one step; calls are carried out one at a time, in order. A step
+ * gives no observation only if one of your own operators drops it or holds it back. An action that fails is an
+ * observation too, with `action_result: 'failed'`; a call rejects for bad input, or when the session has ended.
+ */
+export interface Session {
+  /** The streams are shared among their subscribers, and complete when the session closes. */
+  readonly events$: Observable<SourceEvent>;
+  readonly transitions$: Observable<Transition>;
+  readonly observations$: Observable<Observation>;
+  /** The first look is a keyframe. Later ones are deltas, unless the options say otherwise. */
+  observe(options?: ObserveOptions): Promise<Observation | undefined>;
+  act(action: Action): Promise<Observation | undefined>;
+  /** Observes what your own code does to the page. If the code throws, the step has failed. */
+  step(code: () => unknown, label?: string): Promise<Observation | undefined>;
+  /** Resolves when the run, if there is one, is on disk. Safe to call more than once. */
+  close(): Promise<void>;
+}
