@@ -59,3 +59,8 @@ export const Between = z.looseObject({
   frames_dropped: z.number().int().default(0),
 });
 export type Between = z.infer<typeof Between>;
+
+/** The refs at and under which changes to the tree are left out of the text. */
+export function noisyRefs({ noise }: Between): Set<string> {
+  return new Set(noise.flatMap(({ kind, status, refs }) => (kind === 'content' && status !== 'stopped' ? refs : [])));
+}

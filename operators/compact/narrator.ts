@@ -1,5 +1,6 @@
 import { isScopedLook } from '../../model/action.js';
 import type { DomDiff } from '../../model/diff.js';
+import { noisyRefs } from '../../model/happening.js';
 import type { TreeNode } from '../../model/tree.js';
 import { followTrees, type StepTrees } from '../../model/tree-index.js';
 import { corrections, glimpsesOf } from './delta/corrections.js';
@@ -40,6 +41,7 @@ export class Narrator {
       after,
       memory: this.#memoryOf(before, budgetOf(maxTokens)),
       target: result.target?.ref,
+      noisy: noisyRefs(evidence.between),
     };
 
     if (isScopedLook(action)) {

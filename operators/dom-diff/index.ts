@@ -1,5 +1,6 @@
 import { defer, map, type OperatorFunction } from 'rxjs';
 import type { DomDiff } from '../../model/diff.js';
+import { noisyRefs } from '../../model/happening.js';
 import { patchFrom } from '../../model/patch.js';
 import { requireTransition, type Transition } from '../../model/transition.js';
 import { followTrees, type StepTrees } from '../../model/tree-index.js';
@@ -43,17 +44,11 @@ function diffOf(transition: Transition, trees: StepTrees): DomDiff {
 
   const found = after.positional_refs
     ? positionalChanges(before.tree, trees.after)
-    : treeChanges(trees, noisyRefs(transition));
+    : treeChanges(trees, noisyRefs(transition.between));
   return {
     changes: [...outside, ...found.changes, ...viewChanges(before, after, trees, found.successors)],
     patch,
     touched: touchedRefs(before, after, trees, found),
     successors: found.successors,
   };
-}
-
-function noisyRefs({ between }: Transition): Set<string> {
-  return new Set(
-    between.noise.flatMap(({ kind, status, refs }) => (kind === 'content' && status !== 'stopped' ? refs : [])),
-  );
 }

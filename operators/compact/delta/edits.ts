@@ -9,13 +9,12 @@ import { holdsText, isCell, isText } from '../../wording/roles.js';
 import { lineCost, passage } from '../passage.js';
 import { recordOf, recordTitle } from '../record.js';
 import { holderOf } from '../scene.js';
-import { cutToFit, lineOf } from '../view/line.js';
+import { cutToFit, isHeaderRow, lineOf } from '../view/line.js';
 import { measure } from '../view/measure.js';
-import { crowdedEntry, type Entry, fixedEntry, type Step } from './entry.js';
+import { thinned } from './crowd.js';
+import { type Entry, fixedEntry, type Step } from './entry.js';
 import { columnOf, containerWords, neighbourBefore, neighbourWords, sectionWords } from './place.js';
 
-/** Of more like changes than this in one list, only those on screen are printed. */
-const CROWD = 20;
 /** This many nodes that all take the same state are told in one line. */
 const CHORUS = 6;
 /** With this many of its texts changed, a record is cheaper to print anew. */
@@ -31,45 +30,36 @@ export const isEdit = ({ field, type }: Change): boolean => field !== undefined 
 
 /** Entries for changes to the fields of nodes that stayed: one for each record, or for each node outside any. */
 export function editEntries(changes: readonly Change[], step: Step): Entry[] {
-  const { tree, inView } = step.after;
-  const edits = changes.flatMap((change): Edit[] => {
-    const node = tree.get(change.ref);
-    return node ? [{ change, node, record: recordOf(node, tree) }] : [];
-  });
+  const { tree } = step.after;
+  const editsOf = (own: readonly Change[]): Edit[] =>
+    own.flatMap((change) => {
+      const node = tree.get(change.ref);
+      return node ? [{ change, node, record: recordOf(node, tree) }] : [];
+    });
   const kindOf = ({ change, node, record }: Edit): string =>
-    `${change.type} ${node.role} ${tree.parentOf(record ?? node)?.ref} ${isFlag(change.field ?? '') && change.after}`;
+    `${change.type} ${node.role} ${tree.parentOf(record ?? node)?.ref} ${change.after}`;
+  const flags = editsOf(changes.filter(({ field = '' }) => isFlag(field)));
+  const choruses = [...groupBy(flags, kindOf).values()].flatMap((alike) => chorusEntry(alike, step) ?? []);
 
-  const entries: Entry[] = [];
-  const single: Edit[] = [];
-  for (const alike of groupBy(edits, kindOf).values()) {
-    const chorus = alike.length >= CHORUS && chorusEntry(alike, step);
-    if (chorus) {
-      entries.push(chorus);
-      continue;
-    }
-    for (const edit of alike) {
-      const isCrowded = alike.length > CROWD && !inView.has((edit.record ?? edit.node).ref);
-      if (isCrowded) entries.push(crowdedEntry([edit.change], edit.node));
-      else single.push(edit);
-    }
-  }
-  for (const together of groupBy(single, ({ node, record }) => record ?? node).values())
-    entries.push(editEntry(together, step));
-  return entries;
+  const inChorus = new Set(choruses.flatMap((entry) => entry.changes));
+  const { kept, crowded } = thinned(
+    changes.filter((change) => !inChorus.has(change)),
+    step,
+  );
+  const byRecord = groupBy(editsOf(kept), ({ node, record }) => record ?? node);
+  return [...choruses, ...crowded, ...[...byRecord.values()].map((edits) => editEntry(edits, step))];
 }
 
 /** `~ all 500 checkboxes in e6 table: checked`, if that is the whole truth. */
 function chorusEntry(alike: Edit[], { after: { tree, inView } }: Step): Entry | undefined {
   const { change, node } = alike[0] as Edit;
   const { field = '' } = change;
-  if (!isFlag(field)) return undefined;
+  if (alike.length < CHORUS || !isFlag(field)) return undefined;
   const holder = holderOf(
     alike.map((edit) => edit.node),
     tree,
   );
-  const peers = [...descendants(holder)].filter(
-    (it) => it.role === node.role && !it.children?.some(({ role }) => role === 'columnheader'),
-  );
+  const peers = [...descendants(holder)].filter((it) => it.role === node.role && !isHeaderRow(it));
   if (peers.some((peer) => peer[field] !== node[field])) return undefined;
   const line = `~ all ${counted(peers.length, nounFor(node))} in ${containerWords(holder, tree)}: ${fieldEdit(change)}`;
   return fixedEntry(passage(line), {

@@ -12,6 +12,8 @@ export interface Step {
   memory: Memory;
   /** The ref of the element that was acted on. */
   target?: string;
+  /** The refs at and under which the page changes by itself. */
+  noisy: ReadonlySet<string>;
 }
 
 /** One thing that a delta has to tell. It is printed, or else counted. */

@@ -46,23 +46,13 @@ export function delta({ changes, successors = {} }: DomDiff, step: Step, budget:
   const body = allot(entries, left - reserve, after.tree);
   left -= costOf(body);
   const told = new Set(body.named);
-  const options = { isDeliberate: isScroll, wasBlocked: has('modal_closed'), told };
-  const sighted = after.state.positional_refs
-    ? passage()
-    : sightings(withSuccessorsKnown(step, successors), left - reserve, options);
+  const options = { isDeliberate: isScroll, wasBlocked: has('modal_closed'), told, successors };
+  const sighted = after.state.positional_refs ? passage() : sightings(step, left - reserve, options);
   left -= costOf(sighted);
   for (const node of sighted.named) told.add(node);
   const renamed = successorPassage(successors, step, told, left);
   const focus = has('focus_changed') ? focusPassage(step, told) : passage();
   return joined([body, sighted, renamed, costOf(focus) <= left - costOf(renamed) ? focus : passage(), standing]);
-}
-
-/** A node that only changed its ref has not come into view. */
-function withSuccessorsKnown(step: Step, successors: Record<string, string>): Step {
-  const known = Object.entries(successors).flatMap(([old, now]) => (step.before.inView.has(old) ? now : []));
-  return known.length === 0
-    ? step
-    : { ...step, before: { ...step.before, inView: new Set([...step.before.inView, ...known]) } };
 }
 
 function plainEntries(changes: readonly Change[], { after, target }: Step): Entry[] {

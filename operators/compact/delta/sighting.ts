@@ -13,21 +13,19 @@ export interface SightingOptions {
   wasBlocked: boolean;
   /** The nodes that this observation has named already. */
   told: ReadonlySet<TreeNode>;
+  successors: Record<string, string>;
 }
 
 /** What has come into view that the agent has not been shown. */
-export function sightings(step: Step, budget: number, { isDeliberate, wasBlocked, told }: SightingOptions): Passage {
-  const { before, after, memory } = step;
-  const isNew = (node: TreeNode): boolean => {
-    if (told.has(node) || !after.inView.has(node.ref) || (before.inView.has(node.ref) && !wasBlocked)) return false;
-    return isDeliberate ? !memory.wasSeenOnScreen(node.ref) : !memory.wasPrinted(node.ref);
-  };
-  const fresh = after.tree.all([...after.inView]).filter((node) => !node.children && isNew(node));
+export function sightings(step: Step, budget: number, options: SightingOptions): Passage {
+  const { after, noisy } = step;
+  const fresh = freshLeaves(step, options);
   if (fresh.length === 0) return passage();
 
   const onPath = after.tree.withAncestors(fresh.map(({ ref }) => ref));
+  const enters = ({ ref }: TreeNode): boolean => onPath.has(ref) && !noisy.has(ref);
   const reach = reachable(after).map((root) => topPart(root, after.tree));
-  const lines = [...linesOf(reach, ({ ref }) => onPath.has(ref))];
+  const lines = [...linesOf(reach, enters)];
   if (lines.length === 0) return passage();
   const holder = holderOf(
     lines.map(({ node }) => node),
@@ -37,7 +35,7 @@ export function sightings(step: Step, budget: number, { isDeliberate, wasBlocked
 
   const heading = passage('now in view:');
   const tops = topsOf(lines, step);
-  const wanted = linesOf(tops, ({ ref }) => onPath.has(ref));
+  const wanted = linesOf(tops, enters);
   const left = budget - costOf(heading) - lineCost(rest(lines.length));
   const view = printView(tops, { budget: left, inView: new Set(), holder, wanted, counts: false });
   const printed = new Set(view.named);
@@ -45,6 +43,20 @@ export function sightings(step: Step, budget: number, { isDeliberate, wasBlocked
   if (missed === lines.length)
     return { ...passage(...(lineCost(rest(missed)) <= budget ? [rest(missed)] : [])), missed };
   return joined([heading, view, { ...passage(...(missed > 0 ? [rest(missed)] : [])), missed }]);
+}
+
+/** What is new to the page is not among them: it is told as an addition. */
+function freshLeaves(
+  { before, after, memory }: Step,
+  { isDeliberate, wasBlocked, told, successors }: SightingOptions,
+): TreeNode[] {
+  const formerRefs = new Map(Object.entries(successors).map(([old, now]) => [now, old]));
+  return after.tree.all([...after.inView]).filter((node) => {
+    const ref = formerRefs.get(node.ref) ?? node.ref;
+    if (node.children || told.has(node) || (before.inView.has(ref) && !wasBlocked) || !before.tree.has(ref))
+      return false;
+    return isDeliberate ? !memory.wasSeenOnScreen(ref) : !memory.wasPrinted(ref);
+  });
 }
 
 /** The innermost container of all the lines: those around it would only repeat what the agent knows. */

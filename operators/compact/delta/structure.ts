@@ -9,6 +9,7 @@ import { recordTitle } from '../record.js';
 import { childPart, type Part, topPart } from '../view/part.js';
 import { adjacentBatches, type Batch, batchOf } from './batch.js';
 import { blockEntry } from './block.js';
+import { thinned } from './crowd.js';
 import { type Entry, fixedEntry, type Step } from './entry.js';
 import { containerWords, neighbourBefore, neighbourWords, placeWords, sectionWords } from './place.js';
 import { MOST_NAMED, removalEntry } from './removals.js';
@@ -22,7 +23,8 @@ export const isRemoval = ({ type }: Change): boolean => type.endsWith('_removed'
 
 /** Entries for what came, went and moved. */
 export function structureEntries(changes: readonly Change[], step: Step): Entry[] {
-  return [...groupBy(changes, ({ within }) => within)].flatMap(([ref, own]) => {
+  const { kept, crowded } = thinned(changes, step);
+  const told = [...groupBy(kept, ({ within }) => within)].flatMap(([ref, own]) => {
     const container = step.after.tree.get(ref) ?? step.after.tree.root;
     if (isUpheaval(own, container, step)) return [relisting(own, container, step)];
     const removals = own.filter(isRemoval);
@@ -32,6 +34,7 @@ export function structureEntries(changes: readonly Change[], step: Step): Entry[
       ...own.filter((change) => !isRemoval(change) && !isAddition(change)).map((it) => move(it, container, step)),
     ];
   });
+  return [...told, ...crowded];
 }
 
 /** Whether a list was sorted or filtered, so that the agent needs to see it as it now is. */

@@ -228,6 +228,18 @@ describe('lists', () => {
     `);
   });
 
+  it('counts the rows off screen when every row gains a button', () => {
+    const start = orders(ORDERS);
+    const actions = (n: number) => ({ children: [button(n * 10 + 4, 'Edit'), button(n * 10 + 5, 'Delete')] });
+    const to = edited(start, Object.fromEntries(ORDERS.map((n) => [`t${n}3`, actions(n)])));
+    expect(told(top(start), { to: top(to) })).toMatchInlineSnapshot(`
+      "+ e10005 button "Delete" (in row "Order 1000")
+      + e10015 button "Delete" (in row "Order 1001")
+      + e10025 button "Delete" (in row "Order 1002")
+      … 497 more changes in e90"
+    `);
+  });
+
   it('tells a card that moved to another column', () => {
     const column = (id: number, name: string, ...cards) => group(id, heading(id + 1, 2, name), ...cards);
     const [a, b, c] = [button(30, 'Fix login'), button(31, 'Write docs'), button(32, 'Ship')];
@@ -366,6 +378,13 @@ describe('beyond the page', () => {
       ]
     `);
     expect(observations[1]).toMatchObject({ changed: [], patch: { entries: [{ op: 'set', ref: 't3' }] } });
+  });
+
+  it('does not tell a carousel’s slides as they come into view', () => {
+    const slides = range(900, 100).map((n) => text(n, `Slide ${n}`));
+    const at = (slide: number) => stateOf(page(group(3, ...slides)), { leaves: [slide, slide + 1] });
+    const noise = [{ status: 'ongoing', kind: 'content', refs: ['e3'] }];
+    expect(told(at(0), { to: at(800), between: { noise } })).toBe('no change');
   });
 
   it('says why an action failed, and what changed all the same', () => {

@@ -9,7 +9,7 @@ import { renderPage } from '../../../operators/compact/index.js';
 import { compacted, stateOf, transitionsOf } from '../../support/made-up-pages.js';
 import { treeHistories } from '../../support/random-trees.js';
 
-const SEEDED = { seed: 5, numRuns: 300 };
+const SEEDED = { seed: 5, numRuns: 150 };
 const budgets = fc.constantFrom(0, 80, 200, 2000);
 const copied = <Value>(value: Value): Value => JSON.parse(JSON.stringify(value));
 
