@@ -4,7 +4,7 @@ import { createHook, executionAsyncId } from 'node:async_hooks';
 const WORK_TYPES = new Set(['PROMISE', 'Timeout', 'Immediate']);
 
 /** An operator that drops a step and leaves a promise pending would otherwise be waited for without end. */
-const PATIENCE_MS = 10_000;
+const PATIENCE_MS = 30_000;
 
 const owners = new Map<number, WorkWatch>();
 let handingOver: WorkWatch | undefined;
