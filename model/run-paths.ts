@@ -2,6 +2,8 @@ import path from 'node:path';
 import { InputError } from './errors.js';
 import { quoted } from './text.js';
 
+export const DEFAULT_RUNS_DIR = 'runs';
+
 /** The folder of a run, whose id must be a plain file name. */
 export function runFolder(runsDir: string, runId: string): string {
   if (/^\.{0,2}$|[/\\\p{Cc}]/u.test(runId)) {

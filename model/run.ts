@@ -5,7 +5,6 @@ import { Settings } from './settings.js';
 import { PageElement } from './state.js';
 import { StepTimes } from './transition.js';
 
-export const DEFAULT_RUNS_DIR = 'runs';
 export const MANIFEST_FILE = 'run.json';
 export const STEPS_FILE = 'steps.jsonl';
 export const OBSERVATIONS_FILE = 'compact_observations.jsonl';

@@ -1,8 +1,6 @@
 import type { Command } from 'commander';
-import { map } from 'rxjs';
 import type { Transition } from '../../model/transition.js';
 import type { ChainOperator } from '../session-options.js';
-import { loadChain } from './chain.js';
 import { wholeNumber } from './flag-values.js';
 
 /** What decides the observations, live and in replay. */
@@ -26,6 +24,7 @@ export function withChainFlags(command: Command): Command {
 
 /** The chain for saved steps, whose own settings hold except where a flag is given. */
 export async function replayChain({ through, model, maxTokens, ocr }: ChainFlags): Promise<ChainOperator[]> {
+  const [{ map }, { loadChain }] = await Promise.all([import('rxjs'), import('./chain.js')]);
   const given = Object.entries({ model, max_tokens: maxTokens, ocr }).filter(([, value]) => value !== undefined);
   const withSettings = map((step: Transition) =>
     step.settings ? { ...step, settings: { ...step.settings, ...Object.fromEntries(given) } } : step,

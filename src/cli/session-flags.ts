@@ -1,8 +1,8 @@
+// `open` declares these flags and has to start quickly, so whatever is heavy is imported where it is used.
 import { type Command, Option } from 'commander';
 import type { Size } from '../../model/geometry.js';
-import { DEFAULT_RUNS_DIR } from '../../model/run.js';
+import { DEFAULT_RUNS_DIR } from '../../model/run-paths.js';
 import type { SessionOptions } from '../session-options.js';
-import { loadChain } from './chain.js';
 import { type ChainFlags, withChainFlags } from './chain-flags.js';
 import { collected, deviceScale, viewportSize, wholeNumber } from './flag-values.js';
 
@@ -36,6 +36,7 @@ export function withSessionFlags(command: Command): Command {
 }
 
 export async function sessionOptionsOf(flags: SessionFlags): Promise<SessionOptions> {
+  const { loadChain } = await import('./chain.js');
   const { runId, runsDir, force, headless, viewport, model, maxTokens, ocr, watchTimers } = flags;
   return {
     ...{ runId, runsDir, force, headless, viewport, model, maxTokens, ocr, watchTimers },
