@@ -52,9 +52,8 @@ export class ListenerScan {
   }
 
   async #scan(): Promise<Set<number>> {
-    const { session, contextId } = this.probe;
-    // With no object group, CDP does not describe each handler.
-    this.#document ??= (await session.send('Runtime.evaluate', { expression: 'document', contextId })).result.objectId;
+    const { session } = this.probe;
+    this.#document ??= await this.#pageDocument();
     const { listeners } = await session.send('DOMDebugger.getEventListeners', {
       objectId: this.#document ?? '',
       depth: -1,
@@ -69,6 +68,15 @@ export class ListenerScan {
     const listensForClicks = (types: Set<string>): boolean =>
       types.size <= MOST_EVENT_TYPES && [...types].some((type) => CLICK_EVENTS.has(type));
     return new Set([...typesOf].filter(([, types]) => listensForClicks(types)).map(([node]) => node));
+  }
+
+  /** The document in the page's own world: asking for listeners through the probe's world can crash the renderer. */
+  async #pageDocument(): Promise<string | undefined> {
+    const { session, contextId } = this.probe;
+    const { result } = await session.send('Runtime.evaluate', { expression: 'document', contextId });
+    const { node } = await session.send('DOM.describeNode', { objectId: result.objectId });
+    // With no object group, CDP does not describe each handler.
+    return (await session.send('DOM.resolveNode', { backendNodeId: node.backendNodeId })).object.objectId;
   }
 
   async #tell(listening: boolean, nodes: number[]): Promise<void> {
