@@ -5,11 +5,11 @@ import { quoted } from '../../model/text.js';
 const LONGEST_ARGUMENT = 60;
 
 /** `step 3, click "Save"` */
-export function stepWords({ step, action }: Observation): string {
+export function stepWords({ step, action }: Pick<Observation, 'step' | 'action'>): string {
   return action ? `step ${step}, ${actionWords(action)}` : `step ${step}`;
 }
 
-function actionWords({ type, target, text, key, url, label, amount, tab, accept, options }: Action): string {
+export function actionWords({ type, target, text, key, url, label, amount, tab, accept, options }: Action): string {
   const texts = [target, text, key, url, label, options?.find, options?.selector, options?.region];
   const figures = [amount, tab, accept].filter((it) => it != null);
   return [type, ...texts.flatMap((it) => (it == null ? [] : quoted(it, LONGEST_ARGUMENT))), ...figures].join(' ');

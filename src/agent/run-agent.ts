@@ -1,0 +1,138 @@
+import type { Action } from '../../model/action.js';
+import { InputError } from '../../model/errors.js';
+import type { ContextMode, Usage } from '../../model/eval.js';
+import type { Observation } from '../../model/observation.js';
+import type { Transition } from '../../model/transition.js';
+import type { OpenAiPart } from '../../sinks/history/index.js';
+import { withGoal } from '../llm/action-choice.js';
+import { ChatModel } from '../llm/chat-model.js';
+import { Contexts } from '../llm/contexts.js';
+import { NoAnswer } from '../llm/errors.js';
+import { totalUsage } from '../llm/usage.js';
+import type { Session } from '../session/session.js';
+import { AGENT_RULES, AgentChoice, runnable } from './agent-choice.js';
+
+export const DEFAULT_MAX_STEPS = 20;
+const MOST_FAILURES_IN_A_ROW = 3;
+
+export interface AgentOptions {
+  goal: string;
+  /** Default `compact`. */
+  context?: ContextMode;
+  /** How often the model may be asked. Default 20. */
+  maxSteps?: number;
+  /** Default OPENAI_MODEL, else gpt-4.1-mini. */
+  model?: string;
+  /** Asked after each action, for a task that knows when it has ended. */
+  isOver?: () => boolean | Promise<boolean>;
+  /** Told of each action that the model chose, once it has run. */
+  onAction?: (action: Action, rationale: string, observation: Observation | undefined) => unknown;
+  /** Told of each reply that led to no action. */
+  onWarning?: (message: string) => void;
+  signal?: AbortSignal;
+}
+
+export interface AgentResult {
+  /** `done` is the model's own claim; `ended` is `isOver`'s. `no_answer` is three unusable replies in a row. */
+  outcome: 'done' | 'gave_up' | 'ended' | 'max_steps' | 'no_answer';
+  /** The model's last words, or what was wrong with its reply. */
+  answer: string | null;
+  requests: number;
+  actions: number;
+  /** Our count of the contexts of all the requests: keyframes, history and images. */
+  context_tokens: number;
+  usage: Usage | null;
+}
+
+type Ending = Pick<AgentResult, 'outcome' | 'answer'>;
+
+/** Lets a model work the session's page towards a goal. It leaves the session open, and rejects with `ModelUnavailable`. */
+export async function runAgent(session: Session, options: AgentOptions): Promise<AgentResult> {
+  const agent = new Agent(session, options);
+  // `act` rejects with whatever error ends this stream.
+  const following = session.transitions$.subscribe({ next: (transition) => agent.follow(transition), error: () => {} });
+  try {
+    return { ...(await agent.run()), ...agent.tally };
+  } finally {
+    following.unsubscribe();
+  }
+}
+
+class Agent {
+  readonly tally: Omit<AgentResult, keyof Ending> = { requests: 0, actions: 0, context_tokens: 0, usage: null };
+  readonly #model: ChatModel;
+  readonly #contexts: Contexts;
+  #latest: Transition | undefined;
+  /** Why the last reply led to no action. */
+  #complaint: string | undefined;
+
+  constructor(
+    private readonly session: Session,
+    private readonly options: AgentOptions,
+  ) {
+    this.#model = new ChatModel(options.model);
+    this.#contexts = new Contexts(this.#model.name);
+  }
+
+  follow(transition: Transition): void {
+    this.#latest = transition;
+  }
+
+  async run(): Promise<Ending> {
+    const { maxSteps = DEFAULT_MAX_STEPS, onWarning, signal } = this.options;
+    await this.#act({ type: 'observe', options: { delta: false } });
+    for (let failures = 0; this.tally.requests < maxSteps; ) {
+      signal?.throwIfAborted();
+      const turn = await this.#turn();
+      if (turn instanceof NoAnswer) {
+        onWarning?.(turn.message);
+        if (++failures === MOST_FAILURES_IN_A_ROW) return { outcome: 'no_answer', answer: turn.message };
+      } else if (turn) return turn;
+      else failures = 0;
+    }
+    return { outcome: 'max_steps', answer: null };
+  }
+
+  async #turn(): Promise<Ending | NoAnswer | undefined> {
+    const { context = 'compact', onAction, isOver } = this.options;
+    // A keyframe would fold away what a look has just shown.
+    if (context === 'compact' && this.#contexts.needsKeyframe && this.#latest?.action.type !== 'observe')
+      await this.#act({ type: 'observe', options: { delta: false } });
+    const choice = await this.#choose(context);
+    if (choice instanceof NoAnswer) return choice;
+    const { type, text } = choice.action;
+    if (type === 'done' || type === 'give_up') return { outcome: type === 'done' ? 'done' : 'gave_up', answer: text };
+    let action: Action;
+    try {
+      action = runnable(type, choice.action, this.#latest?.after.state.url ?? '');
+    } catch (error) {
+      if (!(error instanceof InputError)) throw error;
+      this.#complaint = error.message;
+      return new NoAnswer(error.message);
+    }
+    const observation = await this.#act(action);
+    this.tally.actions++;
+    await onAction?.(action, choice.rationale, observation);
+    return (await isOver?.()) ? { outcome: 'ended', answer: null } : undefined;
+  }
+
+  async #choose(mode: ContextMode): Promise<AgentChoice | NoAnswer> {
+    const { parts, tokens } = await this.#contexts.of(mode);
+    const complaint: OpenAiPart[] = this.#complaint ? [{ type: 'input_text', text: this.#complaint }] : [];
+    const content = withGoal(this.options.goal, [...parts, ...complaint]);
+    const reply = await this.#model
+      .ask({ instructions: AGENT_RULES, content, schema: AgentChoice }, this.options.signal)
+      .catch((error: unknown) => (error instanceof NoAnswer ? error : Promise.reject(error)));
+    this.tally.requests++;
+    this.tally.context_tokens += tokens;
+    this.tally.usage = totalUsage([this.tally.usage, reply.usage]);
+    return reply instanceof NoAnswer ? reply : reply.answer;
+  }
+
+  async #act(action: Action): Promise<Observation | undefined> {
+    const observation = await this.session.act(action);
+    if (this.#latest) this.#contexts.add(this.#latest, observation);
+    this.#complaint = undefined;
+    return observation;
+  }
+}

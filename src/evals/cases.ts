@@ -1,0 +1,59 @@
+import type { Action } from '../../model/action.js';
+import type { BaselineMode, ContextMode, EvalStep, TokenCounts } from '../../model/eval.js';
+import { Contexts } from '../llm/contexts.js';
+import type { Situation } from './predictor.js';
+import { type RecordedMove, recordedMove } from './recorded-move.js';
+import type { ShownStep } from './shown-steps.js';
+
+/** One question, with its answer kept apart. */
+export interface EvalCase {
+  mode: ContextMode;
+  step: number;
+  route: EvalStep['route'];
+  tokens: TokenCounts;
+  situation: Situation;
+  move: RecordedMove;
+}
+
+export interface CaseOptions {
+  goal: string | undefined;
+  /** Each step gives a case in each of these. */
+  modes: readonly ContextMode[];
+  baseline: BaselineMode;
+  model: string;
+}
+
+/** A look is not an action, and nothing can be said of what a caller's own code will do. */
+export const isPredictable = ({ type }: Action): boolean => type !== 'observe' && type !== 'custom';
+
+/** A case for each action that follows another. The looks between the two add to its context. */
+export async function* casesOf(steps: AsyncIterable<ShownStep>, options: CaseOptions): AsyncGenerator<EvalCase> {
+  const { goal, modes, baseline: baselineMode } = options;
+  const contexts = new Contexts(options.model);
+  let pastActions: Action[] = [];
+  let lastAction: ShownStep | undefined;
+  let last: ShownStep | undefined;
+  for await (const shown of steps) {
+    const { transition, observation } = shown;
+    if (last && lastAction && isPredictable(transition.action)) {
+      const [compact, baseline] = [await contexts.of('compact'), await contexts.of(baselineMode)];
+      const move = recordedMove(transition, last.transition.after.state);
+      for (const mode of modes) {
+        const { parts, tokens } = mode === 'compact' ? compact : baseline;
+        yield {
+          mode,
+          step: lastAction.transition.step,
+          route: lastAction.observation?.route ?? null,
+          tokens: { context_tokens: tokens, compact_tokens: compact.tokens, baseline_tokens: baseline.tokens },
+          situation: { goal, pastActions, context: parts },
+          move,
+        };
+      }
+    }
+    contexts.add(transition, observation);
+    last = shown;
+    if (transition.action.type === 'observe') continue;
+    lastAction = shown;
+    pastActions = [...pastActions, transition.action];
+  }
+}

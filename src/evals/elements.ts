@@ -1,0 +1,84 @@
+import type { Action } from '../../model/action.js';
+import type { Point } from '../../model/geometry.js';
+import type { PageState } from '../../model/state.js';
+import { descendants, type TreeNode } from '../../model/tree.js';
+import { TreeIndex } from '../../model/tree-index.js';
+import { matchName } from '../actions/by-name.js';
+import type { ShownElement } from './shown.js';
+
+const REF = /^@?([et]\d+)$/;
+const BY_NAME = /^(?:(?:text|label|placeholder)=(.*)|role=([a-z]+)\[name=["'](.*)["']\])$/s;
+const FIELD_ROLES = new Set([
+  'textbox',
+  'searchbox',
+  'combobox',
+  'spinbutton',
+  'listbox',
+  'input',
+  'textarea',
+  'select',
+]);
+
+export const isField = ({ role }: { role: string }): boolean => FIELD_ROLES.has(role);
+
+/** Whether a name as printed, which may be cut short, is this node's. */
+export function isShownAs(node: TreeNode, { role, name }: ShownElement): boolean {
+  const own = node.name ?? '';
+  return node.role === role && (name.endsWith('…') ? own.startsWith(name.slice(0, -1)) : own === name);
+}
+
+/** Finds what an action aims at in a saved state, as a session would have, but with no browser to run a selector. */
+export class Elements {
+  readonly #tree: TreeIndex;
+
+  constructor(readonly state: PageState) {
+    this.#tree = new TreeIndex(state.tree);
+  }
+
+  byRef(ref: string | undefined): TreeNode | undefined {
+    const isDrawn = ref !== undefined && this.state.layout.some((entry) => entry.ref === ref);
+    return this.#tree.get(ref) ?? (isDrawn ? { ref, role: 'element' } : undefined);
+  }
+
+  /** Where refs are only positions, one that was `shown` at an earlier step means the element that it stood for then. */
+  find(target: string | Point, type: Action['type'], shown?: ReadonlyMap<string, ShownElement>): TreeNode | undefined {
+    if (typeof target !== 'string') return this.#at(target);
+    const ref = REF.exec(target.trim())?.[1];
+    if (ref === undefined) return this.#byName(target, type);
+    const node = this.byRef(ref);
+    const was = this.state.positional_refs ? shown?.get(ref) : undefined;
+    if (!was || (node && isShownAs(node, was))) return node;
+    return theOne([...descendants(this.state.tree)].filter((other) => isShownAs(other, was)));
+  }
+
+  /** The control that gets a click on the node: a button, for the text in it. */
+  controlOf(node: TreeNode): TreeNode {
+    return [...this.#tree.lineage(node)].find(({ control }) => control) ?? node;
+  }
+
+  /** What moves when the wheel turns over the node. */
+  scrollerOf(node: TreeNode): TreeNode {
+    return (
+      [...this.#tree.lineage(node)].find(({ scrollable, role }) => scrollable || role === 'canvas') ?? this.state.tree
+    );
+  }
+
+  #byName(target: string, type: Action['type']): TreeNode | undefined {
+    const [, label, role, roleName] = BY_NAME.exec(target) ?? [];
+    const name = role ? `${role} "${roleName}"` : (label ?? target);
+    const suits = type === 'type' || type === 'select' ? isField : () => true;
+    const onTop = matchName(this.#tree.all(this.state.modal?.refs), name, suits);
+    return theOne(onTop.length > 0 ? onTop : matchName([this.state.tree], name, suits));
+  }
+
+  #at({ x, y }: Point): TreeNode | undefined {
+    const innermost = this.state.layout.findLast(
+      ({ ref, box }) => ref && x >= box.x && y >= box.y && x < box.x + box.width && y < box.y + box.height,
+    );
+    return this.byRef(innermost?.ref);
+  }
+}
+
+function theOne(nodes: TreeNode[]): TreeNode | undefined {
+  return nodes.length === 1 ? nodes[0] : undefined;
+}

@@ -1,0 +1,76 @@
+/** An element as a context's text last described it. */
+export interface ShownElement {
+  ref: string;
+  role: string;
+  name: string;
+  isDisabled: boolean;
+}
+
+// A summary line may be cut inside its quotes.
+const QUOTED = String.raw`"(?:[^"\\]|\\.)*(?:"|$)`;
+/** Either page text, which is passed over so that it cannot pose as a ref, or `e12 role "name"` and its states. */
+const MENTION = new RegExp(
+  String.raw`${QUOTED}|(?<![^\s,[(])(e\d+) ([a-z][a-z\d-]*)(?: (${QUOTED}))?((?:${QUOTED}|(?!\be\d+ )[^"])*)`,
+  'g',
+);
+
+/**
+ * The elements that a context's text gives with a ref, the latest mentioned last. It reads only what a model would:
+ * the text, and none of an observation's other fields.
+ */
+export function shownElements(text: string): Map<string, ShownElement> {
+  const shown = new Map<string, ShownElement>();
+  for (const line of text.split('\n')) {
+    if (line.startsWith('step ')) continue;
+    if (line.startsWith('new refs: ')) renumber(shown, line);
+    else if (line.startsWith('- ')) for (const { ref } of removedIn(line)) shown.delete(ref);
+    else for (const mention of mentionsIn(line)) note(shown, mention, line.startsWith('~ '));
+  }
+  return shown;
+}
+
+interface Mention {
+  ref: string;
+  role: string;
+  name: string | undefined;
+  rest: string;
+}
+
+function mentionsIn(line: string): Mention[] {
+  return [...line.matchAll(MENTION)].flatMap(([, ref, role = '', name, rest = '']) =>
+    ref ? { ref, role, name: name && unquoted(name), rest } : [],
+  );
+}
+
+/** In `- 3 rows from e6 table`, the table stays. */
+function removedIn(line: string): Mention[] {
+  const mentions = mentionsIn(line);
+  const place = mentions.findIndex(({ ref }) => new RegExp(`(?:from|in|after|before) ${ref} `).test(line));
+  return place < 0 ? mentions : mentions.slice(0, place);
+}
+
+function note(shown: Map<string, ShownElement>, { ref, role, name, rest }: Mention, isEdit: boolean): void {
+  const known = shown.get(ref);
+  const words = rest.replace(new RegExp(QUOTED, 'g'), '');
+  const renamed = isEdit && name === undefined ? new RegExp(`→ (${QUOTED})`).exec(rest)?.[1] : undefined;
+  const staysDisabled = known?.isDisabled === true && !/\benabled\b/.test(words);
+  shown.delete(ref);
+  shown.set(ref, {
+    ref,
+    role,
+    name: name ?? (renamed && unquoted(renamed)) ?? known?.name ?? '',
+    isDisabled: staysDisabled || /\bdisabled\b/.test(words),
+  });
+}
+
+function renumber(shown: Map<string, ShownElement>, line: string): void {
+  for (const [, old = '', ref = ''] of line.matchAll(/(e\d+)→(e\d+)/g)) {
+    const element = shown.get(old);
+    shown.delete(old);
+    if (element) shown.set(ref, { ...element, ref });
+  }
+}
+
+function unquoted(text: string): string {
+  return text.replace(/^"|"$/g, '').replace(/\\(["\\])/g, '$1');
+}

@@ -1,0 +1,27 @@
+import type { EvalStep } from '../../model/eval.js';
+import { title } from '../../operators/wording/node.js';
+import { isShownAs } from './elements.js';
+import type { RecordedMove } from './recorded-move.js';
+import type { ShownElement } from './shown.js';
+
+type Sufficiency = Pick<EvalStep, 'sufficient' | 'sufficiency_reason'>;
+
+/** Could an agent that has read this context have aimed at the recorded action's element by a ref? */
+export function sufficiencyOf(move: RecordedMove, shown: ReadonlyMap<string, ShownElement>): Sufficiency {
+  const { action, element, page } = move;
+  const verdict = (sufficient: boolean | null, reason: string): Sufficiency => ({
+    sufficient,
+    sufficiency_reason: reason,
+  });
+  if (action.target == null) return verdict(null, 'the action has no target');
+  if (!element) return verdict(null, 'the run does not say which element the target meant');
+  const wanted = action.type === 'scroll' ? page.scrollerOf(element) : page.controlOf(element);
+  const described = title(wanted, 60, true);
+  if (wanted === page.state.tree && (action.type === 'scroll' || action.type === 'press'))
+    return verdict(null, 'the action needs no target');
+  if (!page.byRef(wanted.ref)) return verdict(false, `${described} was not yet on the page`);
+  const isShown = page.state.positional_refs
+    ? [...shown.values()].some((mention) => isShownAs(wanted, mention))
+    : shown.has(wanted.ref) || shown.has(element.ref);
+  return verdict(isShown, `${described} was ${isShown ? 'shown' : 'not shown with a ref'}`);
+}
