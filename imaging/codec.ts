@@ -3,7 +3,7 @@ import type { ImageHandle } from '../model/image.js';
 import { CHANNELS, type Pixels } from './pixels.js';
 
 /** An 8K screen fits. A small file that claims to be larger is refused before it can fill memory. */
-const MAX_PIXELS = 36_000_000;
+export const MAX_PIXELS = 36_000_000;
 
 /** sharp takes a while to load, and many commands never need it. */
 async function loadSharp() {

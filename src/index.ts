@@ -9,6 +9,7 @@ export { applyPatch } from '../model/patch.js';
 export type { PageState } from '../model/state.js';
 export type { Transition } from '../model/transition.js';
 export type { TreeNode } from '../model/tree.js';
+export type { Screenshot, ScreenshotOptions } from './screenshot/screenshot.js';
 export { openSession } from './session/open-session.js';
 export type { Session } from './session/session.js';
 export type { ChainOperator, SessionOptions } from './session-options.js';

@@ -128,7 +128,7 @@ class Composer {
   }
 }
 
-function placed({ x, y, width, height }: Box, { origin, scale }: FramePlace): Box {
+export function placed({ x, y, width, height }: Box, { origin, scale }: Pick<FramePlace, 'origin' | 'scale'>): Box {
   return { x: origin.x + x * scale, y: origin.y + y * scale, width: width * scale, height: height * scale };
 }
 

@@ -11,7 +11,7 @@ import { Patcher } from './mirror/patcher.js';
 import type { Shade } from './mirror/shade.js';
 import { Watcher } from './mirror/watcher.js';
 import { Pacer } from './pacer.js';
-import type { Aftermath, Aim, Choice, Match, ProbeApi, ProbeMessage, Reading, Typing } from './protocol.js';
+import type { Aftermath, Aim, Choice, Match, ProbeApi, ProbeMessage, Reading, Surveyed, Typing } from './protocol.js';
 import { labelsOf } from './read/name.js';
 import { boxOf } from './read/reach.js';
 import { isSecretField } from './read/secret-fields.js';
@@ -21,6 +21,7 @@ import { enclosingNodeId, layoutOf, scrollOf } from './screen/layout.js';
 import { PastScreens } from './screen/past-screens.js';
 import { selectedText } from './screen/selection.js';
 import { ShadowSuspects } from './screen/shadow-suspects.js';
+import { hideCaret, reveal, survey } from './screen/survey.js';
 import { overlaps, sweepViewport } from './screen/sweep.js';
 import { WorkWatch } from './work.js';
 
@@ -206,6 +207,19 @@ export class Probe implements ProbeApi {
   scroll(id: string | null, by: Point): boolean {
     this.#watcher.notePress();
     return scrollBy(id === null ? undefined : this.#target(id)?.element, by);
+  }
+
+  survey(beyondViewport: boolean): Surveyed[] {
+    return survey(beyondViewport ? this.#mirror.all.values() : this.#onScreen, this.#patcher.sent, beyondViewport);
+  }
+
+  reveal(id: string): Box | undefined {
+    const target = this.#target(id);
+    return target && reveal(target.element);
+  }
+
+  hideCaret(hidden: boolean): void {
+    hideCaret(hidden);
   }
 
   stop(): void {

@@ -55,6 +55,17 @@ export interface Reading {
   suspects: number;
 }
 
+/** An element or a text, as a screenshot shows it. `box` is what its clipping ancestors leave of it. */
+export interface Surveyed {
+  tag: string;
+  box: Box;
+  /** The tree node that it is, or that this text is part of. */
+  node?: string;
+  /** For an element that is no node: the only node in it, or else the one that it is in. */
+  near?: string;
+  frame_box?: Box;
+}
+
 /** What has happened since the frame that a reading belongs to. */
 export interface Aftermath {
   /** Something other than background work changed the page. */
@@ -122,6 +133,10 @@ export interface ProbeApi {
   choose(id: string, option: string): Choice;
   /** Scrolls what a wheel over the element (or the page) would. False when only the page's script can. */
   scroll(id: string | null, by: Point): boolean;
+  survey(beyondViewport: boolean): Surveyed[];
+  /** Scrolls the element into view unless all of it is there, and gives its box. */
+  reveal(id: string): Box | undefined;
+  hideCaret(hidden: boolean): void;
   stop(): void;
 }
 

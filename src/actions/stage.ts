@@ -1,5 +1,6 @@
 import type { BrowserContext, Page } from 'playwright';
 import type { ActionResult } from '../../model/action.js';
+import { BrowserDeltaError } from '../../model/errors.js';
 import { quoted } from '../../model/text.js';
 import type { TreeNode } from '../../model/tree.js';
 import type { PlaywrightTab } from '../../sources/cdp/playwright-port.js';
@@ -8,7 +9,7 @@ import type { LiveSource } from '../../sources/live/live-source.js';
 import type { TabWatch } from '../../sources/live/tab-watch.js';
 
 /** An action that could not be done. The message is for the agent: it says why, and what to do instead. */
-export class ActionFailure extends Error {}
+export class ActionFailure extends BrowserDeltaError {}
 
 /** An element that a target names. */
 export interface Found {

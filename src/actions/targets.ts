@@ -34,6 +34,11 @@ export async function findTarget(stage: Stage, target: string, suits: Suits = ()
   throw new ActionFailure(`${quoted(target, 120)} is ambiguous; use a ref: ${listed.join(', ')}${more}`);
 }
 
+/** The one element that a look's selector names. */
+export function findSelected(stage: Stage, selector: string): Promise<Found> {
+  return findTarget(stage, refIn(selector) || ENGINE.test(selector) ? selector : `css=${selector}`);
+}
+
 /** The refs of the nodes that a look's selector covers. */
 export async function findScope(stage: Stage, selector: string): Promise<string[]> {
   const ref = refIn(selector);

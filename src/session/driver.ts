@@ -54,7 +54,7 @@ export class Driver {
     const loaded = new Subject<SourceEvent>();
     const closed = this.#closeWhenSettled(merge(source.events$, loaded), { told: false, baseline: true });
     try {
-      if (url !== undefined) await source.unlessDialog(goto(this.#stage(), url));
+      if (url !== undefined) await source.unlessDialog(goto(this.stage(), url));
     } catch (error) {
       throw error instanceof ActionFailure ? new BrowserDeltaError(source.secrets.mask(error.message)) : error;
     }
@@ -76,7 +76,7 @@ export class Driver {
       baseline: !isScopedLook(action),
     });
     await source.beginAction(action.type);
-    const done = await perform(this.#stage(), action, performer);
+    const done = await perform(this.stage(), action, performer);
     source.endAction(done.action, done.result);
     await closed;
   }
@@ -87,7 +87,7 @@ export class Driver {
     await this.runtime.release();
   }
 
-  #stage(): Stage {
+  stage(): Stage {
     return new Stage(this.source, this.runtime.page.context(), this.#stopped.signal);
   }
 

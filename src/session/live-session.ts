@@ -9,6 +9,8 @@ import type { Transition } from '../../model/transition.js';
 import { settle } from '../../operators/settle/index.js';
 import type { RunWriter } from '../../sinks/run-folder/index.js';
 import type { Performer } from '../actions/perform.js';
+import type { Stage } from '../actions/stage.js';
+import { type Screenshot, type ScreenshotOptions, takeScreenshot } from '../screenshot/screenshot.js';
 import type { ChainOperator } from '../session-options.js';
 import { ChainRunner } from './chain-runner.js';
 import type { Driver } from './driver.js';
@@ -68,6 +70,20 @@ export class LiveSession implements Session {
 
   step(code: () => unknown, label?: string): Promise<Observation | undefined> {
     return this.#enqueue(label === undefined ? { type: 'custom' } : { type: 'custom', label }, async () => code());
+  }
+
+  screenshot(options: ScreenshotOptions = {}): Promise<Screenshot> {
+    return this.betweenSteps((stage) => takeScreenshot(stage, options));
+  }
+
+  /** Works with the browser, in turn with the steps, without making one. */
+  betweenSteps<T>(work: (stage: Stage) => Promise<T>): Promise<T> {
+    const done = this.#lastStep.then(() => {
+      this.#assertOpen();
+      return work(this.driver.stage());
+    });
+    this.#lastStep = done.catch(() => {});
+    return done;
   }
 
   close(): Promise<void> {

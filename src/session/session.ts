@@ -3,6 +3,7 @@ import type { Action, ObserveOptions } from '../../model/action.js';
 import type { SourceEvent } from '../../model/event.js';
 import type { Observation } from '../../model/observation.js';
 import type { Transition } from '../../model/transition.js';
+import type { Screenshot, ScreenshotOptions } from '../screenshot/screenshot.js';
 
 /**
  * A browser and the observations of it. Each call is one step; calls are carried out one at a time, in order. A step
@@ -19,6 +20,8 @@ export interface Session {
   act(action: Action): Promise<Observation | undefined>;
   /** Observes what your own code does to the page. If the code throws, the step has failed. */
   step(code: () => unknown, label?: string): Promise<Observation | undefined>;
+  /** A picture with the secrets painted over. It waits its turn, but is no step and leaves the baseline alone. */
+  screenshot(options?: ScreenshotOptions): Promise<Screenshot>;
   /** Resolves when the run, if there is one, is on disk. Safe to call more than once. */
   close(): Promise<void>;
 }

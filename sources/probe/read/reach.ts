@@ -90,8 +90,8 @@ function measurePage(): NonNullable<typeof page> {
 }
 
 /** The part of the viewport in which something under this chain can be seen just now. */
-export function windowOf(chain: ClipChain): DOMRect {
-  let [left, top, right, bottom] = [0, 0, innerWidth, innerHeight];
+export function windowOf(chain: ClipChain, viewport?: DOMRect): DOMRect {
+  let { left, top, right, bottom } = viewport ?? { left: 0, top: 0, right: innerWidth, bottom: innerHeight };
   for (let link = chain; typeof link !== 'string'; link = link.outer) {
     const edges = boxOf(link.element);
     if (link.x !== 'visible') [left, right] = [Math.max(left, edges.left), Math.min(right, edges.right)];

@@ -1,0 +1,64 @@
+import type { Box } from '../../../model/geometry.js';
+import { focusedElement, tagOf } from '../flat-tree.js';
+import { nodeIdOfText } from '../mirror/lines.js';
+import type { SemanticNode, Shade } from '../mirror/shade.js';
+import type { Surveyed } from '../protocol.js';
+import { boxOf, type ClipChain, forgetBoxes, windowOf } from '../read/reach.js';
+import { contentBoxOf, enclosingNodeId, toBox } from './layout.js';
+import { overlaps } from './sweep.js';
+
+type Tree = ReadonlyMap<string, SemanticNode>;
+
+const range = new Range();
+const EVERYWHERE = new DOMRect(-1e8, -1e8, 2e8, 2e8);
+let caretCover: Animation | undefined;
+
+/** Where each rendered element and text stands. Unlike a layout it can reach beyond the viewport, and keeps no state. */
+export function survey(shades: Iterable<Shade>, tree: Tree, beyondViewport: boolean): Surveyed[] {
+  forgetBoxes();
+  const found: Surveyed[] = [];
+  const add = (box: DOMRect, chain: ClipChain, what: Omit<Surveyed, 'box'>): void => {
+    const view = windowOf(chain, beyondViewport ? EVERYWHERE : undefined);
+    if (box.width > 0 && box.height > 0 && overlaps(box, view)) found.push({ ...what, box: toBox(partIn(view, box)) });
+  };
+  for (const shade of shades) {
+    const { reading, element } = shade;
+    if (!reading) continue;
+    if (shade.shown) add(boxOf(element), reading.clip, describe(shade, tree));
+    for (const part of reading.look.textShown ? shade.parts : []) {
+      if (!(part instanceof Text) || !/\S/.test(part.data)) continue;
+      range.selectNodeContents(part);
+      const own = nodeIdOfText.get(part);
+      const node = own !== undefined && tree.has(own) ? own : enclosingNodeId(shade, tree);
+      add(range.getBoundingClientRect(), reading.heritage.flowClip, { tag: '#text', node });
+    }
+  }
+  return found;
+}
+
+function describe(shade: Shade, tree: Tree): Omit<Surveyed, 'box'> {
+  const tag = tagOf(shade.element);
+  if (shade.reading?.look.fields?.role === 'iframe')
+    return { tag, node: shade.id, frame_box: toBox(contentBoxOf(shade.element)) };
+  if (shade.nodeId === shade.id && tree.has(shade.id)) return { tag, node: shade.id };
+  const [only, second] = shade.nodes;
+  return { tag, near: only && !second ? only.id : enclosingNodeId(shade, tree) };
+}
+
+function partIn(view: DOMRect, box: DOMRect): DOMRect {
+  const left = Math.max(box.left, view.left);
+  const top = Math.max(box.top, view.top);
+  return new DOMRect(left, top, Math.min(box.right, view.right) - left, Math.min(box.bottom, view.bottom) - top);
+}
+
+export function reveal(element: Element): Box {
+  // Chromium's own method: it centres the element, clear of sticky headers, and only if some of it is out of view.
+  (element as Element & { scrollIntoViewIfNeeded(): void }).scrollIntoViewIfNeeded();
+  return toBox(element.getBoundingClientRect());
+}
+
+/** A blinking caret would make two pictures of one page differ. An animation hides it and leaves the DOM alone. */
+export function hideCaret(hidden: boolean): void {
+  caretCover?.cancel();
+  caretCover = hidden ? focusedElement()?.animate({ caretColor: 'transparent' }, { fill: 'forwards' }) : undefined;
+}

@@ -1,0 +1,63 @@
+import { MAX_PIXELS } from '../../imaging/codec.js';
+import { boundsOf } from '../../imaging/pixels.js';
+import { BrowserDeltaError } from '../../model/errors.js';
+import { type Box, contains, intersection, type Point, shifted } from '../../model/geometry.js';
+import { ignoreFailure } from '../../sources/live/deadline.js';
+import type { Stage } from '../actions/stage.js';
+import { type PageSurvey, surveyPage } from './survey.js';
+
+/** A picture that may still show secrets. */
+export interface Shot {
+  png: Buffer;
+  /** The part of the document in it. */
+  area: Box;
+  /** The page just before and just after, since a secret may come, go or move meanwhile. */
+  surveys: [PageSurvey, PageSurvey];
+  truncated: boolean;
+}
+
+/** Left of any page, also of one that is written from right to left. */
+const TOP_LEFT = { x: -1e8, y: 0 };
+
+/** A box of the viewport, by default all of it. The box may reach beyond. */
+export async function shoot(stage: Stage, box?: Box): Promise<Shot> {
+  const before = await surveyPage(stage, false);
+  const clip = box ? wholePixels(box) : boundsOf(before.viewport);
+  const area = shifted(clip, before.scroll);
+  if (!contains(boundsOf(before.viewport), clip)) return shootPage(stage, area);
+  const png = await stage.page.screenshot({ clip, caret: 'initial' });
+  return { png, area, surveys: [before, await surveyPage(stage, false)], truncated: false };
+}
+
+/** A part of the document, by default all of it. */
+export async function shootPage(stage: Stage, part?: Box): Promise<Shot> {
+  const { session } = stage.tab.cdp;
+  const [x, y, scale] = await stage.page.evaluate<[number, number, number]>('[scrollX, scrollY, devicePixelRatio]');
+  try {
+    // Chromium hides the scroll bars for such a picture, and can scroll a page that is not at its top. Either would
+    // move a secret from where it was measured.
+    await session.send('Emulation.setScrollbarsHidden', { hidden: true });
+    await scrollTo(stage, TOP_LEFT);
+    const before = await surveyPage(stage, true);
+    const page = { ...before.scroll, height: Math.max(before.scroll.height, before.viewport.height) };
+    const wanted = intersection(part ?? page, page);
+    if (!wanted) throw new BrowserDeltaError('the element is outside the page');
+    const mostRows = Math.floor(MAX_PIXELS / Math.ceil(wanted.width * scale) / scale) - 1;
+    const area = { ...wanted, height: Math.min(wanted.height, mostRows) };
+    const clip = shifted(area, { x: -page.x, y: -page.y });
+    const png = await stage.page.screenshot({ clip, fullPage: true, caret: 'initial' });
+    return { png, area, surveys: [before, await surveyPage(stage, true)], truncated: area.height < wanted.height };
+  } finally {
+    await session.send('Emulation.setScrollbarsHidden', { hidden: false }).catch(ignoreFailure);
+    await scrollTo(stage, { x, y }).catch(ignoreFailure);
+  }
+}
+
+function scrollTo({ page }: Stage, { x, y }: Point): Promise<unknown> {
+  return page.evaluate(`scrollTo({ left: ${Number(x)}, top: ${Number(y)}, behavior: 'instant' })`);
+}
+
+/** The size does not depend on where between two pixels the element stands, so that it can be compared. */
+function wholePixels({ x, y, width, height }: Box): Box {
+  return { x: Math.round(x), y: Math.round(y), width: Math.ceil(width), height: Math.ceil(height) };
+}

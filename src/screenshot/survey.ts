@@ -1,0 +1,78 @@
+import { BrowserDeltaError } from '../../model/errors.js';
+import { type Box, intersection, type Size } from '../../model/geometry.js';
+import type { ScrollPosition } from '../../model/layout.js';
+import { quoted } from '../../model/text.js';
+import type { TreeNode } from '../../model/tree.js';
+import { gist } from '../../operators/wording/gist.js';
+import { showsRef, title } from '../../operators/wording/node.js';
+import type { FrameProbe } from '../../sources/live/frame-probe.js';
+import { placed } from '../../sources/live/screen.js';
+import { eachProbe, readFrame } from '../../sources/live/tab-reading.js';
+import type { Reading, Surveyed } from '../../sources/probe/protocol.js';
+import type { Stage } from '../actions/stage.js';
+
+/** Something that a picture shows. */
+export interface PictureElement {
+  /** As an observation would name it: `e5 canvas "Sales"`. */
+  label: string;
+  box: Box;
+}
+
+interface Place {
+  origin: Box;
+  scale: number;
+  /** The main frame has no bounds. */
+  visible?: Box;
+}
+
+/** What all the frames of a tab show. Boxes are in CSS pixels from the top left of the viewport. */
+export interface PageSurvey {
+  viewport: Size;
+  scroll: ScrollPosition;
+  elements: PictureElement[];
+  secretBoxes: Box[];
+  places: Map<FrameProbe, Place>;
+}
+
+type Answers = Map<FrameProbe, { reading: Reading; found: Surveyed[] }>;
+
+export async function surveyPage({ tab, source }: Stage, beyondViewport: boolean): Promise<PageSurvey> {
+  const answers: Answers = new Map();
+  const { main } = tab;
+  await eachProbe(tab, async (probe) => {
+    const reading = await readFrame(probe, probe.since);
+    answers.set(probe, { reading, found: await probe.call('survey', beyondViewport && probe === main) });
+  });
+  const reading = main && answers.get(main)?.reading;
+  // Publishing is what finds the secrets in the tree.
+  if (!main || !reading || !source.checkpoints.publish(tab))
+    throw new BrowserDeltaError('the page cannot be read: reload it, or go to another');
+  const { viewport, scroll } = reading;
+  const survey: PageSurvey = { viewport, scroll, elements: [], secretBoxes: [], places: new Map() };
+
+  const addFrame = (probe: FrameProbe, place: Place): void => {
+    survey.places.set(probe, place);
+    for (const { tag, node: id, near, frame_box, box: own } of answers.get(probe)?.found ?? []) {
+      const box = place.visible ? intersection(placed(own, place), place.visible) : own;
+      if (!box) continue;
+      const node = probe.tree.get(id ?? near ?? '');
+      survey.elements.push({ label: labelOf(source.secrets.mask(tag), node?.published), box });
+      if (node && id !== undefined && source.checkpoints.ledger.exposing.has(node)) survey.secretBoxes.push(box);
+      const child =
+        frame_box && [...tab.probes.values()].find(({ owner }) => owner?.probe === probe && owner.id === id);
+      if (!frame_box || !child) continue;
+      const origin = placed(frame_box, place);
+      const width = answers.get(child)?.reading.viewport.width;
+      if (width) addFrame(child, { origin, scale: origin.width / width, visible: box });
+      // A frame that does not answer may be showing a secret anywhere.
+      else if (source.secrets.any) survey.secretBoxes.push(box);
+    }
+  };
+  addFrame(main, { origin: { x: 0, y: 0, ...viewport }, scale: 1 });
+  return survey;
+}
+
+function labelOf(tag: string, node: TreeNode | undefined): string {
+  if (node && (showsRef(node) || node.name)) return title(node);
+  return node?.inline ? gist(node, 60) : `element ${quoted(tag, 60)}`;
+}
