@@ -112,3 +112,20 @@ export const EvalComparison = z.object({
   explanation: z.string(),
 });
 export type EvalComparison = z.infer<typeof EvalComparison>;
+
+/** One run of a suite: its compact report, and with `--compare` the comparison; or else why it has neither. */
+export interface SuiteRun {
+  run: string;
+  report?: EvalReport;
+  comparison?: EvalComparison;
+  error?: string;
+}
+
+/** What `bd-flow eval --json` prints. The totals pool the steps of all the runs. */
+export interface SuiteReport {
+  runs: SuiteRun[];
+  failed_runs: number;
+  compact: EvalTotals;
+  baseline?: EvalTotals;
+  summary?: ComparisonSummary;
+}

@@ -24,3 +24,17 @@ export function viewportSize(text: string): Size {
 export function collected(value: string, earlier: string[] = []): string[] {
   return [...earlier, value];
 }
+
+export function positiveNumber(text: string): number {
+  if (!/^\d{1,9}$/.test(text) || Number(text) === 0)
+    throw new InvalidArgumentError('Expected a whole number, 1 or more.');
+  return Number(text);
+}
+
+/** `0.9` or `90%`. A bare `90` is refused, since a bare `1` could then mean either. */
+export function fraction(text: string): number {
+  const [, number, percent] = /^(\d*\.?\d+)(%?)$/.exec(text.trim()) ?? [];
+  const value = Number(percent ? `${number}e-2` : number);
+  if (value <= 1) return value;
+  throw new InvalidArgumentError('Expected a share from 0 to 1, such as 0.9, or a percentage such as 90%.');
+}

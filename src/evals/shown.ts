@@ -13,6 +13,7 @@ const MENTION = new RegExp(
   String.raw`${QUOTED}|(?<![^\s,[(])(e\d+) ([a-z][a-z\d-]*)(?: (${QUOTED}))?((?:${QUOTED}|(?!\be\d+ )[^"])*)`,
   'g',
 );
+const RENAMED = new RegExp(`^ → (${QUOTED})`);
 
 /**
  * The elements that a context's text gives with a ref, the latest mentioned last. It reads only what a model would:
@@ -24,7 +25,7 @@ export function shownElements(text: string): Map<string, ShownElement> {
     if (line.startsWith('step ')) continue;
     if (line.startsWith('new refs: ')) renumber(shown, line);
     else if (line.startsWith('- ')) for (const { ref } of removedIn(line)) shown.delete(ref);
-    else for (const mention of mentionsIn(line)) note(shown, mention, line.startsWith('~ '));
+    else for (const mention of mentionsIn(line)) note(shown, mention);
   }
   return shown;
 }
@@ -49,16 +50,16 @@ function removedIn(line: string): Mention[] {
   return place < 0 ? mentions : mentions.slice(0, place);
 }
 
-function note(shown: Map<string, ShownElement>, { ref, role, name, rest }: Mention, isEdit: boolean): void {
+function note(shown: Map<string, ShownElement>, { ref, role, name, rest }: Mention): void {
   const known = shown.get(ref);
   const words = rest.replace(new RegExp(QUOTED, 'g'), '');
-  const renamed = isEdit && name === undefined ? new RegExp(`→ (${QUOTED})`).exec(rest)?.[1] : undefined;
+  const renamed = RENAMED.exec(rest)?.[1];
   const staysDisabled = known?.isDisabled === true && !/\benabled\b/.test(words);
   shown.delete(ref);
   shown.set(ref, {
     ref,
     role,
-    name: name ?? (renamed && unquoted(renamed)) ?? known?.name ?? '',
+    name: (renamed && unquoted(renamed)) ?? name ?? known?.name ?? '',
     isDisabled: staysDisabled || /\bdisabled\b/.test(words),
   });
 }

@@ -1,0 +1,100 @@
+import { type Command, Option } from 'commander';
+import { messageOf } from '../../../model/errors.js';
+import { BaselineMode, PredictorName, type SuiteReport, type SuiteRun } from '../../../model/eval.js';
+import { DEFAULT_RUNS_DIR } from '../../../model/run-paths.js';
+import { jsonLine } from '../../../sinks/jsonl.js';
+import { writeLine } from '../../../sinks/write-lines.js';
+import { readSuites, type SuiteEntry } from '../../../sources/read-suite.js';
+import { DEFAULT_CONCURRENCY } from '../../evals/score-run.js';
+import { evaluateEntry, shortfall, suiteReportOf } from '../../evals/suite.js';
+import { ChatModel } from '../../llm/chat-model.js';
+import { ModelUnavailable } from '../../llm/errors.js';
+import { evalLines } from '../eval-table.js';
+import { fraction, positiveNumber } from '../flag-values.js';
+import { interruptibly } from '../interrupt.js';
+import { ProgressBar } from '../progress-bar.js';
+import { failWith, progress, reportFailure, warn } from '../report.js';
+
+interface EvalFlags {
+  predictor: PredictorName;
+  compare?: boolean;
+  baselineContext: BaselineMode;
+  goal?: string;
+  model?: string;
+  concurrency: number;
+  minAccuracy?: number;
+  runsDir: string;
+  json?: boolean;
+}
+
+export function define(command: Command): void {
+  command
+    .argument('<runs...>', 'run folders, task files or suite files')
+    .addOption(
+      new Option('--predictor <name>', 'what predicts each next action')
+        .choices(PredictorName.options)
+        .default('heuristic'),
+    )
+    .option('--compare', 'score the baseline too, and write the comparison and eval_summary.md')
+    .addOption(
+      new Option('--baseline-context <mode>', 'the whole page as text, or with a screenshot as well')
+        .choices(BaselineMode.options)
+        .default('vision_full_state'),
+    )
+    .option('--goal <text>', "the goal to give the predictor (default: the run's own)")
+    .option('--model <name>', 'the model to ask, and whose image prices count')
+    .option('--concurrency <n>', 'requests to the model at once', positiveNumber, DEFAULT_CONCURRENCY)
+    .option('--min-accuracy <share>', 'exit with 1 if less than this share of all steps pass', fraction)
+    .option('--runs-dir <dir>', "where a task's run is", DEFAULT_RUNS_DIR)
+    .option('--json', 'print the reports and their totals as JSON')
+    .action(evaluate);
+}
+
+async function evaluate(names: string[], flags: EvalFlags): Promise<void> {
+  const entries = await readSuites(names, flags.runsDir);
+  // A missing key is said once, and not for each run.
+  if (flags.predictor === 'llm') new ChatModel(flags.model);
+  await interruptibly(async (signal) => {
+    const suite = suiteReportOf(await evaluateAll(entries, flags, signal));
+    const lines = flags.json ? [jsonLine(suite)] : evalLines(suite);
+    if (lines.length > 0) await writeLine(process.stdout, lines.join('\n'));
+    judge(suite, flags);
+  });
+}
+
+async function evaluateAll(entries: SuiteEntry[], flags: EvalFlags, signal: AbortSignal): Promise<SuiteRun[]> {
+  const bar = new ProgressBar();
+  const onWarning = (message: string): void => {
+    bar.clear();
+    warn(message);
+  };
+  const runs: SuiteRun[] = [];
+  for (const [at, entry] of entries.entries()) {
+    const onProgress = (done: number, total: number): void =>
+      bar.show(done, total, `${entry.folder} (run ${at + 1} of ${entries.length})`);
+    try {
+      runs.push(await evaluateEntry(entry, { ...flags, onProgress, onWarning, signal }).finally(() => bar.clear()));
+    } catch (error) {
+      if (signal.aborted || error instanceof ModelUnavailable) throw error;
+      reportFailure(error);
+      runs.push({ run: entry.folder, error: messageOf(error) });
+    }
+  }
+  return runs;
+}
+
+function judge({ runs, compact, baseline }: SuiteReport, { minAccuracy }: EvalFlags): void {
+  for (const { run, report } of runs) {
+    if (report?.evaluated_steps === 0) warn(`${run}: no action follows another, so there is nothing to score`);
+    else if (report?.goal === null) warn(`${run}: the run has no goal to predict from; give one with --goal`);
+  }
+  const isUnanswered = [compact, baseline].some(
+    (side) => side?.error_steps && side.error_steps === side.evaluated_steps,
+  );
+  const failure = isUnanswered
+    ? 'the model answered no step'
+    : minAccuracy !== undefined && shortfall(compact, minAccuracy);
+  if (!failure) return;
+  progress(`bd-flow: ${failure}`);
+  failWith(1);
+}
