@@ -17,6 +17,8 @@ const PATHS = {
   'python-docs': '/python-docs/library/stdtypes.html',
 };
 const TYPES = { '.html': 'text/html', '.js': 'text/javascript', '.css': 'text/css', '.svg': 'image/svg+xml' };
+/** The reveal.js demo embeds pictures and frames from the web, which a benchmark must not depend on. */
+const ONLY_THIS_SERVER = "default-src 'self' 'unsafe-inline' 'unsafe-eval' data: blob:";
 
 function fileAt(pathname) {
   const inDocs = pathname.startsWith('/python-docs/');
@@ -35,6 +37,7 @@ export async function serveApps() {
     const file = fileAt(new URL(request.url, 'http://localhost').pathname);
     fs.readFile(file, (error, bytes) => {
       const type = TYPES[path.extname(file)] ?? 'application/octet-stream';
+      response.setHeader('content-security-policy', ONLY_THIS_SERVER);
       response.writeHead(error ? 404 : 200, { 'content-type': `${type}; charset=utf-8` }).end(bytes);
     });
   });
