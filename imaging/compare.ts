@@ -19,6 +19,8 @@ export interface CompareOptions {
   ignoring?: readonly Box[];
   /** The largest difference in any one channel that is not a change. */
   tolerance?: number;
+  /** The content may lie a fraction of a pixel off, so a colour between those of a pixel's neighbours is no change. */
+  offGrid?: boolean;
 }
 
 /**
@@ -26,12 +28,12 @@ export interface CompareOptions {
  * equally bright green differ. A pixel that `before` does not have counts as changed.
  */
 export function changedComponents(before: Pixels, after: Pixels, options: CompareOptions = {}): Component[] {
-  const { shift = { x: 0, y: 0 }, ignoring = [], tolerance = RASTER_TOLERANCE } = options;
+  const { shift = { x: 0, y: 0 }, ignoring = [], tolerance = RASTER_TOLERANCE, offGrid = false } = options;
   const area = intersection(options.within ?? boundsOf(after), boundsOf(after));
   if (!area) return [];
   const grid = new ChangeGrid(after, CELL_SIZE);
   const holes = ignoring.filter((box) => intersection(box, area)).sort((a, b) => a.x - b.x);
-  const scan = { before, after, shift, tolerance, grid };
+  const scan = { before, after, shift, tolerance, offGrid, grid };
   const right = area.x + area.width;
   for (let y = area.y; y < area.y + area.height; y++) {
     if (isSameSpan(scan, y, area.x, right)) continue;
@@ -56,6 +58,7 @@ interface Scan {
   after: Pixels;
   shift: Point;
   tolerance: number;
+  offGrid: boolean;
   grid: ChangeGrid;
 }
 
@@ -82,7 +85,8 @@ function scanSpan(scan: Scan, y: number, start: number, end: number): void {
   grid.addRun(y, last, end);
 }
 
-function scanSharedSpan({ before, after, shift, tolerance, grid }: Scan, y: number, start: number, end: number): void {
+function scanSharedSpan(scan: Scan, y: number, start: number, end: number): void {
+  const { before, after, shift, tolerance, offGrid, grid } = scan;
   const old = before.data;
   const now = after.data;
   let from = ((y - shift.y) * before.width + start - shift.x) * CHANNELS;
@@ -93,9 +97,29 @@ function scanSharedSpan({ before, after, shift, tolerance, grid }: Scan, y: numb
       Math.abs((old[from] as number) - (now[to] as number)) > tolerance ||
       Math.abs((old[from + 1] as number) - (now[to + 1] as number)) > tolerance ||
       Math.abs((old[from + 2] as number) - (now[to + 2] as number)) > tolerance;
-    if (differs) continue;
+    if (differs && !(offGrid && isReshaded(scan, from, to))) continue;
     if (runStart < x) grid.addRun(y, runStart, x);
     runStart = x + 1;
   }
   grid.addRun(y, runStart, end);
+}
+
+/** Tested both ways round, or a thin line that came or went would pass. `from` and `to` are offsets in the data. */
+function isReshaded({ before, after, tolerance }: Scan, from: number, to: number): boolean {
+  const liesAmong = (level: number, { data, width }: Pixels, centre: number) => {
+    let [least, most] = [255, 0];
+    for (let row = -1; row <= 1; row++) {
+      for (let column = -1; column <= 1; column++) {
+        const neighbour = data[centre + (row * width + column) * CHANNELS] ?? level;
+        least = Math.min(least, neighbour);
+        most = Math.max(most, neighbour);
+      }
+    }
+    return level >= least - tolerance && level <= most + tolerance;
+  };
+  return [0, 1, 2].every(
+    (channel) =>
+      liesAmong(after.data[to + channel] as number, before, from + channel) &&
+      liesAmong(before.data[from + channel] as number, after, to + channel),
+  );
 }

@@ -26,6 +26,8 @@ export const LayoutEntry = z.object({
   paint: z.number().optional(),
   /** It draws something of its own: a background, a border, a shadow, generated content or a native widget. */
   filled: z.literal(true).optional(),
+  /** How far beyond `box` the dark part of its shadow reaches. */
+  shadow: z.number().optional(),
   /** Its pixels can change with no trace in the tree: canvas, image, SVG, video, an unreadable frame. */
   picture: z.literal(true).optional(),
   /** It was not rendered, on or off screen, in the state before. */

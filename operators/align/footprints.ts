@@ -18,9 +18,9 @@ import type { Scene } from './scene.js';
 
 /** Italics, accents and underlines reach this far beyond a text's box. */
 const TEXT_OVERHANG = 3;
-/** Focus rings, list markers and the dark part of a shadow reach this far beyond an element. */
+/** Focus rings and arrows reach this far beyond an element, and the faint part of a shadow this much further. */
 const RING = 8;
-const SHADOW = 64;
+const HAZE = 48;
 /** A container that grows moves its border and its rounded corners. */
 const CORNER = 24;
 const CLICKED_TAGS = /^(a|button|input|label|select|summary|textarea)\b/;
@@ -31,10 +31,15 @@ export function combined(footprints: readonly Footprint[]): Footprint {
   return { ignoring: footprints.flatMap((it) => it.ignoring), faint: footprints.flatMap((it) => it.faint) };
 }
 
+function reachOf(item: Item): number {
+  return isText(item) ? TEXT_OVERHANG : Math.max(RING, item.before?.shadow ?? 0, item.after?.shadow ?? 0);
+}
+
 function around(item: Item, boxes: Box[]): Footprint {
+  const reach = reachOf(item);
   return {
-    ignoring: boxes.map((box) => padded(box, isText(item) ? TEXT_OVERHANG : RING)),
-    faint: item.entry.filled || item.before?.filled ? boxes.map((box) => padded(box, SHADOW)) : [],
+    ignoring: boxes.map((box) => padded(box, reach)),
+    faint: item.entry.filled || item.before?.filled ? boxes.map((box) => padded(box, reach + HAZE)) : [],
   };
 }
 
@@ -59,7 +64,10 @@ export function footprintOf(item: Item, scene: Scene): Footprint {
   if (hasMarker) return around(item, boxesOf(item).map(withListMarker));
   const onlyGrew = before && after && isSamePlace(before.box, after.box) && !isText(item) && !item.entry.picture;
   if (!onlyGrew || !seenBefore || !seenAfter) return around(item, boxesOf(item));
-  return { ...around(item, boxesOf(item)), ignoring: movedEdges(seenBefore, seenAfter) };
+  return {
+    ...around(item, boxesOf(item)),
+    ignoring: movedEdges(seenBefore, seenAfter, Math.max(CORNER, reachOf(item))),
+  };
 }
 
 function withListMarker(box: Box): Box {
@@ -67,7 +75,7 @@ function withListMarker(box: Box): Box {
 }
 
 /** The strips that the edges of a box swept as it became another. */
-function movedEdges(a: Box, b: Box): Box[] {
+function movedEdges(a: Box, b: Box, margin: number): Box[] {
   const [left, top] = [Math.min(a.x, b.x), Math.min(a.y, b.y)];
   const width = Math.max(a.x + a.width, b.x + b.width) - left;
   const height = Math.max(a.y + a.height, b.y + b.height) - top;
@@ -75,7 +83,7 @@ function movedEdges(a: Box, b: Box): Box[] {
   const row = (from: number, to: number) => ({ x: left, y: Math.min(from, to), width, height: Math.abs(to - from) });
   return [column(a.x, b.x), column(a.x + a.width, b.x + b.width), row(a.y, b.y), row(a.y + a.height, b.y + b.height)]
     .filter((strip) => strip.width > 0 && strip.height > 0)
-    .map((strip) => padded(strip, CORNER));
+    .map((strip) => padded(strip, margin));
 }
 
 /** What other things have done to the pixels in an item's box: a tooltip over a chart, a fixed header over a photo. */
@@ -88,7 +96,7 @@ export function coversOf(item: Item, scene: Scene): Footprint {
     comesLater ||= other === item;
     if (!place || ancestors.has(other) || !draws(other) || isBackdrop(other, scene)) continue;
     const boxes = boxesSeenFrom(other, shift);
-    if (!boxes.some((box) => intersection(padded(box, SHADOW), place))) continue;
+    if (!boxes.some((box) => intersection(padded(box, reachOf(other) + HAZE), place))) continue;
     // Stacking order is not recorded. What comes earlier and holds all of the item is nearly always behind it.
     if (!comesLater && boxes.some((box) => contains(box, place))) continue;
     const movedAlong = (other.fate === 'still' || other.fate === 'moved') && isSamePlace(other.shift, shift);
@@ -98,9 +106,10 @@ export function coversOf(item: Item, scene: Scene): Footprint {
   return combined(footprints);
 }
 
-/** A neighbour that does not overlap can cast only a shadow. Its margin must not swallow something small. */
+/** The margin of a neighbour that does not overlap must not swallow something small. */
 function coverOf(other: Item, boxes: Box[], place: Box): Footprint {
-  const overlapping = boxes.filter((box) => intersection(box, place));
+  const shadow = Math.max(other.before?.shadow ?? 0, other.after?.shadow ?? 0);
+  const overlapping = boxes.filter((box) => intersection(padded(box, shadow), place));
   return { ...around(other, boxes), ignoring: around(other, overlapping).ignoring };
 }
 

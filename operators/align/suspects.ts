@@ -1,7 +1,7 @@
 // Elements that look different for no reason that the text gives. The layout names them, and the pixels confirm it.
 import type { Component } from '../../imaging/components.js';
 import { area, type Box, contains, intersection, padded, shifted, union } from '../../model/geometry.js';
-import { changesIn, type Frames } from '../visual/frames.js';
+import { changesIn, type Frames, OFF_GRID } from '../visual/frames.js';
 import { hasKnownCause } from './causes.js';
 import { coversOf } from './footprints.js';
 import {
@@ -137,34 +137,18 @@ function changesInPlace(item: Item, shared: Box, scene: Scene, frames: Frames): 
   const isUntouchedIcon = isIcon(item) && !wasRepainted(item) && !wasRestyled(item) && !wasReplaced(item);
   if (isUntouchedIcon && item.fate === 'moved') return [];
   const faint = hasNewGround ? [within] : [];
-  const shift = likeliestShift(item, within, frames);
-  if (!shift) return [];
+  const { shift } = item;
+  const isOffGrid = [shift.x, shift.y].some((distance) => Math.abs(distance - Math.round(distance)) > 0.01);
+  const compared = isOffGrid ? { ...frames, ...OFF_GRID } : frames;
+  // Covers take a pass over the whole layout to find, and most pictures that moved match without them.
+  if (changesIn(compared, { within, shift, faint }).length === 0) return [];
   const covers = coversOf(item, scene);
-  const isOffGrid = [item.shift.x, item.shift.y].some((distance) => !Number.isInteger(distance * frames.scale));
-  const tolerance = isOffGrid && tagName(item.entry) !== 'canvas' ? OFF_GRID_TOLERANCE : frames.tolerance;
-  return changesIn({ ...frames, tolerance }, { ...covers, within, shift, faint: [...faint, ...covers.faint] });
+  return changesIn(compared, { ...covers, within, shift, faint: [...faint, ...covers.faint] });
 }
-
-/** Edges that land between pixels are shaded anew. */
-const OFF_GRID_TOLERANCE = 128;
 
 function comparedPart(item: Item, shared: Box): Box {
   if (wasRepainted(item) && !changedAttention(item) && item.fate === 'still') return padded(shared, OUTLINE);
   // The outermost pixels are shared with neighbours, and a focus ring is drawn over them.
   const inset = Math.min(item.fate === 'still' && !changedAttention(item) ? 0 : 2, shared.width / 4, shared.height / 4);
   return padded(shared, -inset);
-}
-
-/** A move by a fraction of a pixel is painted as one of the whole moves beside it. Undefined when one matches. */
-function likeliestShift({ shift }: Item, within: Box, frames: Frames) {
-  const { scale } = frames;
-  const beside = (distance: number) => new Set([Math.floor(distance * scale), Math.ceil(distance * scale)]);
-  const tries = [...beside(shift.x)].flatMap((x) =>
-    [...beside(shift.y)].map((y) => {
-      const whole = { x: x / scale, y: y / scale };
-      return { whole, misses: changesIn(frames, { within, shift: whole }).reduce((sum, it) => sum + it.pixels, 0) };
-    }),
-  );
-  const best = tries.reduce((least, next) => (next.misses < least.misses ? next : least));
-  return best.misses === 0 ? undefined : best.whole;
 }

@@ -8,10 +8,8 @@ import { type Box, intersection, type Point } from '../../model/geometry.js';
 import type { ImageHandle } from '../../model/image.js';
 import type { Transition } from '../../model/transition.js';
 
-/** Text that was drawn at one scale and resampled to another differs this much from text drawn at that other. */
-const RESAMPLING_TOLERANCE = 110;
 /** A shadow, a hover tint or text that was painted again stays under this. */
-export const FAINT_TOLERANCE = 48;
+const FAINT_TOLERANCE = 48;
 
 /** A step's two images, decoded and at one scale. */
 export interface Frames {
@@ -21,7 +19,11 @@ export interface Frames {
   scale: number;
   /** Set when the images cannot be expected to match exactly. */
   tolerance?: number;
+  offGrid?: boolean;
 }
+
+/** For images whose edges are shaded differently, because one was resampled or moved by a fraction of a pixel. */
+export const OFF_GRID = { offGrid: true, tolerance: FAINT_TOLERANCE };
 
 /** Synchronous while the image is in memory. */
 export function pixelsOf(handle: ImageHandle): Observable<Pixels> {
@@ -54,7 +56,7 @@ async function resampled(before: Pixels, after: Pixels, beforeScale: number, aft
     before: await shrunk(before, scale / beforeScale),
     after: await shrunk(after, scale / afterScale),
     scale,
-    tolerance: RESAMPLING_TOLERANCE,
+    ...OFF_GRID,
   };
 }
 
@@ -69,10 +71,11 @@ export interface Comparison {
 
 /** What changed between the frames, in CSS pixels. */
 export function changesIn(frames: Frames, { within, shift, ignoring = [], faint = [] }: Comparison = {}): Component[] {
-  const { before, after, scale, tolerance } = frames;
+  const { before, after, scale, tolerance, offGrid } = frames;
   const inPixels = (boxes: readonly Box[]) =>
     boxes.filter((box) => !within || intersection(box, within)).map((box) => scaledOut(box, scale));
   const place = {
+    offGrid,
     within: within && scaledOut(within, scale),
     shift: shift && { x: Math.round(shift.x * scale), y: Math.round(shift.y * scale) },
   };

@@ -96,3 +96,13 @@ test('ignored boxes are left out, also where they overlap', () => {
   const ignoring = [box(10, 0, 25, 10), box(-5, -5, 20, 20), box(12, 0, 2, 10)];
   expect(changedComponents(blank, after, { ignoring })).toEqual([{ box: box(35, 0, 5, 10), pixels: 50 }]);
 });
+
+test('off the grid, a reshaded edge is no change, but a thin line that came or went is', () => {
+  const square: [ReturnType<typeof box>, Colour] = [box(10, 10, 20, 20), BLACK];
+  const reshaded = drawn(SIZE, square, [box(10, 30, 20, 1), [128, 128, 128]]);
+  const lined = drawn(SIZE, square, [box(60, 10, 1, 20), BLACK]);
+  const line = [{ box: box(60, 10, 1, 20), pixels: 20 }];
+  expect(changedComponents(drawn(SIZE, square), reshaded, { offGrid: true })).toEqual([]);
+  expect(changedComponents(drawn(SIZE, square), lined, { offGrid: true })).toEqual(line);
+  expect(changedComponents(lined, drawn(SIZE, square), { offGrid: true })).toEqual(line);
+});

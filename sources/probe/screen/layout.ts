@@ -47,10 +47,11 @@ export function layoutOf(onScreen: readonly Shade[], context: LayoutContext): Wi
 
 function elementEntry(shade: Shade, { since, animated }: LayoutContext): WireLayoutEntry {
   const { element } = shade;
-  const { hash, filled, picture } = paintOf(shade);
+  const { hash, filled, picture, shadow } = paintOf(shade);
   const entry: WireLayoutEntry = { id: shade.id, tag: tagOf(element), box: toBox(boxOf(element)), paint: hash };
   if (shade.nodeId === shade.id) entry.node = shade.id;
   if (filled) entry.filled = true;
+  if (shadow > 0) entry.shadow = shadow;
   if (picture) entry.picture = true;
   if (shade.shownAt > since) entry.born = true;
   if (element.matches(':hover')) entry.hovered = true;

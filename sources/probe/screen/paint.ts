@@ -19,6 +19,7 @@ export interface Paint {
   hash: number;
   filled: boolean;
   picture: boolean;
+  shadow: number;
 }
 
 /** How an element looks, leaving out its place and size. Longhands only: a shorthand costs ten times as much. */
@@ -35,7 +36,17 @@ export function paintOf({ element, reading }: Shade): Paint {
     hash: hash(`${own}|${generated}|${text}${style.opacity}${style.filter}${style.rotate}${shape}`),
     filled: own !== '' || generated !== '' || NATIVE_WIDGETS.has(element.localName),
     picture: PICTURE_TAGS.has(element.localName),
+    shadow: own === '' ? 0 : shadowReach(style.boxShadow),
   };
+}
+
+/** A blur has all but faded at half its radius. */
+function shadowReach(boxShadow: string): number {
+  const reaches = [...boxShadow.matchAll(/(\S+)px (\S+)px (\S+)px (\S+)px(?! inset)/g)].map((lengths) => {
+    const [x = 0, y = 0, blur = 0, spread = 0] = lengths.slice(1).map(Number);
+    return Math.max(Math.abs(x), Math.abs(y)) + blur / 2 + spread;
+  });
+  return Math.ceil(Math.max(0, ...reaches));
 }
 
 function decorationOf(style: CSSStyleDeclaration): string {
