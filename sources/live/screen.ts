@@ -66,7 +66,7 @@ class Composer {
     if (reading.selection)
       screen.selection = { text: reading.selection.text, box: placed(reading.selection.box, place) };
     const focused = reading.focused === undefined ? undefined : probe.tree.get(reading.focused);
-    if (focused?.published) screen.focused_ref = focused.published.ref;
+    if (focused?.published && !focused.embedded) screen.focused_ref = focused.published.ref;
 
     for (const wire of reading.layout) {
       const { node: nodeId, endless, frame_box, clip: ownClip, ...rest } = wire;

@@ -116,6 +116,8 @@ export class Probe implements ProbeApi {
     const focused = focusedElement();
     const serial = this.#mirror.serial++;
     this.#pacer.refill();
+    // Work that is over by the time of the aftermath was still under way in this reading.
+    if (this.#work.report()) this.#watcher.aftermath.changed = true;
     return {
       serial,
       url: location.href,

@@ -43,11 +43,13 @@ export class WorkWatch {
     return (this.#ask(CAUSE) as Cause | undefined) ?? 'unknown';
   }
 
-  /** Tells Node all that is pending. */
-  report(): void {
+  /** Tells Node all that is pending, and returns whether there is any. */
+  report(): boolean {
     const loading: Work[] =
       document.readyState === 'complete' || this.#begun ? [] : [{ kind: 'navigation', detail: location.href }];
-    this.host.report([...loading, ...this.#scriptWork(), ...this.#animationWork()]);
+    const work = [...loading, ...this.#scriptWork(), ...this.#animationWork()];
+    this.host.report(work);
+    return work.length > 0;
   }
 
   /** The elements under an animation that the step does not wait for. */
