@@ -1,13 +1,8 @@
 import type { Writable } from 'node:stream';
-import { WriteStream } from 'node:tty';
-import { styleText } from 'node:util';
 import type { Observation } from '../model/observation.js';
 import { printable } from '../model/text.js';
+import { styled, styledByMark } from './colour.js';
 import { type SinkInput, writeLines } from './write-lines.js';
-
-type Style = Parameters<typeof styleText>[0];
-
-const STYLE_OF_MARK: Record<string, Style> = { '+ ': 'green', '- ': 'red', '~ ': 'yellow', '! ': 'magenta' };
 
 /** `step 1: text_only, 91.34% saved, confidence 0.95` */
 export function stepHeading({ step, route, reduction_pct, confidence }: Observation): string {
@@ -16,15 +11,12 @@ export function stepHeading({ step, route, reduction_pct, confidence }: Observat
 
 /** An observation for a person: a heading, the model's text, and where its images are. */
 export function formatObservation(observation: Observation, stream: Writable): string {
-  const coloured = stream instanceof WriteStream && stream.hasColors();
-  const paint = (style: Style | undefined, text: string): string =>
-    coloured && style ? styleText(style, text, { validateStream: false }) : text;
   // A user's operator may have put anything in the text, so it is made printable here too.
   const lines = observation.llm_observation.split('\n').map(printable);
   return [
-    paint('bold', stepHeading(observation)),
-    ...lines.map((line) => `  ${paint(STYLE_OF_MARK[line.slice(0, 2)], line)}`),
-    ...observation.images.map(({ path }) => `  ${paint('dim', `[${printable(path)}]`)}`),
+    styled('bold', stepHeading(observation), stream),
+    ...lines.map((line) => `  ${styledByMark(line, stream)}`),
+    ...observation.images.map(({ path }) => `  ${styled('dim', `[${printable(path)}]`, stream)}`),
   ].join('\n');
 }
 

@@ -38,3 +38,8 @@ export function fraction(text: string): number {
   if (value <= 1) return value;
   throw new InvalidArgumentError('Expected a share from 0 to 1, such as 0.9, or a percentage such as 90%.');
 }
+
+export function someText(text: string): string {
+  if (!text.trim()) throw new InvalidArgumentError('Expected some text.');
+  return text;
+}

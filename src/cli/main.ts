@@ -21,6 +21,14 @@ async function main(args: string[]): Promise<void> {
   await program.parseAsync(args, { from: 'user' });
 }
 
+/** agent-browser's users put `--session NAME` first, and an action's type is spelt with an underscore in a task. */
+function inUsualForm(args: string[]): string[] {
+  const [first = '', second] = args;
+  const inFront = first === '--session' && second !== undefined ? 2 : Number(first.startsWith('--session='));
+  if (inFront > 0) process.env.BD_SESSION = inFront === 2 ? second : first.slice('--session='.length);
+  return args.slice(inFront).map((arg, index) => (index === 0 ? arg.replace('_', '-') : arg));
+}
+
 function usageError(text: string): InputError {
   return new InputError(
     text
@@ -33,7 +41,7 @@ function usageError(text: string): InputError {
 // Writers learn of a closed pipe from their own callbacks. Unheard, the event would print a stack.
 for (const stream of [process.stdout, process.stderr]) stream.on('error', () => {});
 
-main(process.argv.slice(2)).catch((error: unknown) => {
+main(inUsualForm(process.argv.slice(2))).catch((error: unknown) => {
   if (error instanceof CommanderError) process.exitCode = error.exitCode === 0 ? 0 : 2;
   else reportFailure(error);
 });

@@ -21,7 +21,7 @@ export interface SessionFlags extends ChainFlags {
 
 export function withSessionFlags(command: Command): Command {
   command
-    .option('--run-id <id>', "the run folder's name (default: the task's id)")
+    .option('--run-id <id>', 'record a run of this name (default for a task: its id)')
     .option('--runs-dir <dir>', 'where run folders go', DEFAULT_RUNS_DIR)
     .option('--force', 'replace a run of the same name')
     .option('--headless', 'hide the browser (default)')

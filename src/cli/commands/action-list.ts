@@ -1,0 +1,22 @@
+/** Each is named as its action's type, with a hyphen for the underscore. */
+export const ACTION_COMMANDS = {
+  goto: ['<url>', 'go to a URL, a file, or a path on the same site'],
+  click: ['<target>', 'click an element, or point=X,Y'],
+  'double-click': ['<target>', 'double-click an element, or point=X,Y'],
+  hover: ['<target>', 'move the pointer over an element, or point=X,Y'],
+  type: ['<target> <text>', "replace a field's value"],
+  fill: ['<target> <text>', 'the same as type'],
+  select: ['<target> <option>', 'choose an option of a select, by label or value'],
+  press: ['<key>', 'press a key, such as Enter or Control+a'],
+  scroll: ['[direction] [pixels]', 'scroll down, up, left or right (default: down 600)'],
+  drag: ['<target> <to>', 'drag from one element or point=X,Y to another'],
+  upload: ['<target> <files...>', 'give files to a file input'],
+  dialog: ['<accept|dismiss> [text]', 'answer a confirm or a prompt'],
+  wait: ['[ms]', 'let time pass (default: 1000)'],
+  back: ['', 'go back a page'],
+  forward: ['', 'go forward a page'],
+  reload: ['', 'load the page again'],
+  'new-tab': ['[url]', 'open a tab'],
+  'switch-tab': ['<tab>', 'go to the tab of this number'],
+  'close-tab': ['[tab]', 'close a tab (default: the active one)'],
+} satisfies Record<string, [usage: string, summary: string]>;

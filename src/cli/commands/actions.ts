@@ -1,0 +1,80 @@
+import type { Command } from 'commander';
+import type { Action, ActionType } from '../../../model/action.js';
+import { InputError } from '../../../model/errors.js';
+import type { Point } from '../../../model/geometry.js';
+import { quoted } from '../../../model/text.js';
+import { type CallFlags, callSession, withCallFlags } from '../session-call.js';
+import { ACTION_COMMANDS } from './action-list.js';
+
+type Fields = Omit<Action, 'type'>;
+/** Makes an action's fields from a command's arguments, of which commander has checked the number. */
+type Reader = (args: string[], flags: { secret?: boolean; target?: string }) => Fields;
+
+const DIRECTIONS = ['down', 'up', 'right', 'left'];
+const DEFAULT_SCROLL = 600;
+
+const READERS: Partial<Record<ActionType, Reader>> = {
+  goto: ([url]) => ({ url }),
+  click: ([target]) => placeOf(target),
+  double_click: ([target]) => placeOf(target),
+  hover: ([target]) => placeOf(target),
+  type: ([target, text], { secret }) => ({ target, text, secret }),
+  select: ([target, text]) => ({ target, text }),
+  press: ([key], { target }) => ({ key, target }),
+  scroll: (args, { target }) => ({ ...movementOf(args), ...placeOf(target) }),
+  wait: ([ms]) => ({ amount: numberIn(ms, 'milliseconds') }),
+  dialog: ([answer, text], { secret }) => ({ accept: isAccepted(answer), text, secret }),
+  new_tab: ([url]) => ({ url }),
+  switch_tab: ([tab]) => ({ tab: numberIn(tab, 'the tab') }),
+  close_tab: ([tab]) => ({ tab: numberIn(tab, 'the tab') }),
+  drag: ([from, to]) => ({ ...placeOf(from), to: pointIn(to) ?? to }),
+  upload: ([target, ...files]) => ({ target, files }),
+};
+
+export function define(command: Command): void {
+  const name = command.name() as keyof typeof ACTION_COMMANDS;
+  const type = (name === 'fill' ? 'type' : name.replace('-', '_')) as ActionType;
+  const [usage] = ACTION_COMMANDS[name];
+  if (usage) command.arguments(usage);
+  if (type === 'type' || type === 'dialog') command.option('--secret', 'mask the text wherever it turns up');
+  if (type === 'press' || type === 'scroll') command.option('--target <target>', 'the element to do it in');
+  if (/target/.test(usage))
+    command.addHelpText('after', '\nA target is a ref (e12), a name as printed, or css=, text=, role= and so on.');
+  withCallFlags(command).action(() => {
+    const flags = command.opts<CallFlags & Parameters<Reader>[1]>();
+    return callSession({ command: 'act', action: { type, ...READERS[type]?.(command.args, flags) } }, flags);
+  });
+}
+
+function placeOf(target: string | undefined): Fields {
+  const point = pointIn(target);
+  return point ? { point } : { target };
+}
+
+function pointIn(target: string | undefined): Point | undefined {
+  if (!target?.startsWith('point=')) return undefined;
+  const [, x, y] = /^point=(\d+(?:\.\d+)?), ?(\d+(?:\.\d+)?)$/.exec(target) ?? [];
+  if (x === undefined) throw new InputError(`${quoted(target, 60)}: a point is written point=X,Y`);
+  return { x: Number(x), y: Number(y) };
+}
+
+function numberIn(text: string | undefined, what: string): number | undefined {
+  if (text === undefined) return undefined;
+  if (/^\d{1,9}$/.test(text)) return Number(text);
+  throw new InputError(`expected a whole number for ${what}, found ${quoted(text, 60)}`);
+}
+
+/** `down 300`, `up`, or a number of pixels by itself, negative for up. */
+function movementOf([first = 'down', second]: string[]): Fields {
+  if (/^-?\d{1,9}$/.test(first) && second === undefined) return { amount: Number(first) };
+  if (!DIRECTIONS.includes(first))
+    throw new InputError(`expected one of ${DIRECTIONS.join(', ')}, found ${quoted(first, 60)}`);
+  const pixels = numberIn(second, 'pixels') ?? DEFAULT_SCROLL;
+  const amount = first === 'up' || first === 'left' ? -pixels : pixels;
+  return first === 'left' || first === 'right' ? { amount, horizontal: true } : { amount };
+}
+
+function isAccepted(answer = ''): boolean {
+  if (answer === 'accept' || answer === 'dismiss') return answer === 'accept';
+  throw new InputError(`expected accept or dismiss, found ${quoted(answer, 60)}`);
+}

@@ -1,0 +1,10 @@
+import type { Command } from 'commander';
+import { interruptibly } from '../interrupt.js';
+import { type SessionFlags, sessionOptionsOf, withSessionFlags } from '../session-flags.js';
+
+export function define(command: Command): void {
+  withSessionFlags(command).action(async (flags: SessionFlags) => {
+    const [options, { serveMcp }] = await Promise.all([sessionOptionsOf(flags), import('../../mcp/serve.js')]);
+    await interruptibly((signal) => serveMcp(options, signal));
+  });
+}

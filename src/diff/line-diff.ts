@@ -1,0 +1,89 @@
+import { diffArrays } from 'diff';
+import { comparedPart, indentOf } from './snapshot-text.js';
+
+export interface LineDiff {
+  /** Each begins with `+ `, `- `, or two spaces for an unchanged line that a change stands under. */
+  lines: string[];
+  additions: number;
+  removals: number;
+  unchanged: number;
+}
+
+interface Entry {
+  mark: '+' | '-' | ' ';
+  text: string;
+}
+
+/** The positions of a line that both sides have. */
+type Pair = [before: number, after: number];
+
+/** The shortest diff takes time by the square of the edits. Past this many, a quick one is made. */
+const MOST_EDITS_SEARCHED = 1500;
+
+export function diffLines(before: readonly string[], after: readonly string[]): LineDiff {
+  const entries: Entry[] = [];
+  let [from, to] = [0, 0];
+  const ends: Pair = [before.length, after.length];
+  for (const [old, now] of [...commonLines(before.map(comparedPart), after.map(comparedPart)), ends]) {
+    for (const text of before.slice(from, old)) entries.push({ mark: '-', text });
+    for (const text of after.slice(to, now)) entries.push({ mark: '+', text });
+    for (const text of after.slice(now, now + 1)) entries.push({ mark: ' ', text });
+    [from, to] = [old + 1, now + 1];
+  }
+  const count = (mark: Entry['mark']): number => entries.filter((entry) => entry.mark === mark).length;
+  return { lines: changesInPlace(entries), additions: count('+'), removals: count('-'), unchanged: count(' ') };
+}
+
+function commonLines(before: string[], after: string[]): Pair[] {
+  // A line that only one side has cannot be common, and on two different pages that is most of them.
+  const [old, now] = [sharedWith(before, after), sharedWith(after, before)];
+  const changes = diffArrays(
+    old.map((position) => before[position]),
+    now.map((position) => after[position]),
+    { maxEditLength: MOST_EDITS_SEARCHED },
+  );
+  if (!changes) return firstMatches(before, after);
+  const pairs: Pair[] = [];
+  let [from, to] = [0, 0];
+  for (const { added, removed, count } of changes) {
+    for (let step = 0; step < count && !added && !removed; step++)
+      pairs.push([old[from + step], now[to + step]] as Pair);
+    if (!added) from += count;
+    if (!removed) to += count;
+  }
+  return pairs;
+}
+
+function sharedWith(lines: string[], others: string[]): number[] {
+  const known = new Set(others);
+  return lines.flatMap((line, position) => (known.has(line) ? position : []));
+}
+
+/** Pairs each line with its next occurrence, as long as that keeps the order. */
+function firstMatches(before: string[], after: string[]): Pair[] {
+  const places = new Map<string, number[]>();
+  for (const [position, line] of [...before.entries()].reverse()) {
+    if (places.get(line)?.push(position) === undefined) places.set(line, [position]);
+  }
+  const pairs: Pair[] = [];
+  for (const [position, line] of after.entries()) {
+    const left = places.get(line) ?? [];
+    const reached = pairs.at(-1)?.[0] ?? -1;
+    let match = left.pop();
+    while (match !== undefined && match <= reached) match = left.pop();
+    if (match !== undefined) pairs.push([match, position]);
+  }
+  return pairs;
+}
+
+/** The changed lines, each under the containers that it stands in. */
+function changesInPlace(entries: Entry[]): string[] {
+  const lines: string[] = [];
+  let unprinted: string[] = [];
+  for (const { mark, text } of entries) {
+    const around = unprinted.filter((line) => indentOf(line) < indentOf(text));
+    unprinted = mark === ' ' ? [...around, text] : [];
+    if (mark !== ' ') lines.push(...around.map((line) => `  ${line}`), `${mark} ${text}`);
+  }
+  return lines;
+}

@@ -1,0 +1,35 @@
+// Reads a snapshot's lines. They may come from a file that anyone has edited, so any text must do.
+
+/** Quoted text, a link's address, or a ref with the space after it. A quote that is never closed runs to the end. */
+const TOKEN = /"[^"\\]*(?:\\.[^"\\]*)*"?|\bhref [^\s"]+|\b([et]\d+\b ?)/gs;
+const PAGE_LINE = /^page "[^"\\]*(?:\\.[^"\\]*)*"/s;
+
+/** The lines that are not blank, however they are ended. */
+export function linesOfSnapshot(text: string): string[] {
+  return text
+    .split(/\r\n?|\n/)
+    .map((line) => line.trimEnd())
+    .filter(Boolean);
+}
+
+/** What is compared of a line: not its refs, which are new after a reload, and not the page's address. */
+export function comparedPart(line: string): string {
+  return PAGE_LINE.exec(line)?.[0] ?? line.replace(TOKEN, (token, ref) => (ref === undefined ? token : '')).trimEnd();
+}
+
+export function indentOf(line: string): number {
+  return line.search(/[^ ]|$/);
+}
+
+/** Without the lines that are only a role, such as `list`. What was under one moves out to its place. */
+export function withoutBareContainers(lines: readonly string[]): string[] {
+  const dropped: number[] = [];
+  return lines.flatMap((line, index) => {
+    const indent = indentOf(line);
+    while ((dropped.at(-1) ?? -1) >= indent) dropped.pop();
+    const opensContainer = indentOf(lines[index + 1] ?? '') > indent;
+    if (!opensContainer || !/^ *[a-z-]+$/.test(line)) return line.slice(Math.min(indent, 2 * dropped.length));
+    dropped.push(indent);
+    return [];
+  });
+}

@@ -1,0 +1,43 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { BrowserDeltaError } from '../../model/errors.js';
+import { quoted } from '../../model/text.js';
+import { wordsOf } from '../../operators/wording/gist.js';
+import { eachProbe, readFrame } from '../../sources/live/tab-reading.js';
+import type { Stage } from '../actions/stage.js';
+import { findScope } from '../actions/targets.js';
+import type { Session } from '../session/session.js';
+import { betweenSteps } from './between-steps.js';
+
+export interface WaitOptions {
+  waitUntil: 'load' | 'domcontentloaded' | 'networkidle';
+  /** A selector that must match something visible, or text that must be on the page. */
+  waitFor?: string;
+  /** For both together, in milliseconds. */
+  timeout: number;
+}
+
+const POLL_MS = 100;
+
+export async function waitForPage(session: Session, { waitUntil, waitFor, timeout }: WaitOptions): Promise<void> {
+  const deadline = performance.now() + timeout;
+  await betweenSteps(session, async (stage) => {
+    if (stage.tab.dialog) return;
+    const late = (what: string): BrowserDeltaError =>
+      new BrowserDeltaError(`${quoted(stage.source.secrets.mask(stage.tab.url), 200)} ${what} within ${timeout} ms`);
+    await stage.page.waitForLoadState(waitUntil, { timeout: Math.max(1, timeout) }).catch(() => {
+      throw late(`did not reach ${waitUntil}`);
+    });
+    while (waitFor !== undefined && !(await isOnPage(stage, waitFor))) {
+      if (performance.now() > deadline) throw late(`did not show ${quoted(waitFor, 100)}`);
+      stage.signal.throwIfAborted();
+      await sleep(POLL_MS);
+    }
+  });
+}
+
+async function isOnPage(stage: Stage, wanted: string): Promise<boolean> {
+  await eachProbe(stage.tab, (probe) => readFrame(probe, probe.since));
+  const tree = stage.source.checkpoints.publish(stage.tab);
+  if (tree && wordsOf(tree.children ?? []).includes(wanted)) return true;
+  return findScope(stage, wanted).then(Boolean, () => false);
+}

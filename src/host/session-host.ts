@@ -1,0 +1,110 @@
+import { statSync } from 'node:fs';
+import { fileURLToPath } from 'node:url';
+import type { Action } from '../../model/action.js';
+import { BrowserDeltaError, InputError, messageOf } from '../../model/errors.js';
+import type { Observation } from '../../model/observation.js';
+import { quoted } from '../../model/text.js';
+import { toUrl } from '../../sources/read-task.js';
+import { openSession } from '../session/open-session.js';
+import type { Session } from '../session/session.js';
+import type { SessionOptions } from '../session-options.js';
+
+/** Keeps at most one session for a caller that comes and goes: shell commands, or MCP tool calls. */
+export class SessionHost {
+  #session: Session | undefined;
+  #closing = new AbortController();
+  #lastTurn: Promise<unknown> = Promise.resolve();
+  #lostBecause: string | undefined;
+  #unread: Observation[] = [];
+
+  /** `howToOpen` ends the error for a call that finds no session. */
+  constructor(private readonly howToOpen: string) {}
+
+  get isOpen(): boolean {
+    return this.#session !== undefined;
+  }
+
+  get session(): Session {
+    if (this.#session) return this.#session;
+    if (this.#lostBecause !== undefined) throw new BrowserDeltaError(`${this.#lostBecause}: ${this.howToOpen}`);
+    throw new InputError(`no page is open: ${this.howToOpen}`);
+  }
+
+  /** Runs a call after those before it. All but `close` are made inside one. */
+  inTurn<T>(call: () => Promise<T>): Promise<T> {
+    const done = this.#lastTurn.then(call);
+    this.#lastTurn = done.catch(() => {});
+    return done;
+  }
+
+  /** Shows `address`, in the browser that is open or else in a new one. */
+  async open(address: string | undefined, options: SessionOptions): Promise<Observation | undefined> {
+    const url = address === undefined ? undefined : urlOf(address);
+    if (this.#session) return url ? this.act({ type: 'goto', url }) : this.#session.observe({ delta: false });
+    await this.start({ ...options, url });
+    return this.session.observe();
+  }
+
+  async start(options: SessionOptions): Promise<void> {
+    this.#lostBecause = undefined;
+    this.#unread = [];
+    const session = await openSession({ ...options, signal: this.#closing.signal });
+    this.#session = session;
+    session.observations$.subscribe({ error: (error: unknown) => this.#lose(session, error) });
+  }
+
+  async act(action: Action): Promise<Observation | undefined> {
+    const { session } = this;
+    try {
+      return await session.act(action.url ? { ...action, url: fileOrLink(action.url) } : action);
+    } catch (error) {
+      if (this.#lostBecause === undefined) throw error;
+      throw new BrowserDeltaError(`${this.#lostBecause}: ${this.howToOpen}`, { cause: error });
+    }
+  }
+
+  /** The next delta builds on these, so if their caller has gone they are owed to the next one. */
+  keepUnread(observations: Observation[]): void {
+    this.#unread.push(...observations);
+  }
+
+  /** Whatever is owed, and then this observation. */
+  withUnread(observation: Observation | undefined): Observation[] {
+    return [...this.#unread.splice(0), ...(observation ? [observation] : [])];
+  }
+
+  /** It does not wait for the call under way, which may be stuck. Resolves to whether a session was open. */
+  close(): Promise<boolean> {
+    this.#closing.abort(new BrowserDeltaError('the session was closed'));
+    return this.inTurn(async () => {
+      const session = this.#session;
+      this.#session = undefined;
+      this.#lostBecause = undefined;
+      this.#closing = new AbortController();
+      await session?.close();
+      return session !== undefined;
+    });
+  }
+
+  #lose(session: Session, error: unknown): void {
+    if (this.#session !== session) return;
+    this.#session = undefined;
+    this.#lostBecause = messageOf(error);
+    const closed = session.close().catch(() => {});
+    void this.inTurn(() => closed);
+  }
+}
+
+/** The URL for an address that a user gave, which may be a file. */
+export function urlOf(address: string): string {
+  const url = toUrl(address, ['.']);
+  if (url) return url;
+  throw new InputError(`${quoted(address, 200)} is no file, and a URL needs its scheme, such as https://`);
+}
+
+/** `/orders` and `/` are links from the open page, unless there is a file, and not a folder, of that name. */
+function fileOrLink(address: string): string {
+  const url = toUrl(address, ['.']) ?? address;
+  const isFolder = url !== address.trim() && url.startsWith('file:') && statSync(fileURLToPath(url)).isDirectory();
+  return isFolder ? address : url;
+}

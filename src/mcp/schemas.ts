@@ -1,0 +1,42 @@
+// A client sends these to its model with every request, so each word has to earn its place.
+import { z } from 'zod';
+import { ActionType, ObserveOptions } from '../../model/action.js';
+import { Point } from '../../model/geometry.js';
+
+const look = ObserveOptions.shape;
+
+export const OpenInput = z.strictObject({ url: z.string().optional().describe('URL or local file') });
+
+export const ActInput = z.strictObject({
+  type: ActionType.exclude(['observe', 'custom']),
+  target: z.string().optional().describe('ref (e12), name as printed, or css=, text=, role= selector'),
+  text: z.string().optional().describe('type: replaces the value; select: the option; dialog: the answer'),
+  key: z.string().optional().describe('press: Enter, Control+a'),
+  url: z.string().optional().describe('goto, new_tab'),
+  amount: z.number().optional().describe('scroll: pixels, negative for up; wait: ms'),
+  horizontal: z.boolean().optional().describe('scroll sideways'),
+  point: Point.optional().describe('viewport pixels, instead of target'),
+  to: z.union([z.string(), Point]).optional().describe('where drag ends'),
+  accept: z.boolean().optional().describe('dialog'),
+  files: z.array(z.string()).optional().describe('upload'),
+  tab: z.number().optional().describe('switch_tab, close_tab'),
+  secret: z.boolean().optional().describe('mask text from now on'),
+});
+
+/** The session checks that the numbers are whole. Saying so here would print the limits of an integer for each. */
+export const ObserveInput = z.strictObject({
+  find: look.find.describe('locate these words'),
+  selector: look.selector.describe('ref or CSS; expands what "…" left out'),
+  region: look.region,
+  detail: look.detail,
+  interactive: look.interactive.describe('controls only'),
+  depth: z.number().optional(),
+  maxTokens: z.number().optional().describe('0 for no limit'),
+  delta: look.delta.describe('false: the whole page'),
+  fullRefresh: look.fullRefresh,
+});
+
+export const ScreenshotInput = z.strictObject({
+  selector: z.string().optional().describe('one element: ref or CSS'),
+  fullPage: z.boolean().optional(),
+});

@@ -1,0 +1,50 @@
+import { type CallToolResult, McpServer, type ServerContext } from '@modelcontextprotocol/server';
+import { messageOf } from '../../model/errors.js';
+import type { Observation } from '../../model/observation.js';
+import { packageVersion } from '../cli/package-files.js';
+import type { SessionHost } from '../host/session-host.js';
+import type { SessionOptions } from '../session-options.js';
+import { nextStepAfter, observationResult, screenshotResult, text } from './results.js';
+import { ActInput, ObserveInput, OpenInput, ScreenshotInput } from './schemas.js';
+
+const OPEN = 'Open a page in the browser. Returns its text, with refs such as e12.';
+const ACT =
+  'Do one action. Waits for the page, then returns only what changed (+ added, - removed, ~ changed, ! event), ' +
+  'with images where text cannot tell it. No need to observe afterwards.';
+const OBSERVE = 'Look without acting. With no options, returns what changed since the last result.';
+const SCREENSHOT = 'A picture of the viewport. Costs far more tokens than observe.';
+
+export function toolServer(host: SessionHost, options: SessionOptions): McpServer {
+  const server = new McpServer({ name: 'browserdelta', version: packageVersion() });
+  const annotations = { readOnlyHint: true };
+  const step = ({ mcpReq }: ServerContext, take: () => Promise<Observation | undefined>): Promise<CallToolResult> =>
+    host.inTurn(async () => {
+      mcpReq.signal.throwIfAborted();
+      const observations = host.withUnread(await take());
+      if (mcpReq.signal.aborted) host.keepUnread(observations);
+      return observationResult(observations);
+    });
+
+  server.registerTool('open', { description: OPEN, inputSchema: OpenInput }, ({ url }, context) =>
+    step(context, () => host.open(url, options)).catch(failure),
+  );
+  server.registerTool('act', { description: ACT, inputSchema: ActInput }, (action, context) =>
+    step(context, () => host.act(action)).catch(failure),
+  );
+  server.registerTool('observe', { description: OBSERVE, inputSchema: ObserveInput, annotations }, (look, context) =>
+    step(context, () => host.act({ type: 'observe', options: look })).catch(failure),
+  );
+  server.registerTool('screenshot', { description: SCREENSHOT, inputSchema: ScreenshotInput, annotations }, (what) =>
+    host.inTurn(async () => screenshotResult(await host.session.screenshot(what))).catch(failure),
+  );
+  server.registerTool('close', { description: 'Close the browser.' }, async () => ({
+    content: [text((await host.close()) ? 'closed' : 'no page is open')],
+  }));
+  return server;
+}
+
+function failure(error: unknown): CallToolResult {
+  const message = messageOf(error);
+  const retry = message.startsWith('cannot open') ? [text('check the URL, and call open again')] : [];
+  return { content: [text(message), ...nextStepAfter(message), ...retry], isError: true };
+}

@@ -1,0 +1,26 @@
+import { spawn } from 'node:child_process';
+import fs from 'node:fs';
+import { fileURLToPath } from 'node:url';
+import { BrowserDeltaError } from '../../model/errors.js';
+import type { SessionAddress } from './address.js';
+
+/** Resolves once the new process listens, or has found that another one does. */
+export function startDaemon({ name, log }: SessionAddress): Promise<void> {
+  const errors = fs.openSync(log, 'a', 0o600);
+  // It must hold none of our streams, or `$(bd-flow open …)` would wait for it to end.
+  const child = spawn(process.execPath, [fileURLToPath(new URL('daemon-main.js', import.meta.url)), name], {
+    detached: true,
+    windowsHide: true,
+    stdio: ['ignore', errors, errors, 'ipc'],
+  });
+  fs.closeSync(errors);
+  return new Promise((resolve, reject) => {
+    const fail = (): void => reject(new BrowserDeltaError(`the background process did not start: see ${log}`));
+    child.once('error', fail).once('disconnect', fail);
+    child.once('message', () => {
+      resolve();
+      child.disconnect();
+      child.unref();
+    });
+  });
+}
