@@ -74,12 +74,17 @@ export function cheaperTelling(evidence: Evidence, changes: Change[], step: Step
     budget - costOf(opening) - costOf(closing),
     evidence.action.type === 'scroll',
   );
-  const text = joined([opening, body.lines.length > 0 ? body : passage(...quietLines(evidence)), closing]);
+  const text = joined([opening, body, passage(...(body.lines.length > 0 ? caveats : quietLines)(evidence)), closing]);
   if (body.lines.length > 0 && costOf(body) > fullViewCost(step.after.state)) {
     const whole = keyframeTelling(evidence, step, budget);
     if (costOf(whole.text) < costOf(text)) return whole;
   }
   return { kind: 'delta', text };
+}
+
+/** A dialog explains by itself why there was no picture. */
+function caveats({ pixels, before, after }: Evidence): string[] {
+  return pixels?.checked === false && !before.state.dialog && !after.state.dialog ? ['pixels unchecked'] : [];
 }
 
 /** "No change" is said only when the tree, the pixels and the events all agree. */

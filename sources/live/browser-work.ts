@@ -69,10 +69,10 @@ export class BrowserWork {
       on('Page.frameStartedNavigating').pipe(
         tap(
           ({ frameId, url, navigationType }) =>
-            !/samedocument/i.test(navigationType) && this.#startLoading(frameId, url),
+            !/samedocument/i.test(navigationType) && this.startLoading(frameId, url),
         ),
       ),
-      on('Page.frameStartedLoading').pipe(tap(({ frameId }) => this.#startLoading(frameId, detailOf(frameId)))),
+      on('Page.frameStartedLoading').pipe(tap(({ frameId }) => this.startLoading(frameId, detailOf(frameId)))),
       on('Page.frameStoppedLoading').pipe(tap(({ frameId }) => this.end(frameId))),
       on('Page.navigatedWithinDocument').pipe(
         tap(({ frameId }) => this.#open.get(frameId)?.timer && this.end(frameId)),
@@ -118,7 +118,7 @@ export class BrowserWork {
     );
   }
 
-  #startLoading(frameId: string, url: string): void {
+  startLoading(frameId: string, url: string): void {
     this.#start(frameId, { kind: 'navigation', detail: url });
     this.end(`refresh ${frameId}`);
   }

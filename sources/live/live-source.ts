@@ -7,6 +7,7 @@ import type { Obstacle, ProbeMessage, WirePatch } from '../probe/protocol.js';
 import { type Checkpoint, type CheckpointRole, Checkpoints } from './checkpoints.js';
 import { ignoreFailure } from './deadline.js';
 import type { FrameProbe } from './frame-probe.js';
+import type { Onlooker } from './onlooker.js';
 import { type PageScripts, pageScripts } from './page-scripts.js';
 import { type ScreenFrame, screencast, screenshot } from './screencast.js';
 import { Secrets } from './secrets.js';
@@ -17,6 +18,10 @@ export interface LiveOptions {
   /** Whether to follow timers and requests from the page's own world. */
   watchTimers: boolean;
   secrets?: readonly string[];
+  /** Given when someone else drives the browser. It opens and closes the steps, and chooses the active tab. */
+  onlooker?: Onlooker;
+  /** The source of an earlier connection to this browser, whose secrets hold and whose refs are not used again. */
+  earlier?: LiveSource;
 }
 
 type Untimed<Event> = Event extends unknown ? Omit<Event, 'time'> : never;
@@ -46,11 +51,11 @@ export class LiveSource {
 
   constructor(
     private readonly browser: CdpBrowser,
-    options: LiveOptions,
+    private readonly options: LiveOptions,
   ) {
-    this.#scripts = pageScripts(options.watchTimers);
-    this.secrets = new Secrets(options.secrets);
-    this.checkpoints = new Checkpoints(this.secrets);
+    this.#scripts = pageScripts(options.watchTimers, options.onlooker !== undefined);
+    this.secrets = options.earlier?.secrets ?? new Secrets(options.secrets);
+    this.checkpoints = options.earlier?.checkpoints ?? new Checkpoints(this.secrets);
   }
 
   get active(): TabWatch | undefined {
@@ -60,6 +65,11 @@ export class LiveSource {
   /** The prefix of the DOM events that the probes listen for. */
   get channel(): string {
     return this.#scripts.channel;
+  }
+
+  /** The name of the isolated world that the probes run in. */
+  get world(): string {
+    return this.#scripts.world;
   }
 
   /** Each tab as it becomes ready. */
@@ -74,7 +84,9 @@ export class LiveSource {
       this.#attached.error(error);
       this.#events.error(error);
     };
-    const frames$ = this.#active.pipe(switchMap((tab) => (tab ? screencast(tab.cdp.session) : EMPTY)));
+    const frames$ = this.#active.pipe(
+      switchMap((tab) => (tab ? screencast(tab.cdp.session, this.options.onlooker?.acknowledgeAfterMs) : EMPTY)),
+    );
     this.#subscription.add(frames$.subscribe((frame) => this.#onFrame(frame)));
     this.#subscription.add(this.browser.downloads$.subscribe((download) => this.#onDownload(download)));
     this.#subscription.add(this.browser.tabs$.subscribe({ next: (tab) => void this.#addTab(tab), error: fail }));
@@ -104,7 +116,9 @@ export class LiveSource {
     const tab = this.active;
     // A dialog holds up the page in the middle of the last action's work, which its answer carries on.
     const resumes = tab?.dialog !== undefined;
-    if (tab && !resumes) await this.unlessDialog(eachProbe(tab, (probe) => probe.call('begin'), BEGIN_MS));
+    // A probe that watches input has begun the step by itself.
+    if (tab && !resumes && !this.options.onlooker)
+      await this.unlessDialog(eachProbe(tab, (probe) => probe.call('begin'), BEGIN_MS));
     if (tab) {
       if (!resumes) tab.browserWork.clear();
       for (const probe of resumes ? [] : tab.probes.values()) probe.work = [];
@@ -153,11 +167,12 @@ export class LiveSource {
       }
       checkpoint = await this.checkpoints.make(tab, reading, role);
     }
-    this.#close(checkpoint ?? this.checkpoints.lastKnown(this.active, role));
+    this.close(checkpoint ?? this.checkpoints.lastKnown(this.active, role));
     return true;
   }
 
-  #close(checkpoint: Checkpoint): void {
+  /** Ends the step with this checkpoint. */
+  close(checkpoint: Checkpoint): void {
     const { state } = checkpoint.snapshot;
     const { active } = this;
     if (active?.dialog && this.#isHeldUp()) state.dialog = this.secrets.maskAll(active.dialog);
@@ -186,12 +201,13 @@ export class LiveSource {
       onClosed: (closed) => this.#removeTab(closed),
     });
     this.tabs.push(tab);
+    this.options.onlooker?.onTab(tab);
     await tab.attach();
     if (!this.tabs.includes(tab)) return;
     const opener = this.active;
     if (tab.id > 1) this.#report({ type: 'tab_opened', tab: tab.id, url: tab.url });
     // A tab that opens by itself does not take the agent away from its page.
-    if (!opener || this.#acting) this.activate(tab);
+    if (!opener || (this.#acting && !this.options.onlooker)) this.activate(tab);
     opener?.browserWork.end('tab');
     this.#attached.next(tab);
   }
@@ -207,6 +223,7 @@ export class LiveSource {
     else if (message.type === 'secret') this.secrets.addPartial(message.value);
     else if (message.type === 'intercepted') this.intercepted = message.by;
     else if (message.type === 'download') tab.browserWork.expect('download', 'download', message.url);
+    else if (message.type !== 'work') this.options.onlooker?.onInput(tab, probe, message);
     else {
       probe.work = message.work;
       this.#reportWork();
@@ -222,6 +239,7 @@ export class LiveSource {
     const moment = { time: Date.now(), step: this.#actions, idle: !this.#acting };
     for (const change of changes) this.checkpoints.noise.note(change, moment);
     this.checkpoints.transients.note(changes, moment.time);
+    this.options.onlooker?.onChanges(changes);
     const nodes = patch.nodes.map(({ id, fields, children, secret }) => ({
       id,
       children,
@@ -242,7 +260,9 @@ export class LiveSource {
     for (const key of ['download', 'tab']) this.active?.browserWork.end(key);
   }
 
-  #onFrame({ image }: ScreenFrame): void {
+  #onFrame(frame: ScreenFrame): void {
+    const { image } = frame;
+    this.options.onlooker?.onFrame(frame);
     if (!this.#acting) void this.checkpoints.motion.noteIdleFrame(image, Date.now());
     this.#emit(this.secrets.any ? { type: 'frame' } : { type: 'frame', image });
   }

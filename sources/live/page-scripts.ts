@@ -12,9 +12,9 @@ export interface PageScripts extends ProbeSettings {
 }
 
 /** The names are new each time, so that two sessions can watch one page and a page cannot guess them. */
-export function pageScripts(watchTimers: boolean): PageScripts {
+export function pageScripts(watchTimers: boolean, watchInput: boolean): PageScripts {
   const channel = randomUUID();
-  const settings = { channel, binding: `send_${channel.slice(0, 8)}` };
+  const settings = { channel, watchInput, binding: `send_${channel.slice(0, 8)}` };
   return {
     ...settings,
     world: `browserdelta-${randomUUID()}`,

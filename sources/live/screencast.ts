@@ -13,14 +13,15 @@ export interface ScreenFrame {
 }
 
 /** A tab's frames as lossless PNG, for as long as there is a subscriber. A still page sends none. */
-export function screencast(session: CdpSession): Observable<ScreenFrame> {
+export function screencast(session: CdpSession, acknowledgeAfterMs = ACKNOWLEDGE_AFTER_MS): Observable<ScreenFrame> {
   return defer(() => {
-    session.send('Page.startScreencast', { format: 'png' }).catch(ignoreFailure);
+    // Without `sendLastFrame`, the frame that ends a change is lost if it is drawn while others are unacknowledged.
+    session.send('Page.startScreencast', { format: 'png', sendLastFrame: true }).catch(ignoreFailure);
     return eventsOf(session, 'Page.screencastFrame').pipe(
       map(({ data, sessionId, metadata: { timestamp } }) => {
         setTimeout(
           () => session.send('Page.screencastFrameAck', { sessionId }).catch(ignoreFailure),
-          ACKNOWLEDGE_AFTER_MS,
+          acknowledgeAfterMs,
         ).unref();
         return { image: { base64: data }, drawnAt: timestamp === undefined ? undefined : timestamp * 1000 };
       }),

@@ -8,9 +8,13 @@ interface World {
 }
 
 /** Safe to repeat. A frame's first document may hand its window, and with it this world, on to the next. */
-export function install({ binding, channel }: ProbeSettings): void {
+export function install({ binding, channel, watchInput }: ProbeSettings): void {
   const world = globalThis as World;
   if (world.probe?.document === document) return;
   world.probe?.stop();
-  world.probe = new Probe(channel, (message) => (world[binding] as (payload: string) => void)(JSON.stringify(message)));
+  world.probe = new Probe(
+    channel,
+    (message) => (world[binding] as (payload: string) => void)(JSON.stringify(message)),
+    watchInput,
+  );
 }

@@ -5,6 +5,7 @@ import { queryAll } from './act/query.js';
 import { scrollBy } from './act/scroll.js';
 import { PICK } from './causes/channel.js';
 import { closest, focusedElement, idOf, rememberClosedRoot } from './flat-tree.js';
+import { InputWatch } from './input/input-watch.js';
 import { nodeIdOfText, wordsOf } from './mirror/lines.js';
 import { Mirror } from './mirror/mirror.js';
 import { Patcher } from './mirror/patcher.js';
@@ -41,6 +42,7 @@ export class Probe implements ProbeApi {
   readonly #aimer = new Aimer((element) => this.#wordsIn(element));
   readonly #watcher: Watcher;
   readonly #work: WorkWatch;
+  readonly #input: InputWatch | undefined;
   /** Elements that a selector has matched in this step, which need not be in the tree. */
   #matched = new Map<string, Element>();
   #picked: Element[] = [];
@@ -52,9 +54,12 @@ export class Probe implements ProbeApi {
 
   constructor(
     private readonly channel: string,
-    private readonly send: (message: ProbeMessage) => void,
+    private send: (message: ProbeMessage) => void,
+    watchInput: boolean,
   ) {
     const { signal } = this.#stopped;
+    // First, so that it sees each event before the watcher has marked anything.
+    this.#input = watchInput ? this.#watchInput() : undefined;
     this.#watcher = new Watcher(this.#mirror, {
       signal,
       cause: () => this.#work.cause(),
@@ -224,6 +229,10 @@ export class Probe implements ProbeApi {
     hideCaret(hidden);
   }
 
+  noteShown(since: number): void {
+    this.#input?.noteShown(since, this.#watcher.roots());
+  }
+
   stop(): void {
     this.#stopped.abort();
     this.#aimer.disarm();
@@ -260,6 +269,31 @@ export class Probe implements ProbeApi {
     );
   }
 
+  #watchInput(): InputWatch {
+    return new InputWatch({
+      signal: this.#stopped.signal,
+      send: (message) => this.send(message),
+      flush: () => this.flush(),
+      read: (since) => this.read(since),
+      begin: () => this.begin(),
+      nodeIdOf: (found) => {
+        const element = (found.closest('a, button') ? undefined : found.closest('label')?.control) ?? found;
+        const { nodes } = this.#match(element);
+        return this.#ownNodeId(element) ?? (nodes.length === 1 ? nodes[0] : undefined);
+      },
+      withholding: (task) => {
+        const [send, messages]: [typeof this.send, ProbeMessage[]] = [this.send, []];
+        this.send = (message) => messages.push(message);
+        try {
+          task();
+        } finally {
+          this.send = send;
+        }
+        return messages;
+      },
+    });
+  }
+
   #listen(): void {
     const options = { capture: true, passive: true, signal: this.#stopped.signal };
     this.#watcher.listen(window);
@@ -285,6 +319,7 @@ export class Probe implements ProbeApi {
   };
 
   readonly #pushSoon = (): void => {
+    this.#input?.reporter.noteChange();
     // Reading a document again and again as it is parsed would only slow it down.
     if (document.readyState === 'loading' || this.#stopped.signal.aborted) return;
     this.#pushTimer ??= setTimeout(() => this.flush(), this.#pacer.restMs);

@@ -3,6 +3,7 @@ import type { Box, Point, Size } from '../../model/geometry.js';
 import type { Work } from '../../model/happening.js';
 import type { LayoutEntry, ScrollPosition } from '../../model/layout.js';
 import type { NodeFields } from '../../model/tree.js';
+import type { InputMessage } from './input/protocol.js';
 
 /** Who made a change: the agent's action, the page's own background work, or nobody can tell. */
 export type Cause = 'action' | 'self' | 'unknown';
@@ -32,7 +33,8 @@ export type ProbeMessage =
   | { type: 'secret'; value: string }
   | { type: 'download'; url: string }
   /** A press was stopped because it would have landed on `by`, and not on its target. */
-  | { type: 'intercepted'; by: Obstacle };
+  | { type: 'intercepted'; by: Obstacle }
+  | InputMessage;
 
 /** As in the model, but with the id of a tree node in place of a ref, and in the frame's own coordinates. */
 export type WireLayoutEntry = Omit<LayoutEntry, 'ref'> & { node?: string; endless?: true; frame_box?: Box };
@@ -137,6 +139,8 @@ export interface ProbeApi {
   /** Scrolls the element into view unless all of it is there, and gives its box. */
   reveal(id: string): Box | undefined;
   hideCaret(hidden: boolean): void;
+  /** Reading `since` has been shown, and the reading that comes with the next input is to be taken against it. */
+  noteShown(since: number): void;
   stop(): void;
 }
 
@@ -145,4 +149,6 @@ export interface ProbeSettings {
   binding: string;
   /** The prefix of the DOM events between the probe and the script in the page's own world. */
   channel: string;
+  /** Whether someone else drives the page, so that the probe must report their input. */
+  watchInput: boolean;
 }

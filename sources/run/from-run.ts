@@ -5,6 +5,7 @@ import { type SnapshotFiles, StepRow } from '../../model/run.js';
 import { FORMAT_VERSION, type Transition } from '../../model/transition.js';
 import { chunksOf, type ReadOptions } from '../files.js';
 import { StepSource } from '../pacing/step-source.js';
+import { growingFile } from './growing-file.js';
 import { newErrors } from './rebuild-state.js';
 import { openRun } from './run-files.js';
 import { SnapshotReader, type StoredSnapshot } from './snapshot-reader.js';
@@ -17,7 +18,20 @@ export function fromRun(folder: string, { onWarning = process.emitWarning }: Rea
   return new StepSource(() => transitionsIn(folder, onWarning));
 }
 
-async function* transitionsIn(folder: string, warn: (message: string) => void): AsyncGenerator<Transition> {
+/** As `fromRun`, but at the end it waits for more steps, until the signal aborts and with that fails the stream. */
+export function followRun(
+  folder: string,
+  signal: AbortSignal,
+  warn: (message: string) => void,
+): StepSource<Transition> {
+  return new StepSource(() => transitionsIn(folder, warn, (file) => growingFile(file, signal)));
+}
+
+async function* transitionsIn(
+  folder: string,
+  warn: (message: string) => void,
+  chunksIn = chunksOf,
+): AsyncGenerator<Transition> {
   const { manifest, stepsFile, locate } = await openRun(folder);
   const snapshots = new SnapshotReader();
 
@@ -29,7 +43,7 @@ async function* transitionsIn(folder: string, warn: (message: string) => void): 
   }
 
   let lastStep = 0;
-  for await (const line of jsonLinesOf(chunksOf(stepsFile), stepsFile, warn)) {
+  for await (const line of jsonLinesOf(chunksIn(stepsFile), stepsFile, warn)) {
     const row = validated(StepRow, line);
     if (row.step <= lastStep) throw fieldError(line, ['step'], `${row.step} cannot follow step ${lastStep}`);
     lastStep = row.step;

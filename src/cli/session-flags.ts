@@ -12,6 +12,7 @@ export interface SessionFlags extends ChainFlags {
   runsDir: string;
   force?: boolean;
   headless?: boolean;
+  cdp?: string;
   viewport?: Size;
   deviceScale?: number;
   secret?: string[];
@@ -19,18 +20,23 @@ export interface SessionFlags extends ChainFlags {
   watchTimers: boolean;
 }
 
-export function withSessionFlags(command: Command): Command {
-  command
-    .option('--run-id <id>', 'record a run of this name (default for a task: its id)')
+/** Those that also hold for a browser that is only watched. */
+export function withRecordingFlags(command: Command, runIdHelp: string): Command {
+  return command
+    .option('--run-id <id>', runIdHelp)
     .option('--runs-dir <dir>', 'where run folders go', DEFAULT_RUNS_DIR)
     .option('--force', 'replace a run of the same name')
+    .option('--secret <value>', 'mask this value wherever it turns up; may be repeated', collected)
+    .option('--settle-cap <ms>', 'the longest that a step waits for the work it started (default: 5000)', wholeNumber);
+}
+
+export function withSessionFlags(command: Command): Command {
+  withRecordingFlags(command, 'record a run of this name (default for a task: its id)')
     .option('--headless', 'hide the browser (default)')
     .option('--no-headless', 'show the browser')
     .addOption(new Option('--runtime <name>', 'where the browser runs').choices(['local']).default('local'))
     .option('--viewport <WxH>', 'in CSS pixels (default: 1280x720)', viewportSize)
     .option('--device-scale <n>', 'device pixels to a CSS pixel (default: 1)', deviceScale)
-    .option('--secret <value>', 'mask this value wherever it turns up; may be repeated', collected)
-    .option('--settle-cap <ms>', 'the longest that a step waits for the work it started (default: 5000)', wholeNumber)
     .option('--no-watch-timers', "leave the page's own timers and requests unwrapped");
   return withChainFlags(command);
 }

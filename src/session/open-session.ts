@@ -1,5 +1,3 @@
-import { validatedArgument } from '../../model/input/validate.js';
-import { DEFAULT_MODEL, Settings } from '../../model/settings.js';
 import { defaultChain } from '../../operators/built-in.js';
 import { assertRunIsNew, createRun } from '../../sinks/run-folder/index.js';
 import { launch } from '../browser/launch.js';
@@ -8,6 +6,7 @@ import type { SessionOptions } from '../session-options.js';
 import { Driver } from './driver.js';
 import { LiveSession } from './live-session.js';
 import type { Session } from './session.js';
+import { settingsOf } from './settings.js';
 
 /** Starts a browser, opens `url` in it, and resolves once that page has settled. */
 export function openSession(options: SessionOptions = {}): Promise<Session> {
@@ -45,12 +44,4 @@ export async function startSession(
     await close();
     throw error;
   }
-}
-
-export function settingsOf({ model, maxTokens, ocr }: SessionOptions): Settings {
-  return validatedArgument(
-    Settings,
-    { model: model ?? (process.env.OPENAI_MODEL || DEFAULT_MODEL), max_tokens: maxTokens, ocr },
-    'the options',
-  );
 }

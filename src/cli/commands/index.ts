@@ -22,6 +22,7 @@ export const COMMANDS: Record<string, [summary: string, load: () => Promise<Comm
   record: ['run a task in a browser and save it as a run', () => import('./record.js')],
   compact: ['work out the observations of saved runs again', () => import('./compact.js')],
   pipe: ['send a run, or JSONL on stdin, through operators to JSONL on stdout', () => import('./pipe.js')],
+  tail: ['watch a browser that someone else drives, or a run as it is written', () => import('./tail.js')],
   eval: ["score how well saved runs' observations predict each next action", () => import('./eval.js')],
   agent: ['let a model work a page towards a goal, and save it as a run', () => import('./agent.js')],
 };

@@ -1,0 +1,191 @@
+import { Subscription } from 'rxjs';
+import type { Action } from '../../model/action.js';
+import { quoted } from '../../model/text.js';
+import { eventsOf } from '../cdp/port.js';
+import type { SocketTab } from '../cdp/socket-port.js';
+import type { FrameProbe } from '../live/frame-probe.js';
+import type { LiveSource } from '../live/live-source.js';
+import type { RawChange } from '../live/raw-tree.js';
+import type { ScreenFrame } from '../live/screencast.js';
+import type { TabWatch } from '../live/tab-watch.js';
+import type { InputMessage, Threshold } from '../probe/input/protocol.js';
+import { frameAt } from './frame-at.js';
+import { type Departure, departures, pointsOfNoReturn } from './navigations.js';
+import { OpenStep, type Sighted } from './open-step.js';
+import type { Boundary, Steps } from './steps.js';
+
+/** A change that comes this soon after a move of the pointer or the focus is taken to be its effect. */
+const APPROACH_MS = 600;
+const KEYFRAME: Action = { type: 'observe', options: { delta: false } };
+
+/** Works out from input, navigations, tabs and dialogs what someone else is doing, and makes a step of each action. */
+export class ActionWatch {
+  readonly #subscription = new Subscription();
+  #frame: { tab: TabWatch | undefined; frame: ScreenFrame } | undefined;
+  #approach: (Sighted & { time: number }) | undefined;
+  /** A navigation whose step waits for the last word of the page that is being left. */
+  #leaving: { tab: TabWatch; departure: Departure } | undefined;
+  #loaderId: string | undefined;
+
+  constructor(
+    private readonly source: LiveSource,
+    private readonly steps: Steps,
+  ) {}
+
+  stop(): void {
+    this.#subscription.unsubscribe();
+  }
+
+  onTab(tab: TabWatch): void {
+    const { source, steps } = this;
+    const { openedBy, url } = tab.cdp as SocketTab;
+    tab.url = url || tab.url;
+    this.#follow(tab);
+    if (!steps.open && steps.closedAt === undefined) this.#beginIn(tab, KEYFRAME);
+    else if (openedBy === 'driver' || !source.active) this.#beginIn(tab, { type: 'new_tab' });
+    else if (openedBy === 'page' ? steps.open?.presumed === false : isBlank(source.active)) source.activate(tab);
+  }
+
+  onInput(tab: TabWatch, probe: FrameProbe, message: InputMessage): void {
+    if (message.type === 'leaving') {
+      if (probe === tab.main) this.#depart(tab, message.before);
+    } else if (message.type === 'input') this.#onGesture(tab, { probe, gesture: message.gesture }, message.before);
+    else if (tab === this.source.active) this.#onApproach({ probe, gesture: message.gesture });
+  }
+
+  onChanges(changes: readonly RawChange[]): void {
+    const { noise } = this.source.checkpoints;
+    const nodesOf = (change: RawChange) =>
+      change.kind === 'fields' ? [change.node] : [...change.added, ...change.removed];
+    if (changes.flatMap(nodesOf).some((node) => !noise.isNoise(node))) this.#onNews();
+  }
+
+  onFrame(frame: ScreenFrame): void {
+    this.#frame = { tab: this.source.active, frame };
+  }
+
+  #follow(tab: TabWatch): void {
+    const { session } = tab.cdp;
+    const ifActive = (): void => {
+      if (tab === this.source.active && !this.#leaving) this.#onNews();
+    };
+    const subscriptions = [
+      departures(tab).subscribe((departure) => this.#onDeparture(tab, departure)),
+      pointsOfNoReturn(tab).subscribe(() => this.#depart(tab)),
+      eventsOf(session, 'Page.frameNavigated').subscribe(({ frame }) => frame.parentId ?? ifActive()),
+      eventsOf(session, 'Network.loadingFailed').subscribe((failure) => this.#onLoadingFailed(failure)),
+      eventsOf(session, 'Inspector.targetCrashed').subscribe(ifActive),
+      eventsOf(session, 'Page.javascriptDialogOpening').subscribe(() => this.#onNews()),
+      eventsOf(session, 'Page.javascriptDialogClosed').subscribe(({ result, userInput }) =>
+        this.#onAnswer(tab, result, userInput),
+      ),
+      session.events$.subscribe({ complete: () => this.#onClosing(tab) }),
+    ];
+    for (const subscription of subscriptions) this.#subscription.add(subscription);
+  }
+
+  #onGesture(tab: TabWatch, sighted: Sighted, before: Threshold | undefined): void {
+    const { source, steps } = this;
+    const { action } = sighted.gesture;
+    if (!before && steps.open?.carryOn(sighted, () => source.checkpoints.publish(tab))) {
+      steps.noteInput();
+      return;
+    }
+    // The release of a press whose step has closed.
+    if (!before && action.type === 'click') return;
+    if (tab !== source.active) this.#beginIn(tab, steps.closedAt ? { type: 'switch_tab', tab: tab.id } : KEYFRAME);
+    const step = new OpenStep(action, false, sighted);
+    this.#approach = undefined;
+    const { open } = steps;
+    if (open?.presumed && (!open.hasNews || open.isOn(sighted))) steps.begin(step);
+    else steps.closeAt(sighted.probe === tab.main ? this.#boundary(tab, before) : undefined, () => steps.begin(step));
+  }
+
+  #onApproach(sighted: Sighted): void {
+    const { steps } = this;
+    const { action } = sighted.gesture;
+    if (action.type !== 'scroll') this.#approach = { ...sighted, time: Date.now() };
+    else if (!steps.open) steps.begin(new OpenStep(action, true, sighted));
+    else {
+      if (steps.open.presumed) steps.open.carryOn(sighted, () => undefined);
+      steps.noteLife();
+    }
+  }
+
+  /** What changes while no step is open gets one of its own, or it would be put down to the next action. */
+  #onNews(): void {
+    const { steps } = this;
+    const cause = this.#approach && Date.now() - this.#approach.time < APPROACH_MS ? this.#approach : undefined;
+    if (!steps.open) steps.begin(new OpenStep(cause?.gesture.action ?? { type: 'wait' }, true, cause));
+    if (steps.open) steps.open.hasNews = true;
+    steps.noteLife();
+  }
+
+  #onDeparture(tab: TabWatch, departure: Departure): void {
+    // A popup's first address is its opener's doing, and a tab that is told where to open is one action.
+    const isFirst = isBlank(tab) && (tab.cdp as SocketTab).openedBy === 'page' && this.steps.open !== undefined;
+    if (isFirst || (isBlank(tab) && departure.url === 'about:blank')) return;
+    this.#leaving = { tab, departure };
+    if (tab !== this.source.active) this.#depart(tab);
+  }
+
+  #depart(tab: TabWatch, before?: Threshold): void {
+    if (this.#leaving?.tab !== tab) return;
+    const { source, steps } = this;
+    const { action, frameId, loaderId, url } = this.#leaving.departure;
+    this.#leaving = undefined;
+    if (steps.open?.presumed && !steps.open.hasNews) steps.open = undefined;
+    steps.closeAt(tab === source.active ? this.#boundary(tab, before) : undefined, () => {
+      this.#beginIn(tab, action);
+      this.#loaderId = loaderId;
+      tab.browserWork.startLoading(frameId, url);
+    });
+  }
+
+  #onLoadingFailed({
+    requestId,
+    errorText,
+    canceled,
+  }: {
+    requestId: string;
+    errorText: string;
+    canceled?: boolean;
+  }): void {
+    const { open } = this.steps;
+    // An error page from the server is still a page.
+    if (requestId !== this.#loaderId || canceled || errorText === 'net::ERR_HTTP_RESPONSE_CODE_FAILURE') return;
+    if (open?.action.url) open.error = `cannot open ${quoted(open.action.url, 200)}: ${errorText}`;
+  }
+
+  #onAnswer(tab: TabWatch, accept: boolean, text: string): void {
+    if (tab.dialog && tab.dialog.type !== 'alert')
+      this.#beginIn(tab, { type: 'dialog', accept, ...(text && { text }) });
+    // The tab has yet to hear of it, and when it does its work may look the same.
+    else queueMicrotask(() => this.steps.noteLife());
+  }
+
+  /** Comes while the tab's tree is still there. */
+  #onClosing(tab: TabWatch): void {
+    const { source, steps } = this;
+    if (tab !== source.active) return;
+    steps.closeAsKnown();
+    if (source.tabs.length > 1) steps.begin(new OpenStep({ type: 'close_tab', tab: tab.id }));
+  }
+
+  #beginIn(tab: TabWatch, action: Action): void {
+    const { source, steps } = this;
+    if (action !== KEYFRAME) steps.closeAsKnown();
+    if (tab !== source.active) source.activate(tab);
+    steps.begin(new OpenStep(action));
+  }
+
+  #boundary(tab: TabWatch, before: Threshold | undefined): Boundary | undefined {
+    // Only the main frame has been read, and another might show a secret that would not be painted over.
+    const frame = this.#frame?.tab === tab && tab.probes.size === 1 ? this.#frame.frame : undefined;
+    return before && { reading: before.reading, image: frameAt(before, frame) };
+  }
+}
+
+function isBlank({ url }: TabWatch): boolean {
+  return /^(about:blank|chrome:\/\/new-?tab)/.test(url);
+}

@@ -1,0 +1,68 @@
+import type { Protocol } from 'devtools-protocol';
+import { defer, filter, ignoreElements, map, merge, type Observable, tap } from 'rxjs';
+import type { Action } from '../../model/action.js';
+import { eventsOf } from '../cdp/port.js';
+import type { SocketTab } from '../cdp/socket-port.js';
+import type { TabWatch } from '../live/tab-watch.js';
+
+/** A navigation that the page did not ask for. */
+export interface Departure {
+  action: Action;
+  frameId: string;
+  loaderId: string;
+  url: string;
+}
+
+/** The main frame's navigations that come from outside the page: `goto`, `reload`, `back` and `forward`. */
+export function departures(tab: TabWatch): Observable<Departure> {
+  const { session, targetId } = tab.cdp as SocketTab;
+  return defer(() => {
+    let requested = false;
+    // The browser's own history has moved on by the time that it can be asked, so the way forward is remembered here.
+    let ahead: string[] = [];
+    const actionOf = ({ url, navigationType }: Protocol.Page.FrameStartedNavigatingEvent): Action => {
+      if (navigationType.startsWith('reload')) return { type: 'reload' };
+      if (!/^(history|restore)/.test(navigationType)) {
+        ahead = [];
+        return { type: 'goto', url };
+      }
+      const isForward = ahead.at(-1) === url;
+      ahead = isForward ? ahead.slice(0, -1) : [...ahead, tab.url];
+      return { type: isForward ? 'forward' : 'back' };
+    };
+    const inMain = <Event extends { frameId: string }>(events$: Observable<Event>): Observable<Event> =>
+      events$.pipe(filter(({ frameId }) => frameId === targetId));
+    const bookkeeping$ = merge(
+      inMain(eventsOf(session, 'Page.frameRequestedNavigation')).pipe(
+        tap(({ disposition }) => {
+          requested ||= disposition === 'currentTab';
+        }),
+      ),
+      inMain(eventsOf(session, 'Page.navigatedWithinDocument')).pipe(
+        tap(({ url }) => {
+          requested = false;
+          tab.url = url;
+        }),
+      ),
+    );
+    const started$ = inMain(eventsOf(session, 'Page.frameStartedNavigating')).pipe(
+      map((event) => {
+        const byPage = requested;
+        requested = false;
+        return { byPage, action: actionOf(event), ...event };
+      }),
+      filter(({ byPage }) => !byPage),
+    );
+    return merge(started$, bookkeeping$.pipe(ignoreElements()));
+  });
+}
+
+/** The signs that a document which is being left will say no more. */
+export function pointsOfNoReturn({ cdp: { session } }: TabWatch): Observable<unknown> {
+  return merge(
+    eventsOf(session, 'Network.requestWillBeSent').pipe(filter(({ type }) => type === 'Document')),
+    eventsOf(session, 'Runtime.executionContextsCleared'),
+    eventsOf(session, 'Page.navigatedWithinDocument'),
+    eventsOf(session, 'Page.frameStoppedLoading'),
+  );
+}

@@ -1,0 +1,145 @@
+import { type Observable, Subject } from 'rxjs';
+import type { ImageHandle } from '../../model/image.js';
+import type { CdpSocket } from '../cdp/socket.js';
+import type { Checkpoint } from '../live/checkpoints.js';
+import { ignoreFailure } from '../live/deadline.js';
+import type { LiveSource } from '../live/live-source.js';
+import { screenshot } from '../live/screencast.js';
+import { readTab, type TabReading } from '../live/tab-reading.js';
+import type { TabWatch } from '../live/tab-watch.js';
+import type { Reading } from '../probe/protocol.js';
+import type { OpenStep } from './open-step.js';
+import type { Activity, Due } from './steps-due.js';
+
+const SHOWN = { told: true, baseline: true };
+
+/** The active tab's main frame just before an input, and its picture if one is known to be of that moment. */
+export interface Boundary {
+  reading: Reading;
+  image: ImageHandle | undefined;
+}
+
+/** Opens and closes the steps of a browser that does not wait for us. At most one is open at a time. */
+export class Steps {
+  open: OpenStep | undefined;
+  /** When the last one closed. Nothing, until one has. */
+  closedAt: number | undefined;
+  readonly #activity = new Subject<Activity>();
+  readonly activity$: Observable<Activity> = this.#activity.asObservable();
+  /** Goes up with each input and each close, either of which outdates a reading that is under way. */
+  #inputs = 0;
+  #reading: { inputs: number; done: Promise<void> } | undefined;
+  #overdue: Due[] = [];
+  #closing: Promise<void> | undefined;
+
+  constructor(
+    private readonly source: LiveSource,
+    private readonly socket: CdpSocket,
+    private readonly onFault: (error: unknown) => void,
+  ) {}
+
+  /** Takes the place of any open step, whose changes become its own. */
+  begin(step: OpenStep): void {
+    const { source } = this;
+    const tab = source.active;
+    step.aim(tab && source.checkpoints.publish(tab), step.origin?.probe === tab?.main);
+    void source.beginAction(step.presumed ? 'wait' : step.action.type);
+    source.checkpoints.ledger.actedOn = step.targetRef;
+    this.open = step;
+    this.noteInput();
+  }
+
+  noteInput(): void {
+    this.#inputs++;
+    this.#overdue = [];
+    this.noteLife();
+  }
+
+  noteLife(): void {
+    this.#activity.next(this.open && { inputs: this.#inputs, busy: this.#isBusy(), quietMs: this.open.quietMs });
+  }
+
+  /** Closes any open step at once, on the tree as it was last sent. */
+  closeAsKnown(): void {
+    const step = this.#take();
+    if (step) this.#finish(this.source.checkpoints.lastKnown(this.source.active, SHOWN));
+  }
+
+  /** Closes any open step at the boundary, and calls `next` before any later event. */
+  closeAt(boundary: Boundary | undefined, next: () => void): void {
+    const tab = this.source.active;
+    if (this.open && boundary && tab?.main) {
+      const readings = new Map([[tab.main, boundary.reading]]);
+      void this.#closeOn(tab, { readings, image: boundary.image, touched: new Map(), changed: false }, next);
+    } else {
+      this.closeAsKnown();
+      next();
+    }
+  }
+
+  /** Reads the page, and closes the open step unless more has happened meanwhile. */
+  async closeIfAtRest(due: Due): Promise<void> {
+    const [tab, inputs] = [this.source.active, this.#inputs];
+    if (!this.open) return;
+    this.#overdue.push(due);
+    if (!tab || tab.crashed || tab.dialog) return this.closeAsKnown();
+    if (this.#reading?.inputs !== inputs) this.#reading = { inputs, done: this.#readAndClose(tab) };
+    await this.#reading.done;
+  }
+
+  async #readAndClose(tab: TabWatch): Promise<void> {
+    const { source } = this;
+    const inputs = this.#inputs;
+    const camera = (): Promise<ImageHandle> => screenshot(tab.cdp.session);
+    const reading = await source.unlessDialog(readTab(tab, camera, source.checkpoints.baselineProbe));
+    if (inputs !== this.#inputs) return;
+    this.#reading = undefined;
+    if (reading && tab === source.active && this.#mayClose(reading)) await this.#closeOn(tab, reading);
+    else if (this.#overdue.includes('cap')) this.closeAsKnown();
+    else this.noteLife();
+  }
+
+  /** Resolves when no step is in the middle of closing. */
+  async idle(): Promise<void> {
+    for (let awaited: Promise<void> | undefined; awaited !== this.#closing; await awaited) awaited = this.#closing;
+  }
+
+  #mayClose({ changed }: TabReading): boolean {
+    return this.#overdue.includes('cap') || (!this.#isBusy() && (!changed || this.#overdue.includes('restless')));
+  }
+
+  /** An alert is soon answered, whereas any other dialog is a question to the agent and so ends its step. */
+  #isBusy(): boolean {
+    const tab = this.source.active;
+    if (tab?.dialog) return tab.dialog.type === 'alert';
+    return tab !== undefined && !tab.crashed && (!tab.main || tab.work.length > 0);
+  }
+
+  async #closeOn(tab: TabWatch, reading: TabReading, next?: () => void): Promise<void> {
+    const { checkpoints } = this.source;
+    const close = async (): Promise<void> => {
+      this.#take();
+      this.#finish((await checkpoints.make(tab, reading, SHOWN)) ?? checkpoints.lastKnown(tab, SHOWN));
+      for (const probe of reading.readings.keys()) probe.call('noteShown', probe.since).catch(ignoreFailure);
+      next?.();
+    };
+    this.#closing = this.socket.hold(close).catch(this.onFault);
+    await this.#closing;
+  }
+
+  #take(): OpenStep | undefined {
+    const step = this.open;
+    if (!step) return undefined;
+    this.open = undefined;
+    const { action, result } = step.outcome(this.source.secrets);
+    const waited = action.type === 'wait' ? { amount: Date.now() - (this.closedAt ?? Date.now()) } : {};
+    this.source.endAction({ ...action, ...waited }, result);
+    this.noteInput();
+    return step;
+  }
+
+  #finish(checkpoint: Checkpoint): void {
+    this.closedAt = Date.now();
+    this.source.close(checkpoint);
+  }
+}

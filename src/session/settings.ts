@@ -1,0 +1,11 @@
+import { validatedArgument } from '../../model/input/validate.js';
+import { DEFAULT_MODEL, Settings } from '../../model/settings.js';
+import type { SessionOptions } from '../session-options.js';
+
+export function settingsOf({ model, maxTokens, ocr }: SessionOptions): Settings {
+  return validatedArgument(
+    Settings,
+    { model: model ?? (process.env.OPENAI_MODEL || DEFAULT_MODEL), max_tokens: maxTokens, ocr },
+    'the options',
+  );
+}

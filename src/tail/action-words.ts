@@ -1,0 +1,28 @@
+import type { Action } from '../../model/action.js';
+import type { Point } from '../../model/geometry.js';
+import { printable, quoted } from '../../model/text.js';
+
+const LONGEST = 100;
+
+/** An action in one line, for a person: `type "Email" "kim@example.com"`. */
+export function actionWords(action: Action): string {
+  const { type, target, point, to, text, key, url, amount, accept, tab, files, label } = action;
+  const words = [
+    type,
+    accept == null ? undefined : accept ? 'accepted' : 'dismissed',
+    key,
+    placeWords(target ?? point),
+    to ? `to ${placeWords(to)}` : undefined,
+    ...[text, label, ...(files ?? [])].map((it) => (it == null ? undefined : quoted(it, LONGEST))),
+    url,
+    amount == null ? undefined : `${amount} ${type === 'wait' ? 'ms' : 'px'}`,
+    tab,
+  ];
+  return printable(words.filter((word) => word != null).join(' '));
+}
+
+function placeWords(place: string | Point | null | undefined): string | undefined {
+  if (place == null) return undefined;
+  if (typeof place !== 'string') return `${Math.round(place.x)},${Math.round(place.y)}`;
+  return /^@?[et]\d+$/.test(place) ? place : quoted(place, LONGEST);
+}
