@@ -7,6 +7,7 @@ import { DEFAULT_RUNS_DIR, runFolder } from '../../model/run-paths.js';
 import { Settings } from '../../model/settings.js';
 import { FORMAT_VERSION, type Transition } from '../../model/transition.js';
 import { imagesToStore, observationLine, storeImages } from './files.js';
+import { replaceFiles } from './replace-files.js';
 import { StepStore } from './step-store.js';
 import { WriteQueue } from './write-queue.js';
 
@@ -34,6 +35,8 @@ export interface RunWriter {
   readonly folder: string;
   addTransition(transition: Transition): Promise<void>;
   addObservation(observation: Observation): Promise<void>;
+  /** Rewrites what run.json says of the run, as when a secret in it has become known. */
+  describe(description: Pick<RunOptions, 'startUrl' | 'metadata'>): Promise<void>;
   close(): Promise<void>;
 }
 
@@ -67,11 +70,13 @@ export async function createRun(options: RunOptions): Promise<RunWriter> {
         await storeImages(folder, imagesToStore(folder, observation));
         await fs.appendFile(path.join(folder, OBSERVATIONS_FILE), observationLine(observation));
       }),
+    describe: (description) =>
+      queue.add(() => replaceFiles(folder, { [MANIFEST_FILE]: manifestText({ ...options, ...description }) })),
     close: () => queue.flush(),
   };
 }
 
-async function layOut(folder: string, options: RunOptions): Promise<void> {
+function manifestText(options: RunOptions): string {
   const manifest: RunManifest = {
     format_version: FORMAT_VERSION,
     run_id: options.runId,
@@ -81,10 +86,15 @@ async function layOut(folder: string, options: RunOptions): Promise<void> {
     metadata: options.metadata ?? {},
     settings: Settings.parse(options.settings ?? {}),
   };
+  return `${JSON.stringify(manifest, null, 2)}\n`;
+}
+
+async function layOut(folder: string, options: RunOptions): Promise<void> {
+  const manifest = manifestText(options);
   if (options.force) await fs.rm(folder, { recursive: true, force: true });
   await fs.mkdir(folder, { recursive: true });
   // Exclusive, so that of two recorders that race for one id the second fails.
-  await fs.writeFile(path.join(folder, MANIFEST_FILE), `${JSON.stringify(manifest, null, 2)}\n`, { flag: 'wx' });
+  await fs.writeFile(path.join(folder, MANIFEST_FILE), manifest, { flag: 'wx' });
   await fs.writeFile(path.join(folder, STEPS_FILE), '');
   await fs.mkdir(path.join(folder, 'steps'));
 }

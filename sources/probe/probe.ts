@@ -384,6 +384,7 @@ export class Probe implements ProbeApi {
   }
 
   #wordsIn(element: Element): string {
+    this.flush();
     const shade = this.#mirror.shadeOf(element);
     const pieces = shade?.pieces ?? [];
     return oneLine(pieces.map((piece) => ('text' in piece ? piece.text : ` ${wordsOf([piece.node])} `)).join('')).slice(

@@ -14,7 +14,7 @@ import { type Screenshot, type ScreenshotOptions, takeScreenshot } from '../scre
 import type { ChainOperator } from '../session-options.js';
 import { ChainRunner } from './chain-runner.js';
 import type { Driver } from './driver.js';
-import { Recorder } from './recorder.js';
+import { type Describe, Recorder } from './recorder.js';
 import type { Session } from './session.js';
 
 /** Joins a driver's events to the operators and the run folder. */
@@ -56,8 +56,8 @@ export class LiveSession implements Session {
     });
   }
 
-  recordTo(run: RunWriter): void {
-    this.#recorder = new Recorder(run, this);
+  recordTo(run: RunWriter, describe?: Describe): void {
+    this.#recorder = new Recorder(run, this, describe);
   }
 
   observe(options?: ObserveOptions): Promise<Observation | undefined> {

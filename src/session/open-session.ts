@@ -33,12 +33,10 @@ export async function startSession(
     await driver.open(url, display);
     signal?.throwIfAborted();
     if (runId === undefined) return session;
+    const description = { startUrl: url ?? runtime.page.url(), metadata: options.metadata };
+    const masked = (): typeof description => driver.source.secrets.maskAll(description);
     // Only now, so that a run is not replaced by one that never started.
-    const described = driver.source.secrets.maskAll({
-      startUrl: url ?? runtime.page.url(),
-      metadata: options.metadata,
-    });
-    session.recordTo(await createRun({ runId, runsDir, force, settings, mode: runtime.mode, ...described }));
+    session.recordTo(await createRun({ runId, runsDir, force, settings, mode: runtime.mode, ...masked() }), masked);
     return session;
   } catch (error) {
     await close();

@@ -1,0 +1,79 @@
+import { expect, it } from 'vitest';
+import { refBefore, useLive } from '../../support/live.js';
+
+const live = useLive();
+
+/** A list that is drawn from `people`, by building it anew or by rewriting its elements in place. */
+const list = (how: 'anew' | 'in place', people = ['Ada', 'Bo', 'Cy']) => `<ul id="list"></ul><p id="out"></p><script>
+  let people = ${JSON.stringify(people)};
+  function draw() {
+    if (${how === 'anew'}) $('list').replaceChildren();
+    while ($('list').children.length > people.length) $('list').lastChild.remove();
+    while ($('list').children.length < people.length) $('list').insertAdjacentHTML('beforeend', '<li><p></p><button>Remove</button>');
+    people.forEach((name, index) => { const item = $('list').children[index]; item.firstChild.textContent = name;
+      item.lastChild.onclick = () => { $('out').textContent = 'Removed ' + name; }; });
+  }
+  draw();</script>`;
+const change = (script: string) => live.session.step(() => live.page.evaluate(script));
+const buttonOf = (name: string) => {
+  const items = live.last.after.state.tree.children.find(({ role }) => role === 'list').children;
+  return items.find(({ children }) => children[0].name === name).children[1].ref;
+};
+
+it('keeps a ref through a new rendering with an insert and a sort', async () => {
+  await live.visit(list('anew'));
+  const ref = buttonOf('Bo');
+  await change(`people = ['Dee', 'Cy', 'Bo', 'Ada']; draw()`);
+  expect(await live.click(ref)).toContain('Removed Bo');
+});
+
+it('retires a ref whose element now stands for another record, and prints its successor', async () => {
+  await live.visit(list('in place'));
+  const ref = buttonOf('Ada');
+  const { llm_observation } = await change('people.shift(); draw()');
+  const successor = buttonOf('Bo');
+  expect(llm_observation).toContain(successor);
+  expect(await live.fails({ type: 'click', target: ref })).toMatch(new RegExp(`${ref} .*stale.*${successor}`));
+  expect(await live.click(successor)).toContain('Removed Bo');
+});
+
+it('does so too when the agent has not seen the change', async () => {
+  await live.visit(list('in place'));
+  const ref = buttonOf('Ada');
+  await live.page.evaluate('people.reverse(); draw()');
+  expect(await live.fails({ type: 'click', target: ref })).not.toContain('Removed');
+});
+
+it('does not guess between equal records', async () => {
+  await live.visit(list('anew', ['Ada', 'Ada']));
+  const ref = buttonOf('Ada');
+  const { llm_observation } = await change('draw()');
+  expect(llm_observation).toContain(buttonOf('Ada'));
+  expect(await live.fails({ type: 'click', target: ref })).toContain('no longer on the page');
+});
+
+it('keeps the refs of a row whose status changes, and of a button that renames itself', async () => {
+  const keyframe = await live.visit(
+    `<table><tr><td>1013<td id="status">Open<td><button onclick="$('status').textContent = 'Paid'; this.textContent = 'Refund'">Pay</button><tr><td>1014<td>Sent<td><button>View</button></table>`,
+  );
+  const ref = refBefore(keyframe, '"Pay"');
+  expect(await live.click(ref)).toMatch(/1013.*"Open" → "Paid"/);
+  await live.click(ref);
+});
+
+it('refuses a ref whose name or heading changed unseen', async () => {
+  const keyframe = await live.visit(
+    '<button id="follow">Follow</button><section aria-label="Open"><h2 id="title">Invoice 12</h2><button>Void</button></section>',
+  );
+  await live.page.evaluate(`$('follow').textContent = 'Block'`);
+  expect(await live.fails({ type: 'click', target: refBefore(keyframe, '"Follow"') })).toContain('"Block"');
+  await live.page.evaluate(`$('title').textContent = 'Invoice 13'`);
+  expect(await live.fails({ type: 'click', target: refBefore(keyframe, '"Void"') })).toContain('Invoice 13');
+});
+
+it('never uses a ref again after a navigation', async () => {
+  const ref = refBefore(await live.visit('<button>Same</button>'), '"Same"');
+  await live.ok({ type: 'reload' });
+  expect(await live.fails({ type: 'click', target: ref })).toContain('no longer on the page');
+  expect(await live.fails({ type: 'click', target: 'e999999' })).toContain('there is no e999999');
+});
