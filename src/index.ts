@@ -10,6 +10,6 @@ export type { PageState } from '../model/state.js';
 export type { Transition } from '../model/transition.js';
 export type { TreeNode } from '../model/tree.js';
 export type { Screenshot, ScreenshotOptions } from './screenshot/screenshot.js';
-export { openSession } from './session/open-session.js';
+export { type AttachOptions, attach, openSession } from './session/open-session.js';
 export type { Session } from './session/session.js';
 export type { ChainOperator, SessionOptions } from './session-options.js';

@@ -8,6 +8,12 @@ export type ChainOperator = OperatorFunction<any, any>;
 export interface SessionOptions {
   /** The page to open. Without one the session starts on a blank page. */
   url?: string;
+  /** Uses the first tab of a browser that is running: a port, or an http, https, ws or wss URL. */
+  cdp?: string | number;
+  /** Where a browser is started. Default `local`. */
+  runtime?: 'local' | 'browserbase';
+  /** What carries out the actions. Default `playwright`. */
+  browser?: 'playwright' | 'agent-browser';
   /** Default true. */
   headless?: boolean;
   /** Default 1280x720. */

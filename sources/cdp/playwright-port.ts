@@ -1,4 +1,4 @@
-import type { BrowserContext, CDPSession, Download, Frame, Page } from 'playwright';
+import type { CDPSession, Download, Frame, Page } from 'playwright';
 import {
   catchError,
   concatMap,
@@ -13,15 +13,32 @@ import {
   Subject,
 } from 'rxjs';
 import { BrowserDeltaError } from '../../model/errors.js';
+import { within } from '../live/deadline.js';
 import type { CdpBrowser, CdpSession, CdpTab } from './port.js';
+
+/** A page under a dialog does not answer. */
+const DETACH_MS = 2000;
 
 export interface PlaywrightTab extends CdpTab {
   readonly page: Page;
 }
 
+export interface PlaywrightPort extends CdpBrowser {
+  /** Ends every session, and with them the scripts that they give each new document. */
+  detach(): Promise<void>;
+}
+
+type OpenSession = (target: Page | Frame) => Promise<CDPSession>;
+
 /** The CDP port over Playwright's own connection: `first`, and every page that opens in its context from now on. */
-export function playwrightPort(first: Page): CdpBrowser {
+export function playwrightPort(first: Page): PlaywrightPort {
   const context = first.context();
+  const sessions = new Set<CDPSession>();
+  const open: OpenSession = async (target) => {
+    const session = await context.newCDPSession(target);
+    sessions.add(session);
+    return session.once('close', () => sessions.delete(session));
+  };
   const pages$ = merge(from([first]), fromEvent(context, 'page') as Observable<Page>);
   const lost$ = fromEvent(context, 'close').pipe(
     map((): never => {
@@ -29,10 +46,8 @@ export function playwrightPort(first: Page): CdpBrowser {
     }),
   );
   return {
-    tabs$: merge(
-      pages$.pipe(concatMap((page) => defer(() => tabOf(context, page)).pipe(catchError(() => EMPTY)))),
-      lost$,
-    ),
+    detach: async () => void (await within(DETACH_MS, Promise.allSettled([...sessions].map((it) => it.detach())))),
+    tabs$: merge(pages$.pipe(concatMap((page) => defer(() => tabOf(open, page)).pipe(catchError(() => EMPTY)))), lost$),
     downloads$: pages$.pipe(
       mergeMap((page) => fromEvent(page, 'download') as Observable<Download>),
       map((download) => ({ filename: download.suggestedFilename(), url: download.url() })),
@@ -40,19 +55,19 @@ export function playwrightPort(first: Page): CdpBrowser {
   };
 }
 
-async function tabOf(context: BrowserContext, page: Page): Promise<PlaywrightTab> {
-  const session = sessionOf(await context.newCDPSession(page));
+async function tabOf(open: OpenSession, page: Page): Promise<PlaywrightTab> {
+  const session = sessionOf(await open(page));
   page.once('close', session.end);
-  return { page, session, frames$: frameSessions(context, page) };
+  return { page, session, frames$: frameSessions(open, page) };
 }
 
 /** Playwright has a session only for a frame in a process of its own, and a frame may move at any navigation. */
-function frameSessions(context: BrowserContext, page: Page): Observable<CdpSession> {
+function frameSessions(open: OpenSession, page: Page): Observable<CdpSession> {
   return defer(() => {
     const attached = new Map<Frame, ReturnType<typeof sessionOf>>();
     const attach = async (frame: Frame): Promise<CdpSession[]> => {
       if (!frame.parentFrame()) return [];
-      const raw = await context.newCDPSession(frame).catch(() => undefined);
+      const raw = await open(frame).catch(() => undefined);
       if (raw && attached.has(frame)) await raw.detach().catch(() => {});
       if (!raw || attached.has(frame)) return [];
       const session = sessionOf(raw);

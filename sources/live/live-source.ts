@@ -18,6 +18,8 @@ export interface LiveOptions {
   /** Whether to follow timers and requests from the page's own world. */
   watchTimers: boolean;
   secrets?: readonly string[];
+  /** Whether a confirm or prompt in this tab is the agent's to answer. By default every one is. */
+  awaitsAnswer?(tab: TabWatch): boolean;
   /** Given when someone else drives the browser. It opens and closes the steps, and chooses the active tab. */
   onlooker?: Onlooker;
   /** The source of an earlier connection to this browser, whose secrets hold and whose refs are not used again. */
@@ -188,8 +190,8 @@ export class LiveSource {
   }
 
   #isHeldUp(): boolean {
-    const type = this.active?.dialog?.type;
-    return type !== undefined && type !== 'alert';
+    const tab = this.active;
+    return tab?.dialog !== undefined && tab.dialog.type !== 'alert' && (this.options.awaitsAnswer?.(tab) ?? true);
   }
 
   async #addTab(cdp: CdpTab): Promise<void> {

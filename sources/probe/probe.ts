@@ -3,6 +3,7 @@ import { Aimer, type Target } from './act/aim.js';
 import { choose, fieldIn, focus, startTyping } from './act/edit.js';
 import { queryAll } from './act/query.js';
 import { scrollBy } from './act/scroll.js';
+import { selectorOf } from './act/selector.js';
 import { PICK } from './causes/channel.js';
 import { closest, focusedElement, idOf, rememberClosedRoot } from './flat-tree.js';
 import { InputWatch } from './input/input-watch.js';
@@ -229,11 +230,18 @@ export class Probe implements ProbeApi {
     hideCaret(hidden);
   }
 
+  selectorOf(id: string, kind: string): string | undefined {
+    const target = this.#target(id);
+    return target && selectorOf(target.element, kind);
+  }
+
   noteShown(since: number): void {
     this.#input?.noteShown(since, this.#watcher.roots());
   }
 
   stop(): void {
+    // A window that has been handed on to another document is still watched.
+    if (this.document === document) this.#work.release();
     this.#stopped.abort();
     this.#aimer.disarm();
     clearTimeout(this.#pushTimer);

@@ -139,6 +139,8 @@ export interface ProbeApi {
   /** Scrolls the element into view unless all of it is there, and gives its box. */
   reveal(id: string): Box | undefined;
   hideCaret(hidden: boolean): void;
+  /** For another program: a unique CSS selector for the element of this kind that the target is, labels or holds. */
+  selectorOf(id: string, kind: string): string | undefined;
   /** Reading `since` has been shown, and the reading that comes with the next input is to be taken against it. */
   noteShown(since: number): void;
   stop(): void;

@@ -1,5 +1,5 @@
 import type { Work } from '../../model/happening.js';
-import { ASK, BEGIN, BUSY_CHANGED, CAUSE, REPLY, WORK } from './causes/channel.js';
+import { ASK, BEGIN, BUSY_CHANGED, CAUSE, REPLY, STOP, WORK } from './causes/channel.js';
 import { tagOf } from './flat-tree.js';
 import type { Cause } from './protocol.js';
 
@@ -37,6 +37,11 @@ export class WorkWatch {
     this.#begun = true;
     this.#ask(BEGIN);
     this.#background = new WeakSet(this.#animations());
+  }
+
+  /** Has the page's own world put its timers and requests back as they were. */
+  release(): void {
+    this.#ask(STOP);
   }
 
   cause(): Cause {

@@ -7,6 +7,7 @@ import { quoted } from '../../model/text.js';
 import type { TreeNode } from '../../model/tree.js';
 import { eventsOf } from '../../sources/cdp/port.js';
 import { ignoreFailure } from '../../sources/live/deadline.js';
+import type { Typing } from '../../sources/probe/protocol.js';
 import { click } from './pointer.js';
 import { ActionFailure, describe, type Found, type Stage } from './stage.js';
 import { findTarget } from './targets.js';
@@ -26,13 +27,14 @@ const TYPING_FAILURES = {
   unfocusable: 'cannot take the focus; a dialog may be in the way',
 };
 
-async function findField(stage: Stage, target: string, suits?: (node: TreeNode) => boolean): Promise<Found> {
+export async function findField(stage: Stage, target: string, suits?: (node: TreeNode) => boolean): Promise<Found> {
   const found = await findTarget(stage, target, suits);
   stage.aimAt(found);
   return found;
 }
 
-export async function type(stage: Stage, action: Action): Promise<void> {
+/** Focuses the field and selects its text, or sets the value of one that takes no keys. */
+export async function readyToType(stage: Stage, action: Action): Promise<{ found: Found; typing: Typing }> {
   const text = action.text as string;
   const found = await findField(
     stage,
@@ -43,8 +45,14 @@ export async function type(stage: Stage, action: Action): Promise<void> {
   if (typing.status !== 'ready' && typing.status !== 'set')
     throw new ActionFailure(`${describe(found.node)} ${TYPING_FAILURES[typing.status]}`);
   stage.secret = typing.status === 'ready' && typing.secret ? 'yes' : 'no';
-  if (typing.status === 'set') return;
-  if (typing.secret && text) stage.source.secrets.add(text);
+  if (stage.secret === 'yes' && text) stage.source.secrets.add(text);
+  return { found, typing };
+}
+
+export async function type(stage: Stage, action: Action): Promise<void> {
+  const text = action.text as string;
+  const { typing } = await readyToType(stage, action);
+  if (typing.status !== 'ready') return;
   const { keyboard } = stage.page;
   if (text === '') return typing.empty ? undefined : keyboard.press('Delete');
   // Typed as keys, a line break would submit the form and a tab would leave the field.
@@ -55,7 +63,8 @@ export async function type(stage: Stage, action: Action): Promise<void> {
   await keyboard.type(characters.join(''));
 }
 
-export async function press(stage: Stage, action: Action): Promise<void> {
+/** Focuses the target, if there is one, and gives the key's name as browsers spell it. */
+export async function readyToPress(stage: Stage, action: Action): Promise<string> {
   const key = action.key as string;
   const found = action.target == null ? undefined : await findField(stage, action.target);
   if (found && !(await found.probe.call('focus', found.id)))
@@ -65,7 +74,12 @@ export async function press(stage: Stage, action: Action): Promise<void> {
       ? [...stage.tab.probes.values()].map((probe) => probe.call('focusIsSecret').catch(ignoreFailure))
       : [];
   stage.secret = (await Promise.all(answers)).includes(true) ? 'yes' : 'no';
-  await stage.page.keyboard.press(keyName(key)).catch((error: unknown) => {
+  return keyName(key);
+}
+
+export async function press(stage: Stage, action: Action): Promise<void> {
+  const key = action.key as string;
+  await stage.page.keyboard.press(await readyToPress(stage, action)).catch((error: unknown) => {
     if (!/Unknown key/.test(messageOf(error))) throw error;
     throw new ActionFailure(`there is no key ${quoted(key)}; keys are named as Enter, ArrowDown or Control+a`);
   });
@@ -117,12 +131,17 @@ export async function select(stage: Stage, action: Action): Promise<void> {
   throw new ActionFailure(`${field} ${why[choice.status]}`);
 }
 
-export async function upload(stage: Stage, action: Action): Promise<void> {
+export async function filesOf(action: Action): Promise<string[]> {
   const files = (action.files ?? []).map((file) => path.resolve(file));
   for (const [index, file] of files.entries()) {
     if (!(await fs.stat(file).catch(ignoreFailure))?.isFile())
       throw new ActionFailure(`there is no file ${quoted(action.files?.[index] ?? file)}`);
   }
+  return files;
+}
+
+export async function upload(stage: Stage, action: Action): Promise<void> {
+  const files = await filesOf(action);
   const { probe, id, node } = await findField(
     stage,
     action.target as string,

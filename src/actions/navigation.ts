@@ -8,7 +8,7 @@ import { ActionFailure, pageOf, type Stage } from './stage.js';
 const RESPONSE_MS = 30_000;
 const NEW_TAB_MS = 10_000;
 
-export async function goto(stage: Stage, url: string): Promise<void> {
+export function addressOf(stage: Stage, url: string): string {
   const address = URL.canParse(url)
     ? url
     : /^[/.?#]/.test(url) && URL.canParse(url, stage.tab.url)
@@ -17,8 +17,13 @@ export async function goto(stage: Stage, url: string): Promise<void> {
   if (address === undefined)
     throw new ActionFailure(`${quoted(url, 200)} is not a URL: it needs its scheme, such as https://`);
   if (address.startsWith('javascript:')) throw new ActionFailure('goto does not run javascript: URLs');
+  return address;
+}
+
+export async function goto(stage: Stage, url: string): Promise<void> {
+  const address = addressOf(stage, url);
   const { session } = stage.tab.cdp;
-  const reply = await within(RESPONSE_MS, session.send('Page.navigate', { url: address }));
+  const reply = await within(RESPONSE_MS, session.send('Page.navigate', { url: await stage.reach(address) }));
   if (!reply) await session.send('Page.stopLoading');
   if (reply?.isDownload) return;
   const reason = reply ? reply.errorText : `no answer in ${RESPONSE_MS / 1000} s`;

@@ -19,7 +19,7 @@ const INPUT_MS = 10_000;
 const UNTIMED = new Set<ActionType>(['goto', 'new_tab', 'wait', 'custom', 'observe']);
 const ALLOWED_UNDER_DIALOG = new Set<ActionType>(['dialog', 'observe', 'wait', 'close_tab']);
 
-const PERFORMERS: Record<ActionType, Performer> = {
+export const PERFORMERS: Record<ActionType, Performer> = {
   goto: (stage, { url }) => goto(stage, url as string),
   click: (stage, action) => click(stage, action),
   double_click: (stage, action) => click(stage, action, 2),

@@ -8,7 +8,7 @@ import { findByRef } from './by-ref.js';
 import { ActionFailure, describe, type Found, type Stage } from './stage.js';
 import { findTarget } from './targets.js';
 
-const DEFAULT_SCROLL = 600;
+export const DEFAULT_SCROLL = 600;
 const DRAG_MOVES = 8;
 const FRAME_MS = 2000;
 
@@ -73,7 +73,7 @@ export async function drag(stage: Stage, action: Action): Promise<void> {
   }
 }
 
-async function place(
+export async function place(
   stage: Stage,
   { target, point }: Action,
   purpose: Purpose,

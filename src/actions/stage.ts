@@ -32,6 +32,8 @@ export class Stage {
     readonly context: BrowserContext,
     /** Aborts when the session closes. */
     readonly signal: AbortSignal,
+    /** What the browser must open in order to show a URL of ours. */
+    readonly reach: (url: string) => Promise<string> = async (url) => url,
   ) {}
 
   get tab(): TabWatch {

@@ -1,4 +1,5 @@
 import type { Page } from 'playwright';
+import type { Performer } from '../actions/perform.js';
 import type { SessionOptions } from '../session-options.js';
 
 /** A page to drive, in a browser from wherever. */
@@ -6,6 +7,14 @@ export interface BrowserRuntime {
   page: Page;
   /** For run.json. */
   mode: 'local' | 'browserbase';
+  /** The page is the user's own, and their code goes on using it. */
+  borrowed?: boolean;
+  /** Where another program can connect. It may be a credential. */
+  cdpUrl?: string;
+  /** What this browser must open in order to show a URL of ours. */
+  reach?(url: string): Promise<string>;
+  /** Carries out the actions in our place. */
+  performer?: Performer;
   /** Gives the browser back: closes one that is ours, and leaves one that is not. */
   release(): Promise<void>;
 }

@@ -13,6 +13,8 @@ export interface SessionFlags extends ChainFlags {
   force?: boolean;
   headless?: boolean;
   cdp?: string;
+  runtime?: SessionOptions['runtime'];
+  browser?: SessionOptions['browser'];
   viewport?: Size;
   deviceScale?: number;
   secret?: string[];
@@ -34,7 +36,14 @@ export function withSessionFlags(command: Command): Command {
   withRecordingFlags(command, 'record a run of this name (default for a task: its id)')
     .option('--headless', 'hide the browser (default)')
     .option('--no-headless', 'show the browser')
-    .addOption(new Option('--runtime <name>', 'where the browser runs').choices(['local']).default('local'))
+    .option('--cdp <url>', 'use a running browser: a port, or an http, https, ws or wss URL')
+    .addOption(
+      new Option(
+        '--runtime <name>',
+        'where the browser runs (default: local, unless BROWSERBASE_ credentials are set)',
+      ).choices(['local', 'browserbase']),
+    )
+    .addOption(new Option('--browser <name>', 'what carries out the actions').choices(['playwright', 'agent-browser']))
     .option('--viewport <WxH>', 'in CSS pixels (default: 1280x720)', viewportSize)
     .option('--device-scale <n>', 'device pixels to a CSS pixel (default: 1)', deviceScale)
     .option('--no-watch-timers', "leave the page's own timers and requests unwrapped");
@@ -46,9 +55,17 @@ export async function sessionOptionsOf(flags: SessionFlags): Promise<SessionOpti
   const { runId, runsDir, force, headless, viewport, model, maxTokens, ocr, watchTimers } = flags;
   return {
     ...{ runId, runsDir, force, headless, viewport, model, maxTokens, ocr, watchTimers },
+    cdp: flags.cdp,
+    runtime: flags.runtime ?? defaultRuntime(flags),
+    browser: flags.browser,
     deviceScaleFactor: flags.deviceScale,
     secrets: flags.secret,
     settleCapMs: flags.settleCap,
     through: await loadChain(flags.through),
   };
+}
+
+function defaultRuntime({ cdp }: SessionFlags): SessionOptions['runtime'] {
+  const { BROWSERBASE_API_KEY: key, BROWSERBASE_CONNECT_URL: url } = process.env;
+  return cdp === undefined && (key || url) ? 'browserbase' : 'local';
 }

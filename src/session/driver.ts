@@ -1,18 +1,19 @@
-import type { Dialog } from 'playwright';
 import { concatMap, first, firstValueFrom, merge, type Observable, Subject } from 'rxjs';
 import { type Action, isScopedLook } from '../../model/action.js';
 import { BrowserDeltaError } from '../../model/errors.js';
 import type { SourceEvent } from '../../model/event.js';
 import { checkpointsDue, type SettleTiming } from '../../operators/settle/index.js';
-import { playwrightPort } from '../../sources/cdp/playwright-port.js';
+import { type PlaywrightPort, playwrightPort } from '../../sources/cdp/playwright-port.js';
 import type { CheckpointRole } from '../../sources/live/checkpoints.js';
 import { ignoreFailure } from '../../sources/live/deadline.js';
 import { LiveSource } from '../../sources/live/live-source.js';
+import type { TabWatch } from '../../sources/live/tab-watch.js';
 import { goto } from '../actions/navigation.js';
 import { type Performer, perform } from '../actions/perform.js';
-import { ActionFailure, Stage } from '../actions/stage.js';
+import { ActionFailure, pageOf, Stage } from '../actions/stage.js';
 import type { BrowserRuntime, Display } from '../browser/runtime.js';
 import type { SessionOptions } from '../session-options.js';
+import { Dialogs } from './dialogs.js';
 
 /** Where timers cannot be followed, a step waits for this much stillness instead. */
 const QUIET_MS = 100;
@@ -20,6 +21,8 @@ const QUIET_MS = 100;
 /** Does things to a browser, and has its source close each step when the work that it started is over. */
 export class Driver {
   readonly source: LiveSource;
+  readonly #port: PlaywrightPort;
+  readonly #dialogs: Dialogs;
   readonly #timing: SettleTiming;
   readonly #stopped = new AbortController();
 
@@ -27,20 +30,16 @@ export class Driver {
     private readonly runtime: BrowserRuntime,
     { watchTimers = true, secrets, settleCapMs }: SessionOptions,
   ) {
-    this.source = new LiveSource(playwrightPort(runtime.page), { watchTimers, secrets });
+    this.#port = playwrightPort(runtime.page);
+    this.#dialogs = new Dialogs(runtime);
+    const awaitsAnswer = (tab: TabWatch): boolean => this.#dialogs.isHeldOn(pageOf(tab));
+    this.source = new LiveSource(this.#port, { watchTimers, secrets, awaitsAnswer });
     this.#timing = { capMs: settleCapMs, quietMs: watchTimers ? 0 : QUIET_MS };
   }
 
   /** Opens the first page, and makes the checkpoint that the first step starts from. */
   async open(url: string | undefined, display: Display | undefined): Promise<void> {
     const { source } = this;
-    const context = this.runtime.page.context();
-    // With no listener Playwright would dismiss every dialog. An alert offers no choice, so it is accepted.
-    const onDialog = (dialog: Dialog): void => {
-      if (dialog.type() === 'alert') dialog.accept().catch(ignoreFailure);
-    };
-    context.on('dialog', onDialog);
-    this.#stopped.signal.addEventListener('abort', () => context.off('dialog', onDialog));
     if (display && display.deviceScaleFactor !== 1) {
       // A screenshot has the scale that its own CDP session has set.
       const metrics = { ...display.viewport, deviceScaleFactor: display.deviceScaleFactor, mobile: false };
@@ -76,19 +75,27 @@ export class Driver {
       baseline: !isScopedLook(action),
     });
     await source.beginAction(action.type);
-    const done = await perform(this.stage(), action, performer);
+    this.#dialogs.acting = action.type !== 'custom';
+    const done = await perform(this.stage(), action, performer ?? this.runtime.performer);
     source.endAction(done.action, done.result);
-    await closed;
+    await closed.finally(() => {
+      this.#dialogs.acting = false;
+    });
   }
 
   async stop(): Promise<void> {
     this.#stopped.abort();
-    await this.source.stop();
-    await this.runtime.release();
+    try {
+      await this.#dialogs.stop();
+      await this.source.stop();
+      if (this.runtime.borrowed) await this.#port.detach();
+    } finally {
+      await this.runtime.release();
+    }
   }
 
   stage(): Stage {
-    return new Stage(this.source, this.runtime.page.context(), this.#stopped.signal);
+    return new Stage(this.source, this.runtime.page.context(), this.#stopped.signal, this.runtime.reach);
   }
 
   #closeWhenSettled(events$: Observable<SourceEvent>, role: CheckpointRole): Promise<unknown> {

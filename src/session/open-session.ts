@@ -1,6 +1,8 @@
+import type { Page } from 'playwright';
+import { InputError } from '../../model/errors.js';
 import { defaultChain } from '../../operators/built-in.js';
 import { assertRunIsNew, createRun } from '../../sinks/run-folder/index.js';
-import { launch } from '../browser/launch.js';
+import { acquire } from '../browser/acquire.js';
 import { type BrowserRuntime, type Display, displayOf } from '../browser/runtime.js';
 import type { SessionOptions } from '../session-options.js';
 import { Driver } from './driver.js';
@@ -10,20 +12,35 @@ import { settingsOf } from './settings.js';
 
 /** Starts a browser, opens `url` in it, and resolves once that page has settled. */
 export function openSession(options: SessionOptions = {}): Promise<Session> {
-  return startSession(options, () => launch(options), displayOf(options));
+  return startSession(options, () => acquire(options), displayOf(options));
+}
+
+/** What is left to choose when the browser is the user's. */
+export type AttachOptions = Omit<
+  SessionOptions,
+  'cdp' | 'runtime' | 'browser' | 'headless' | 'viewport' | 'deviceScaleFactor'
+>;
+
+/** A session on your own Playwright page, in Chromium. Closing it leaves the page and its browser as they were. */
+export async function attach(page: Page, options: AttachOptions = {}): Promise<Session> {
+  if (typeof page?.context !== 'function') throw new InputError('attach needs a Playwright page');
+  if (page.isClosed()) throw new InputError('attach needs a page that is open');
+  const engine = page.context().browser()?.browserType().name() ?? 'chromium';
+  if (engine !== 'chromium') throw new InputError(`attach needs a page in Chromium, and not in ${engine}`);
+  return startSession(options, async () => ({ page, mode: 'local', borrowed: true, release: async () => {} }));
 }
 
 /** `display` is given for a browser whose screen is ours to set. */
 export async function startSession(
   options: SessionOptions,
-  acquire: () => Promise<BrowserRuntime>,
+  getRuntime: () => Promise<BrowserRuntime>,
   display?: Display,
 ): Promise<Session> {
   const { url, runId, runsDir, force, signal } = options;
   const settings = settingsOf(options);
   signal?.throwIfAborted();
   if (runId !== undefined) await assertRunIsNew({ runId, runsDir, force });
-  const runtime = await acquire();
+  const runtime = await getRuntime();
   const driver = new Driver(runtime, options);
   const session = new LiveSession(driver, options.through ?? defaultChain(), settings);
   const close = (): Promise<void> => session.close().catch(() => {});

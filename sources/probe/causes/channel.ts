@@ -9,4 +9,5 @@ export const PICK = ':pick';
 
 export const BEGIN = 'begin';
 export const CAUSE = 'cause';
+export const STOP = 'stop';
 export const WORK = 'work';

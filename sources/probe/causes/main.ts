@@ -1,6 +1,6 @@
 // The one script that runs in the page's own world. It wraps the ways in which a page puts work off until later, so
 // that a step can wait for exactly what its action started. Proxies keep each function looking as it did.
-import { ASK, BEGIN, BUSY_CHANGED, CAUSE, REPLY } from './channel.js';
+import { ASK, BEGIN, BUSY_CHANGED, CAUSE, REPLY, STOP } from './channel.js';
 import { type Job, Ledger } from './ledger.js';
 
 const LONGEST_TIMER_MS = 1000;
@@ -30,10 +30,22 @@ const nativeTimeout = setTimeout.bind(window);
 type Arguments = any[];
 type Native = (...args: Arguments) => unknown;
 
+/** Puts back each native that is still as we left it. */
+let unwrap = (): void => {};
+
+function replace<Owner, Name extends keyof Owner>(owner: Owner, name: Name, proxy: Owner[Name]): void {
+  const [native, unwrapOthers] = [owner[name], unwrap];
+  owner[name] = proxy;
+  unwrap = () => {
+    if (owner[name] === proxy) owner[name] = native;
+    unwrapOthers();
+  };
+}
+
 function wrap(owner: object, name: string, call: (native: Native, self: unknown, args: Arguments) => unknown): void {
   const methods = owner as Record<string, Native>;
   const native = methods[name];
-  if (native) methods[name] = new Proxy(native, { apply: call });
+  if (native) replace(methods, name, new Proxy(native, { apply: call }));
 }
 
 function on(
@@ -77,7 +89,8 @@ export function install(channel: string): void {
     if (detail === BEGIN) {
       ledger.beginStep();
       listenForInput();
-    } else send(REPLY, detail === CAUSE ? ledger.cause : ledger.work);
+    } else if (detail === STOP) unwrap();
+    else send(REPLY, detail === CAUSE ? ledger.cause : ledger.work);
   });
   watchTimers(ledger);
   watchCallbacks(ledger, 'requestAnimationFrame', 'cancelAnimationFrame');
@@ -175,15 +188,19 @@ function watchRequests(ledger: Ledger): void {
     return apply(native, self, args);
   });
   const inFlight = new WeakMap<object, Job>();
-  window.XMLHttpRequest = new Proxy(XMLHttpRequest, {
-    construct(native, args, subclass) {
-      const request = construct(native, args, subclass);
-      // Added first, so that it runs before the page's own listeners.
-      on(request, 'readystatechange', () => apply(weakGet, inFlight, [request])?.resume());
-      on(request, 'loadend', () => apply(weakGet, inFlight, [request])?.end());
-      return request;
-    },
-  });
+  replace(
+    window,
+    'XMLHttpRequest',
+    new Proxy(XMLHttpRequest, {
+      construct(native, args, subclass) {
+        const request = construct(native, args, subclass);
+        // Added first, so that it runs before the page's own listeners.
+        on(request, 'readystatechange', () => apply(weakGet, inFlight, [request])?.resume());
+        on(request, 'loadend', () => apply(weakGet, inFlight, [request])?.end());
+        return request;
+      },
+    }),
+  );
   wrap(XMLHttpRequest.prototype, 'send', (native, self, args) => {
     const job = startRequest(apply(weakGet, opened, [self]) ?? '');
     apply(weakGet, inFlight, [self])?.end();
@@ -218,21 +235,29 @@ function watchMessages(ledger: Ledger): void {
     }
     return apply(native, self, args);
   };
-  window.MessageChannel = new Proxy(MessageChannel, {
-    construct(native, args, subclass) {
-      const channel = construct(native, args, subclass) as MessageChannel;
-      expectAnswers(channel.port1, channel.port2);
-      expectAnswers(channel.port2, channel.port1);
-      return channel;
-    },
-  });
-  window.Worker = new Proxy(Worker, {
-    construct(native, args, subclass) {
-      const worker = construct(native, args, subclass);
-      expectAnswers(worker, worker);
-      return worker;
-    },
-  });
+  replace(
+    window,
+    'MessageChannel',
+    new Proxy(MessageChannel, {
+      construct(native, args, subclass) {
+        const channel = construct(native, args, subclass) as MessageChannel;
+        expectAnswers(channel.port1, channel.port2);
+        expectAnswers(channel.port2, channel.port1);
+        return channel;
+      },
+    }),
+  );
+  replace(
+    window,
+    'Worker',
+    new Proxy(Worker, {
+      construct(native, args, subclass) {
+        const worker = construct(native, args, subclass);
+        expectAnswers(worker, worker);
+        return worker;
+      },
+    }),
+  );
   wrap(MessagePort.prototype, 'postMessage', post('message', 50));
   wrap(Worker.prototype, 'postMessage', post('worker', LONGEST_TIMER_MS));
 }

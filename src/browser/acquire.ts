@@ -1,0 +1,33 @@
+import { z } from 'zod';
+import { InputError } from '../../model/errors.js';
+import { validatedArgument } from '../../model/input/validate.js';
+import { Endpoint } from '../../sources/cdp/endpoint.js';
+import type { SessionOptions } from '../session-options.js';
+import { withAgentBrowser } from './agent-browser/index.js';
+import { browserbase } from './browserbase.js';
+import { connect } from './connect.js';
+import { launch, launchWithPort } from './launch.js';
+import { type BrowserRuntime, displayOf } from './runtime.js';
+
+const Choices = z.object({
+  runtime: z.enum(['local', 'browserbase']).optional(),
+  browser: z.enum(['playwright', 'agent-browser']).optional(),
+});
+
+/** The browser that the options ask for. */
+export function acquire(options: SessionOptions): Promise<BrowserRuntime> {
+  const { runtime, browser } = validatedArgument(
+    Choices,
+    { runtime: options.runtime, browser: options.browser },
+    'the options',
+  );
+  const { cdp, viewport } = options;
+  if (cdp !== undefined && runtime === 'browserbase')
+    throw new InputError('a CDP address and the browserbase runtime name two browsers: give one');
+  const reach = (): Promise<BrowserRuntime> => {
+    if (cdp !== undefined) return connect(new Endpoint(cdp), viewport);
+    if (runtime === 'browserbase') return browserbase(displayOf(options).viewport);
+    return browser === 'agent-browser' ? launchWithPort(options) : launch(options);
+  };
+  return browser === 'agent-browser' ? withAgentBrowser(reach) : reach();
+}

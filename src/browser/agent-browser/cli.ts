@@ -1,0 +1,97 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import fs from 'node:fs';
+import { createRequire } from 'node:module';
+import os from 'node:os';
+import path from 'node:path';
+import { text } from 'node:stream/consumers';
+import { z } from 'zod';
+import { BrowserDeltaError } from '../../../model/errors.js';
+import { printable } from '../../../model/text.js';
+import { ActionFailure } from '../../actions/stage.js';
+import { isProgram } from '../find-chromium.js';
+
+/** Should we be killed, its background process ends by itself. A later command starts it again. */
+const IDLE_TIMEOUT_MS = 5 * 60 * 1000;
+const COMMAND_MS = 60_000;
+
+const Outcome = z.object({ success: z.boolean(), error: z.string().nullish() });
+const Reply = z.union([z.array(Outcome), Outcome.transform((outcome) => [outcome])]);
+
+export type Command = string[];
+
+/** The program and its first arguments: the working folder's own package, or else the one on PATH. */
+export function findAgentBrowser(): [string, ...string[]] {
+  try {
+    return [process.execPath, createRequire(path.resolve('index.js')).resolve('agent-browser/bin/agent-browser.js')];
+  } catch {
+    const name = process.platform === 'win32' ? 'agent-browser.cmd' : 'agent-browser';
+    const folders = (process.env.PATH ?? '').split(path.delimiter).filter(Boolean);
+    const found = folders.map((folder) => path.join(folder, name)).find(isProgram);
+    if (found) return [found];
+    throw new BrowserDeltaError('agent-browser is not installed: run `npm install agent-browser`, or put it on PATH');
+  }
+}
+
+/** A session of our own in the agent-browser CLI. Commands go by stdin and the address by environment, out of `ps`. */
+export class AgentBrowserCli {
+  readonly #env: NodeJS.ProcessEnv;
+  /** For its socket, and for the files that it leaves behind. */
+  readonly #folder = fs.mkdtempSync(path.join(os.tmpdir(), 'bd-agent-'));
+
+  constructor(
+    private readonly program: [string, ...string[]],
+    private readonly cdpUrl: string,
+  ) {
+    this.#env = {
+      ...process.env,
+      AGENT_BROWSER_CDP: cdpUrl,
+      AGENT_BROWSER_SESSION: 'browserdelta',
+      AGENT_BROWSER_SOCKET_DIR: this.#folder,
+      AGENT_BROWSER_IDLE_TIMEOUT_MS: String(IDLE_TIMEOUT_MS),
+      AGENT_BROWSER_NO_AUTO_DIALOG: '1',
+      AGENT_BROWSER_NO_VERSION_CHECK: '1',
+    };
+  }
+
+  /** Stops at the first command that fails. */
+  async run(...commands: Command[]): Promise<void> {
+    const { stdout, stderr } = await this.#call(['batch', '--bail', '--json'], JSON.stringify(commands));
+    const outcomes = Reply.safeParse(parsed(stdout)).data;
+    if (outcomes?.every(({ success }) => success)) return;
+    const reason = outcomes?.find(({ success }) => !success)?.error ?? (stderr.trim() || 'it gave no answer');
+    const [line = ''] = reason
+      .replaceAll(this.cdpUrl, 'the browser')
+      .replace(/\bwss?:\/\/\S+/g, 'the browser')
+      .split('\n');
+    throw new ActionFailure(`agent-browser: ${printable(line)}`);
+  }
+
+  /** Ends its background process, and leaves the browser running. */
+  async close(): Promise<void> {
+    await this.#call(['close'], '').catch(() => {});
+    await fs.promises.rm(this.#folder, { recursive: true, force: true, maxRetries: 5 });
+  }
+
+  async #call(args: string[], input: string): Promise<{ stdout: string; stderr: string }> {
+    const [program, ...first] = this.program;
+    // Windows runs a .cmd file only through its shell. The arguments are constants.
+    const shell = program.endsWith('.cmd');
+    const child = spawn(shell ? `"${program}"` : program, [...first, ...args], {
+      env: this.#env,
+      shell,
+      timeout: COMMAND_MS,
+    });
+    child.stdin.on('error', () => {}).end(input);
+    const [stdout, stderr] = await Promise.all([text(child.stdout), text(child.stderr), once(child, 'close')]);
+    return { stdout, stderr };
+  }
+}
+
+function parsed(json: string): unknown {
+  try {
+    return JSON.parse(json);
+  } catch {
+    return undefined;
+  }
+}

@@ -1,0 +1,80 @@
+import type { Action, ActionType } from '../../../model/action.js';
+import type { Point } from '../../../model/geometry.js';
+import { filesOf, findField, readyToPress, readyToType } from '../../actions/fields.js';
+import { addressOf } from '../../actions/navigation.js';
+import { DEFAULT_SCROLL, place } from '../../actions/pointer.js';
+import type { Found, Stage } from '../../actions/stage.js';
+import type { Command } from './cli.js';
+
+/** Finds the target as for any action, and words the rest for agent-browser. Nothing, if it cannot reach the target. */
+type Translation = (stage: Stage, action: Action) => Promise<Command[] | undefined>;
+
+const DRAG_STEPS = '8';
+const PRESS: Command[] = [
+  ['mouse', 'down'],
+  ['mouse', 'up'],
+];
+
+const moveTo = ({ x, y }: Point): Command => ['mouse', 'move', String(Math.round(x)), String(Math.round(y))];
+
+/** Selectors reach neither into frames nor into shadow roots. */
+async function selectorOf(stage: Stage, found: Found | undefined, kind: string): Promise<string | undefined> {
+  return found && found.probe === stage.tab.main ? found.probe.call('selectorOf', found.id, kind) : undefined;
+}
+
+export const TRANSLATIONS: Partial<Record<ActionType, Translation>> = {
+  goto: async (stage, { url }) => [['open', await stage.reach(addressOf(stage, url as string))]],
+  reload: async () => [['reload']],
+  hover: async (stage, action) => [moveTo((await place(stage, action, 'hover')).point)],
+  click: async (stage, action) => [moveTo((await place(stage, action, 'press')).point), ...PRESS],
+
+  async double_click(stage, action) {
+    const selector = await selectorOf(stage, (await place(stage, action, 'press')).found, '*');
+    return selector ? [['dblclick', selector]] : undefined;
+  },
+
+  async drag(stage, action) {
+    const { to } = action;
+    const end = typeof to === 'string' ? (await place(stage, { type: 'hover', target: to }, 'hover')).point : to;
+    const { point } = await place(stage, action, 'press');
+    return [moveTo(point), ['mouse', 'down'], [...moveTo(end as Point), '--steps', DRAG_STEPS], ['mouse', 'up']];
+  },
+
+  async scroll(stage, action) {
+    const amount = Math.round(action.amount ?? DEFAULT_SCROLL);
+    if (action.target != null || action.point != null) {
+      const by = action.horizontal ? [0, amount] : [amount, 0];
+      return [moveTo((await place(stage, action, 'hover')).point), ['mouse', 'wheel', ...by.map(String)]];
+    }
+    const [backward, forward] = action.horizontal ? ['left', 'right'] : ['up', 'down'];
+    return [['scroll', amount < 0 ? backward : forward, String(Math.abs(amount))]];
+  },
+
+  async type(stage, action) {
+    const text = action.text as string;
+    const { found, typing } = await readyToType(stage, action);
+    if (typing.status === 'set') return [];
+    const selector = await selectorOf(stage, found, 'input, textarea');
+    if (selector) return [['fill', selector, text]];
+    // The field has the focus, with all of its text selected.
+    return [text ? ['keyboard', 'inserttext', text] : ['press', 'Delete']];
+  },
+
+  press: async (stage, action) => [['press', await readyToPress(stage, action)]],
+
+  async select(stage, { target, text }) {
+    const found = await findField(stage, target as string, ({ options }) => options !== undefined);
+    const selector = await selectorOf(stage, found, 'select:enabled');
+    // For anything but a whole label, our own choice is more forgiving and explains its failures.
+    return selector && found.node.options?.includes(text as string)
+      ? [['select', selector, text as string]]
+      : undefined;
+  },
+
+  async upload(stage, action) {
+    const files = await filesOf(action);
+    const found = await findField(stage, action.target as string, ({ input_type }) => input_type === 'file');
+    const selector = await selectorOf(stage, found, 'input[type=file]');
+    return selector ? [['upload', selector, ...files]] : undefined;
+  },
+};
