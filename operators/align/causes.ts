@@ -17,9 +17,12 @@ import type { Scene } from './scene.js';
 
 /** How many levels of wrappers a style rule is taken to reach across. */
 const REACH = 4;
-/** A mark this close to something belongs to it: a tab's underline, an icon beside a message. */
+/** An icon this close to a message belongs to it. */
 const ADJACENT = 10;
+/** A tab's underline or a swatch's ring stays this close around its control. */
+const MARK = 6;
 const BACKDROP_SHARE = 0.8;
+const LARGEST_TRIMMING = 32;
 const TALLEST_ROW = 72;
 
 /** Whether something that the agent is told, or did itself, accounts for a change in how an item looks. */
@@ -58,23 +61,29 @@ function isPartOfReport(item: Item, { viewport }: Scene): boolean {
 /** It is the styling of a control that was checked or selected: its label, its row, its tick. */
 function showsReportedState(item: Item, scene: Scene): boolean {
   const isOwnMark = wasRestyled(item) && !item.holds.text;
+  const marks = (control: Item) =>
+    boxesOf(item).some((box) => boxesOf(control).some((around) => contains(padded(around, MARK), box)));
   return scene.items.some(
-    (control) => control.changedState && (isAdjacent(item, control) || (!isOwnMark && inRowOf(item, control, scene))),
+    (control) => control.changedState && (marks(control) || (!isOwnMark && inRowOf(item, control, scene))),
   );
 }
 
 /** It came or went with reported content, beside it or in its place: an icon, a divider, a placeholder. */
 function accompaniesReport(item: Item, { items, viewport }: Scene): boolean {
-  if (isInBothStates(item)) return false;
+  const { width, height } = item.entry.box;
+  if (isInBothStates(item) || (item.after && Math.min(width, height) > LARGEST_TRIMMING)) return false;
   const isContent = (other: Item) => other.reported && (other.children.length === 0 || isWidget(other, viewport));
   return items.some((other) => isContent(other) && isAdjacent(item, other));
 }
 
 function followsAttention(item: Item, scene: Scene): boolean {
-  const near = lineage(item, REACH);
-  if (wasReplaced(item) || near.some((outer) => wasRestyled(outer) && !outer.holds.report)) return false;
-  if (item.after?.restyled === 'pointer' || changedAttention(item)) return true;
-  if (wasRestyled(item)) return false;
+  if (wasReplaced(item) || wasRestyled(item)) return false;
+  const isLocal = isWidget(item, scene.viewport);
+  // A class on a wrapper may be what restyled it, unless that class is there for a change that the text reports.
+  const wrappers = lineage(item.parent, isLocal ? REACH : undefined);
+  if (wrappers.some((outer) => wasRestyled(outer) && !(isLocal && outer.holds.report))) return false;
+  if (item.after?.restyled === 'pointer') return true;
+  if (changedAttention(item)) return isLocal || !/^(html|body|main)$/.test(tagName(item.entry));
   const isHost = (outer: Item) => changedAttention(outer) && isWidget(outer, scene.viewport) && liesIn(item, outer);
   return lineage(item.parent).some((outer, level) => isHost(outer) && (level < REACH || !!outer.node?.control));
 }

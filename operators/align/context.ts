@@ -2,7 +2,7 @@
 import { areNear } from '../../imaging/components.js';
 import { area, type Box, contains, intersection, padded, union } from '../../model/geometry.js';
 import { CROP_MARGIN } from '../visual/regions.js';
-import { boxesOf, draws, type Item, isPicture, isText, lineage } from './item.js';
+import { draws, type Item, isPicture, isText, lineage } from './item.js';
 import type { Scene } from './scene.js';
 
 /** Shares of the viewport. The first leaves room for rounding and for a second small crop within a quarter. */
@@ -40,7 +40,8 @@ function inPicture(change: Box, picture: Box, limit: number): Box {
 /** The whole element and the track or card that it lies in, as far as those are small. */
 function withHolder(change: Box, item: Item | undefined, { viewport }: Scene): Box {
   const fits = (box: Box) => area(box) <= LARGEST_HOLDER * area(viewport);
-  const element = item ? boxesOf(item).filter(fits).reduce(union, change) : change;
+  const whole = item?.seenAfter ?? item?.seenBefore;
+  const element = whole && fits(whole) ? union(change, whole) : change;
   const holder = lineage(item?.parent, 2).find(draws)?.seenAfter;
   const isTrack = holder && fits(holder) && contains(padded(holder, CROP_MARGIN), element);
   return isTrack && !item?.holds.text ? union(element, holder) : element;

@@ -25,6 +25,8 @@ export interface Scene {
   viewport: Size;
   /** Parents first. */
   items: Item[];
+  /** The element that was acted on. */
+  target?: Item;
   /** The page, or something in it, was scrolled. */
   scrolled: boolean;
   /** A modal came or went, and with it perhaps a backdrop. */
@@ -57,6 +59,7 @@ export function sceneOf(transition: Transition, touched: readonly string[]): Sce
     transition,
     viewport: after.state.viewport,
     items,
+    target: items.find(({ entry }) => entry.ref !== undefined && entry.ref === transition.result.target?.ref),
     scrolled: !isSamePlace(before.state.scroll, after.state.scroll) || items.some(wasScrolled),
     veiled: String(before.state.modal?.refs) !== String(after.state.modal?.refs),
   };

@@ -12,6 +12,7 @@ import {
   isIcon,
   isInBothStates,
   isPicture,
+  isSamePlace,
   isText,
   lineage,
   movedInParent,
@@ -22,7 +23,7 @@ import {
 import { tagName } from './pairing.js';
 import type { Scene } from './scene.js';
 
-/** A new image that has a name is left to its name, unless it takes up this much of the viewport. */
+/** A new image that has a name, or that the page marks as ornament, is not sent unless it takes up this much of the viewport. */
 const PROMINENT_SHARE = 0.1;
 const OUTLINE = 4;
 const TALLEST_LINE = 28;
@@ -56,19 +57,26 @@ export function findSuspects(scene: Scene, changed: readonly Box[], frames: () =
 }
 
 function suspectPicture(item: Item, scene: Scene): string | undefined {
-  const isCanvas = tagName(item.entry) === 'canvas';
-  const target = scene.transition.result.target?.ref;
+  const tag = tagName(item.entry);
   // A game never stops drawing, but the agent that acts on it must see the result.
-  if (item.noisy && (target === undefined || target !== item.entry.ref)) return undefined;
+  if (item.noisy && item !== scene.target) return undefined;
+  if (item.fate === 'entered' && tag !== 'img' && cameWithTarget(scene)) return 'shown';
   if (!item.after || (item.fate === 'entered' && !item.reported)) return suspectElement(item, scene);
-  if (!item.before) {
-    const isLeftToName = tagName(item.entry) === 'img' && !!item.node?.name;
-    const share = area(item.seenAfter ?? item.entry.box) / area(scene.viewport);
-    return isLeftToName && share < PROMINENT_SHARE ? undefined : 'appeared';
-  }
-  if (item.fate === 'resized' && !isCanvas) return suspectElement(item, scene);
+  if (!item.before) return isWorthShowing(item, scene) ? 'appeared' : undefined;
+  if (item.fate === 'resized' && tag !== 'canvas') return suspectElement(item, scene);
   if (wasPlacedByPage(item, scene) && !item.noisy) return 'moved';
-  return tagName(item.entry) === 'img' ? 'changed' : 'redrawn';
+  return tag === 'img' ? 'changed' : 'redrawn';
+}
+
+/** The target had to be scrolled to, so there is no telling what the action did to the things around it. */
+function cameWithTarget({ target, transition }: Scene): boolean {
+  return target?.fate === 'entered' && !['scroll', 'hover'].includes(transition.action.type);
+}
+
+function isWorthShowing({ entry, node, seenAfter }: Item, { viewport }: Scene): boolean {
+  const tag = tagName(entry);
+  const isToldOrOrnament = node ? tag === 'img' && !!node.name : tag !== 'canvas';
+  return !isToldOrOrnament || area(seenAfter ?? entry.box) >= PROMINENT_SHARE * area(viewport);
 }
 
 function suspectElement(item: Item, scene: Scene): string | undefined {
@@ -79,9 +87,10 @@ function suspectElement(item: Item, scene: Scene): string | undefined {
 function changeOf(item: Item, scene: Scene): string | undefined {
   if (isText(item)) return isRewritten(item, scene) ? 'changed' : undefined;
   if (!item.holds.ink) return undefined;
-  if (!isInBothStates(item)) return draws(item) ? arrivalOrDeparture(item, scene) : undefined;
-  if (wasRepainted(item)) return 'restyled';
-  if (item.fate === 'resized') return wasSizedByPage(item) ? 'resized' : undefined;
+  if (!isInBothStates(item)) return draws(item) || wasRestyled(item) ? arrivalOrDeparture(item, scene) : undefined;
+  const isResized = item.fate === 'resized' && wasSizedByPage(item);
+  if (wasRepainted(item)) return isResized && !item.holds.text ? 'resized' : 'restyled';
+  if (item.fate === 'resized') return isResized ? 'resized' : undefined;
   if (wasPlacedByPage(item, scene)) return 'moved';
   return isIcon(item) ? 'changed' : undefined;
 }
@@ -97,7 +106,8 @@ function isRewritten({ before, after, fate, parent }: Item, scene: Scene): boole
 }
 
 function arrivalOrDeparture(item: Item, scene: Scene): string | undefined {
-  if (item.fate === 'appeared' || item.fate === 'vanished') return item.fate;
+  if (item.fate === 'appeared' || item.fate === 'vanished') return draws(item) ? item.fate : undefined;
+  if (item.after?.restyled === 'action' && cameWithTarget(scene)) return 'restyled';
   // A recorder without a tree lists controls as they come and go, and the text has those.
   if (scene.scrolled || item.holds.text || scene.transition.after.state.positional_refs) return undefined;
   // It slid or grew into view, or out of it, unless other things moved too and pushed it.
@@ -126,7 +136,9 @@ function confirm(item: Item, scene: Scene, getFrames: () => Frames | undefined):
     const shared = intersection(seenAfter, shifted(seenBefore, item.shift));
     return shared ? changesInPlace(item, shared, scene, frames) : [];
   }
-  return boxesOf(item).flatMap((within) => changesIn(frames, { within }));
+  // The old box of something that was also carried along now holds other things.
+  const wasCarried = seenAfter && !isSamePlace(item.shift, { x: 0, y: 0 }) && item.holds.text;
+  return (wasCarried ? [seenAfter] : boxesOf(item)).flatMap((within) => changesIn(frames, { within }));
 }
 
 /** Compares an item with how it looked before, wherever that was. */
@@ -147,7 +159,7 @@ function changesInPlace(item: Item, shared: Box, scene: Scene, frames: Frames): 
 }
 
 function comparedPart(item: Item, shared: Box): Box {
-  if (wasRepainted(item) && !changedAttention(item) && item.fate === 'still') return padded(shared, OUTLINE);
+  if (wasRepainted(item)) return padded(shared, Math.max(OUTLINE, item.after?.shadow ?? 0, item.before?.shadow ?? 0));
   // The outermost pixels are shared with neighbours, and a focus ring is drawn over them.
   const inset = Math.min(item.fate === 'still' && !changedAttention(item) ? 0 : 2, shared.width / 4, shared.height / 4);
   return padded(shared, -inset);

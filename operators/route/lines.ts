@@ -1,15 +1,21 @@
-import { area } from '../../model/geometry.js';
+import { area, intersection } from '../../model/geometry.js';
 import type { ChangedRegion } from '../../model/pixels.js';
 import { quoted } from '../../model/text.js';
 import type { Shot } from './plan.js';
 
 const MOST_CAPTIONS = 3;
+const DWARFING = 4;
 const LONGEST_READING = 200;
 
 /** The largest regions by name, and a count of the others. */
 function captions(regions: ChangedRegion[]): string {
   const bySize = regions.toSorted((a, b) => area(b.bbox) - area(a.bbox));
-  const distinct = [...new Set(bySize.map(({ caption, kind }) => caption ?? `pixels ${kind}`))];
+  // What lies on a far larger change, as markers do on a map, is seen with it.
+  const isDwarfed = ({ bbox }: ChangedRegion) =>
+    bySize.some((large) => area(large.bbox) > DWARFING * area(bbox) && intersection(large.bbox, bbox));
+  const distinct = [
+    ...new Set(bySize.filter((region) => !isDwarfed(region)).map(({ caption, kind }) => caption ?? `pixels ${kind}`)),
+  ];
   const more = distinct.length - MOST_CAPTIONS;
   return [...distinct.slice(0, MOST_CAPTIONS), ...(more > 0 ? [`${more} more`] : [])].join(', ');
 }
