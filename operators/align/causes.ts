@@ -82,10 +82,15 @@ function followsAttention(item: Item, scene: Scene): boolean {
   // A class on a wrapper may be what restyled it, unless that class is there for a change that the text reports.
   const wrappers = lineage(item.parent, isLocal ? REACH : undefined);
   if (wrappers.some((outer) => wasRestyled(outer) && !(isLocal && outer.holds.report))) return false;
-  if (item.after?.restyled === 'pointer') return true;
+  if (item.after?.restyled === 'pointer' && lineage(item, REACH).some((outer) => hasAttention(outer, scene)))
+    return true;
   if (changedAttention(item)) return isLocal || !/^(html|body|main)$/.test(tagName(item.entry));
   const isHost = (outer: Item) => changedAttention(outer) && isWidget(outer, scene.viewport) && liesIn(item, outer);
   return lineage(item.parent).some((outer, level) => isHost(outer) && (level < REACH || !!outer.node?.control));
+}
+
+function hasAttention(item: Item, { viewport }: Scene): boolean {
+  return isWidget(item, viewport) && (changedAttention(item) || !!item.entry.hovered || item.holds.focusAfter);
 }
 
 /** Stripes and the borders between rows depend on how many siblings come first. */

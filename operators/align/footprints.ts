@@ -48,6 +48,7 @@ function isDisturbed(item: Item, { viewport }: Scene): boolean {
   if (item.noisy || wasRepainted(item)) return true;
   if (isText(item)) return item.reported || (!!item.parent && wasRepainted(item.parent));
   if (isPicture(item)) return false;
+  if (item.entry.unsteady && isWidget(item, viewport)) return true;
   // The browser draws a native control's hover, ring and caret with no trace in its styles.
   const isWorked = item.node?.control || item.entry.focused || CLICKED_TAGS.test(item.entry.tag);
   if (isWorked && (item.reported || item.entry.focused || item.before?.focused || item.entry.hovered)) return true;

@@ -1,14 +1,15 @@
 // The safety net: changed pixels that nothing in the layout accounts for.
-import type { Component } from '../../imaging/components.js';
+import { areNear, type Component } from '../../imaging/components.js';
 import { type Box, padded, union } from '../../model/geometry.js';
 import type { ScrollPosition } from '../../model/layout.js';
 import { changesIn, type Frames } from '../visual/frames.js';
 import { combined, type Footprint, footprintOf } from './footprints.js';
-import { boxesOf, type Item, isText } from './item.js';
+import { boxesOf, type Item, isText, wasRepainted } from './item.js';
 import type { Scene } from './scene.js';
 
 /** Fewer pixels than this are a corner that was painted again. A 4 px dot has more. */
 const SPECK = 10;
+const GENERATED_GAP = 16;
 const SCROLL_BAR = 17;
 /** The room that the browser's own validation bubble and option list may take, beside their field. */
 const POPUP = { width: 420, bubbleHeight: 110, listHeight: 500 };
@@ -23,7 +24,11 @@ export function findLeftovers(
     ...scene.items.map((item) => footprintOf(item, scene)),
     { ignoring: [...shown, ...drawnByBrowser(scene)], faint: repaintedFreely(scene) },
   ]);
-  return changesIn(frames, { ...explained, within: changed.reduce(union) }).filter(({ pixels }) => pixels >= SPECK);
+  // Generated content, such as a tooltip, has no box of its own and may lie outside its element's.
+  const hosts = scene.items.filter((item) => item.reported && wasRepainted(item)).flatMap(boxesOf);
+  return changesIn(frames, { ...explained, within: changed.reduce(union) }).filter(
+    ({ box, pixels }) => pixels >= SPECK && !hosts.some((host) => areNear(host, box, GENERATED_GAP)),
+  );
 }
 
 /** Text is painted again with slightly other edges. Without styles, a control's hover cannot be known. */

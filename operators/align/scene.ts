@@ -52,7 +52,9 @@ export function sceneOf(transition: Transition, touched: readonly string[]): Sce
     item.reported = isAmong(reported);
     item.changedState = item.reported && !!old && STATES.some((state) => old[state] !== item.node?.[state]);
     item.hasMessage = !!(old?.message ?? item.node?.message);
-    item.noisy = isAmong(noisy) || !!item.entry.unsteady || !!item.parent?.noisy;
+    // What the action set going may be caught on its way, and is news all the same.
+    const isRestless = !!item.entry.unsteady && item.entry.restyled === 'self';
+    item.noisy = isAmong(noisy) || isRestless || !!item.parent?.noisy;
   }
   for (const item of items.toReversed()) sumUp(item);
   return {

@@ -23,7 +23,7 @@ import {
 import { tagName } from './pairing.js';
 import type { Scene } from './scene.js';
 
-/** A new image that has a name, or that the page marks as ornament, is not sent unless it takes up this much of the viewport. */
+/** A new image that comes with words, or that the page marks as ornament, is not sent unless it takes up this much of the viewport. */
 const PROMINENT_SHARE = 0.1;
 const OUTLINE = 4;
 const TALLEST_LINE = 28;
@@ -58,13 +58,12 @@ export function findSuspects(scene: Scene, changed: readonly Box[], frames: () =
 
 function suspectPicture(item: Item, scene: Scene): string | undefined {
   const tag = tagName(item.entry);
-  // A game never stops drawing, but the agent that acts on it must see the result.
-  if (item.noisy && item !== scene.target) return undefined;
+  if (item.noisy) return undefined;
   if (item.fate === 'entered' && tag !== 'img' && cameWithTarget(scene)) return 'shown';
   if (!item.after || (item.fate === 'entered' && !item.reported)) return suspectElement(item, scene);
   if (!item.before) return isWorthShowing(item, scene) ? 'appeared' : undefined;
   if (item.fate === 'resized' && tag !== 'canvas') return suspectElement(item, scene);
-  if (wasPlacedByPage(item, scene) && !item.noisy) return 'moved';
+  if (wasPlacedByPage(item, scene)) return 'moved';
   return tag === 'img' ? 'changed' : 'redrawn';
 }
 
@@ -73,9 +72,10 @@ function cameWithTarget({ target, transition }: Scene): boolean {
   return target?.fate === 'entered' && !['scroll', 'hover'].includes(transition.action.type);
 }
 
-function isWorthShowing({ entry, node, seenAfter }: Item, { viewport }: Scene): boolean {
+function isWorthShowing({ entry, node, seenAfter, parent }: Item, { viewport }: Scene): boolean {
   const tag = tagName(entry);
-  const isToldOrOrnament = node ? tag === 'img' && !!node.name : tag !== 'canvas';
+  const hasWords = !!node?.name || (parent?.fate === 'appeared' && parent.holds.text);
+  const isToldOrOrnament = node ? tag === 'img' && hasWords : tag !== 'canvas';
   return !isToldOrOrnament || area(seenAfter ?? entry.box) >= PROMINENT_SHARE * area(viewport);
 }
 
