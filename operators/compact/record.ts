@@ -1,14 +1,12 @@
 import { quoted } from '../../model/text.js';
 import { descendants, type TreeNode } from '../../model/tree.js';
 import type { TreeIndex } from '../../model/tree-index.js';
-import { nounFor } from '../wording/node.js';
+import { nounFor, roleWord } from '../wording/node.js';
 import { holdsText } from '../wording/roles.js';
-import { isCard, measure } from './view/measure.js';
+import { isCard, LARGEST_RECORD, measure } from './view/measure.js';
 
 const ENOUGH_CHARACTERS = 8;
 const LONGEST_LABEL = 40;
-/** Anything larger is a section of the page and not a record. */
-const LARGEST_RECORD = 150;
 
 /** The row, list item or card that a node is, or is in. */
 export function recordOf(start: TreeNode, tree: TreeIndex): TreeNode | undefined {
@@ -28,7 +26,7 @@ export function labelOf(record: TreeNode, except?: ReadonlySet<string>): string 
   for (const node of descendants(record)) {
     if (label.length >= ENOUGH_CHARACTERS) break;
     const tells = node !== record && (holdsText(node) || node.role === 'link') && !except?.has(node.ref);
-    if (tells && node.name) label += label ? ` ${node.name}` : node.name;
+    if (tells && node.name && /[\p{L}\p{N}]/u.test(node.name)) label += label ? ` ${node.name}` : node.name;
   }
   return label;
 }
@@ -36,5 +34,5 @@ export function labelOf(record: TreeNode, except?: ReadonlySet<string>): string 
 /** `row "1013 Customer 1013"`, or nothing if the record has no words but those of `except`. */
 export function recordTitle(record: TreeNode, except?: ReadonlySet<string>): string {
   const label = labelOf(record, except);
-  return label && `${nounFor(record)} ${quoted(label, LONGEST_LABEL)}`;
+  return label && `${record.name ? roleWord(record) : nounFor(record)} ${quoted(label, LONGEST_LABEL)}`;
 }

@@ -3,17 +3,18 @@ import { groupBy } from '../../../model/sequence.js';
 import { quoted } from '../../../model/text.js';
 import { descendants, type TreeNode } from '../../../model/tree.js';
 import { fieldEdit } from '../../wording/field.js';
-import { wordsOf } from '../../wording/gist.js';
+import { gist, wordsOf } from '../../wording/gist.js';
 import { counted, isFlag, nounFor, title } from '../../wording/node.js';
 import { holdsText, isCell, isText } from '../../wording/roles.js';
 import { lineCost, passage } from '../passage.js';
 import { recordOf, recordTitle } from '../record.js';
 import { holderOf } from '../scene.js';
-import { cutToFit, isHeaderRow, lineOf } from '../view/line.js';
+import { cutToFit, lineOf } from '../view/line.js';
 import { measure } from '../view/measure.js';
+import { columnOf, isHeaderRow } from '../view/table.js';
 import { thinned } from './crowd.js';
 import { type Entry, fixedEntry, type Step } from './entry.js';
-import { columnOf, containerWords, neighbourBefore, neighbourWords, sectionWords } from './place.js';
+import { containerWords, neighbourWords, sectionWords, smallNeighbourBefore } from './place.js';
 
 /** This many nodes that all take the same state are told in one line. */
 const CHORUS = 6;
@@ -117,11 +118,18 @@ function nodeEdit(edits: Edit[], { after: { tree }, memory }: Step, limit?: numb
   const renaming = changes.find(({ field }) => field === 'name');
   const value = changes.find(({ field }) => field === 'value');
   const others = changes
-    .filter((change) => change !== renaming && change !== value)
+    .filter(
+      (change) =>
+        change !== renaming &&
+        change !== value &&
+        !(change.field === 'role' && changes.some(({ field }) => field === 'control')),
+    )
     .map((change) => ` ${fieldEdit(change, limit)}`);
   const isBare = isText(node) || (isCell(node) && !node.control);
   const withRef = node.control || !(holdsText(node) || memory.wasPrinted(node.ref)) || undefined;
-  let subject = isBare ? quoted(wordsOf([node], 60), 60) : title(node, 60, withRef);
+  const isKnownByContent = node.children && !node.name && node !== record;
+  let subject = isKnownByContent ? gist(node, 30, withRef) : title(node, 60, withRef);
+  if (isBare) subject = quoted(wordsOf([node], 60), 60);
   if (renaming)
     subject = `${isBare ? '' : `${title({ ...node, name: undefined }, 60, withRef)} `}${fieldEdit(renaming, limit)}`;
   return `${lead}${subject}${value ? fieldEdit(value, limit) : ''}${others.join(',')}`;
@@ -134,8 +142,9 @@ function placeOf(edits: Edit[], { after: { tree }, memory }: Step): { before: st
     record && recordTitle(record, new Set(edits.filter((edit) => edit.node !== record).map((edit) => edit.node.ref)));
   if (inRecord)
     return { before: edits.length === 1 && node === record && record.name ? '' : `${inRecord}: `, after: '' };
-  const neighbour = neighbourBefore(node, tree);
-  const speaksForItself = node.control ? Boolean(node.name) : sharesWords(String(change.before), node.name ?? '');
+  const neighbour = smallNeighbourBefore(node, tree);
+  const speaksForItself =
+    node.control || node.children ? wordsOf([node], 1) !== '' : sharesWords(String(change.before), node.name ?? '');
   const place = speaksForItself || !neighbour ? '' : `after ${neighbourWords(neighbour, tree)}`;
   const words = memory.wasPrinted(node.ref) ? (isAmbiguous(change) ? place : '') : place || sectionWords(node, tree);
   return { before: '', after: words && ` (${words})` };
@@ -143,7 +152,7 @@ function placeOf(edits: Edit[], { after: { tree }, memory }: Step): { before: st
 
 /** A short old text, such as a number or "Off", may stand in many places. */
 function isAmbiguous({ field, before }: Change): boolean {
-  return field !== 'name' || String(before).replace(/\P{L}/gu, '').length < 12;
+  return field !== 'name' || String(before).length < 12;
 }
 
 /** Whether a label stays while its figure changes, as in "Total: 5". */

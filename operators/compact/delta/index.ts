@@ -1,7 +1,7 @@
 import type { Change, DomDiff } from '../../../model/diff.js';
 import { printable } from '../../../model/text.js';
 import { descendants, type TreeNode } from '../../../model/tree.js';
-import { title } from '../../wording/node.js';
+import { showsRef, title } from '../../wording/node.js';
 import { costOf, joined, type Passage, passage } from '../passage.js';
 import { reachable } from '../scene.js';
 import { dialogLines, tabLines } from '../status.js';
@@ -31,7 +31,7 @@ export function delta({ changes, successors = {} }: DomDiff, step: Step, budget:
     ...dialogLines(after.state),
   );
 
-  const order = new Map(changes.map((change, at) => [change, at]));
+  const order = new Map(changes.map((change, at) => [change, change.type === 'scroll_changed' ? -1 : at]));
   const placeOf = (entry: Entry): number => order.get(entry.changes[0] as Change) ?? changes.length;
   const entries = [
     ...eventEntries(changes, after.state),
@@ -85,9 +85,10 @@ function modalEntries(changes: readonly Change[], step: Step): Entry[] {
 /** Focus on what was acted on is what the agent expects, and is not told. */
 function focusPassage({ after, target }: Step, told: ReadonlySet<TreeNode>): Passage {
   const node = after.tree.get(after.state.focused_ref);
-  if (!node || node.ref === target || node === after.tree.root) return passage();
+  const isAroundTarget = node && [...after.tree.lineage(after.tree.get(target))].includes(node);
+  if (!node || isAroundTarget || node === after.tree.root) return passage();
   return {
-    ...passage(`focus on ${told.has(node) && node.control ? node.ref : title(node, 30, true)}`),
+    ...passage(`focus on ${told.has(node) && showsRef(node) ? node.ref : title(node, 30, true)}`),
     named: node.control ? [node] : [],
   };
 }

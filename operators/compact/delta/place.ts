@@ -2,9 +2,10 @@ import { descendants, type TreeNode } from '../../../model/tree.js';
 import type { TreeIndex } from '../../../model/tree-index.js';
 import { gist } from '../../wording/gist.js';
 import { showsRef, title } from '../../wording/node.js';
-import { isCell, isRegion, isWrapper } from '../../wording/roles.js';
+import { isRegion, isWrapper } from '../../wording/roles.js';
 import { recordOf, recordTitle } from '../record.js';
-import { isHeaderRow } from '../view/line.js';
+import { measure } from '../view/measure.js';
+import { isHeaderRow } from '../view/table.js';
 import type { Step } from './entry.js';
 
 const LONGEST_NEIGHBOUR = 30;
@@ -23,11 +24,16 @@ export function neighbourBefore(start: TreeNode, tree: TreeIndex): TreeNode | un
   return undefined;
 }
 
+/** As `neighbourBefore`, unless that is a whole part of the page, which places nothing. */
+export function smallNeighbourBefore(node: TreeNode, tree: TreeIndex): TreeNode | undefined {
+  const neighbour = neighbourBefore(node, tree);
+  return neighbour && (measure(neighbour).isLine || recordOf(neighbour, tree) === neighbour) ? neighbour : undefined;
+}
+
 /** `e6 table "Orders"`: a container, by the nearest node at or above it that has a role of its own. */
 export function containerWords(node: TreeNode, tree: TreeIndex): string {
-  const parent = tree.parentOf(node);
-  const named =
-    isWrapper(node) && parent && !isWrapper(parent) && parent.role !== 'page' && !isRegion(parent) ? parent : node;
+  const above = [...tree.lineage(node)].slice(0, 3).find((it) => !isWrapper(it));
+  const named = above && above.role !== 'page' && !isRegion(above) ? above : node;
   return isWrapper(named) || named.role === 'page' ? named.ref : title(named, LONGEST_NEIGHBOUR, true);
 }
 
@@ -43,14 +49,6 @@ export function sectionWords(start: TreeNode, tree: TreeIndex): string {
   return '';
 }
 
-/** The header of the column that a node is in, if the table is regular enough to tell. */
-export function columnOf(node: TreeNode, row: TreeNode, tree: TreeIndex): TreeNode | undefined {
-  const cell = [...tree.lineage(node)].find((it) => tree.parentOf(it) === row);
-  const header = tree.parentOf(row)?.children?.[0];
-  const isRegular = header !== row && isHeaderRow(header) && header?.children?.length === row.children?.length;
-  return cell && isCell(cell) && isRegular ? header?.children?.[tree.positionOf(cell)] : undefined;
-}
-
 /** Where new or moved siblings stand. Nothing is said when they come straight after the element that was acted on. */
 export function placeWords(nodes: readonly TreeNode[], { after: { tree, inView }, memory, target }: Step): string {
   const first = nodes[0] as TreeNode;
@@ -62,11 +60,14 @@ export function placeWords(nodes: readonly TreeNode[], { after: { tree, inView }
   const neighbour = neighbourBefore(first, tree);
   if (neighbour && neighbour.ref === target) return '';
   if (inRecord) return `in ${inRecord}`;
+  // A menu, panel or popup says what it is, and where it stands in the tree is not where it stands on screen.
+  if (first.children && !isWrapper(first) && recordOf(first, tree) !== first && inView.has(first.ref)) return '';
   if (!neighbour || isHeaderRow(neighbour)) {
     const container = [...tree.lineage(parent)].find((node) => !isWrapper(node));
-    return !container || container.role === 'page' ? '' : `first in ${title(container, LONGEST_NEIGHBOUR)}`;
+    const isTelling = container && (container.name || recordOf(first, tree) === first) && container.role !== 'page';
+    return isTelling ? `first in ${title(container, LONGEST_NEIGHBOUR)}` : '';
   }
-  if (isRegion(neighbour) && neighbour.role !== 'article') return '';
+  if (!smallNeighbourBefore(first, tree)) return inView.has(first.ref) ? '' : sectionWords(first, tree);
   const isKnown = memory.wasPrinted(neighbour.ref) || inView.has(neighbour.ref) || showsRef(neighbour);
   const section = isKnown ? '' : sectionWords(first, tree);
   return section || `after ${neighbourWords(neighbour, tree)}`;
@@ -74,5 +75,5 @@ export function placeWords(nodes: readonly TreeNode[], { after: { tree, inView }
 
 export function neighbourWords(node: TreeNode, tree: TreeIndex): string {
   if (recordOf(node, tree) === node && recordTitle(node)) return recordTitle(node);
-  return node.role === 'table' || node.role === 'list' ? title(node, LONGEST_NEIGHBOUR) : gist(node, LONGEST_NEIGHBOUR);
+  return gist(node, LONGEST_NEIGHBOUR);
 }

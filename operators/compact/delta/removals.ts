@@ -1,8 +1,8 @@
 import { quoted } from '../../../model/text.js';
 import type { TreeNode } from '../../../model/tree.js';
 import { gist, wordsOf } from '../../wording/gist.js';
-import { countedAlike, showsRef, title } from '../../wording/node.js';
-import { isText } from '../../wording/roles.js';
+import { counted, countedAlike, showsRef, title } from '../../wording/node.js';
+import { isPlain, isText, isWrapper } from '../../wording/roles.js';
 import { passage } from '../passage.js';
 import { labelOf, recordOf, recordTitle } from '../record.js';
 import { amountOf } from '../view/gap.js';
@@ -18,8 +18,9 @@ export const MOST_NAMED = 12;
 const LONGEST_TEXT = 100;
 
 /** The agent has seen what went, so it is only named. */
-export function removalEntry({ changes, nodes }: Batch, anchor: TreeNode, step: Step): Entry {
+export function removalEntry({ changes, nodes: roots }: Batch, anchor: TreeNode, step: Step): Entry {
   const { before } = step;
+  const nodes = opened(roots, step);
   const lines =
     nodes.length <= MOST_LINES
       ? nodes.map((node) => `- ${removedWords(node, anchor, step)}`)
@@ -31,10 +32,27 @@ export function removalEntry({ changes, nodes }: Batch, anchor: TreeNode, step: 
   });
 }
 
+/** Names what a plain container held, and not the container, for as long as that takes only a few lines. */
+function opened(roots: TreeNode[], { before, after }: Step): TreeNode[] {
+  const contentOf = (node: TreeNode): TreeNode[] => {
+    const isMereHolder =
+      isWrapper(node) || (isPlain(node) && node.children?.length === 1 && !node.children.some(isWrapper));
+    const staysWhole =
+      !isMereHolder || !node.children || (node.inline && measure(node).isLine) || recordOf(node, before.tree) === node;
+    return staysWhole || node.children?.some(({ ref }) => after.tree.has(ref)) ? [node] : (node.children ?? []);
+  };
+  for (let nodes = roots; ; ) {
+    const next = nodes.length > MOST_LINES ? nodes : nodes.flatMap(contentOf);
+    if (next.length > MOST_LINES || next.every((node, at) => node === nodes[at])) return nodes;
+    nodes = next;
+  }
+}
+
 function removedWords(node: TreeNode, within: TreeNode, { before, after, target }: Step): string {
   const withRef = showsRef(node) && !before.state.positional_refs;
   const words = gist(node, isText(node) || measure(node).lines === 1 ? LONGEST_TEXT : 60, withRef);
-  const size = node.children && measure(node).lines > 2 && !node.name ? ` (${amountOf([node])})` : '';
+  const size =
+    !node.name && measure(node).lines > 2 && words.endsWith('…"') ? ` (${counted(measure(node).lines, 'line')})` : '';
   const record = recordOf(within, after.tree);
   const inRecord = record && recordTitle(record);
   if (inRecord) return `${words}${size} (in ${inRecord})`;

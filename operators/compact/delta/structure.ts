@@ -3,7 +3,7 @@ import { groupBy } from '../../../model/sequence.js';
 import type { TreeNode } from '../../../model/tree.js';
 import { gist } from '../../wording/gist.js';
 import { counted, countedAlike } from '../../wording/node.js';
-import { isDialog, isRegion } from '../../wording/roles.js';
+import { isDialog } from '../../wording/roles.js';
 import { passage } from '../passage.js';
 import { recordTitle } from '../record.js';
 import { childPart, type Part, topPart } from '../view/part.js';
@@ -76,9 +76,9 @@ function relisting(changes: Change[], container: TreeNode, step: Step): Entry {
 
 function addition({ changes, nodes }: Batch, container: TreeNode, step: Step): Entry {
   const { tree, state } = step.after;
-  const floats = nodes.some((node) => isDialog(node) || isRegion(node) || state.modal?.refs.includes(node.ref));
-  const isAllNew = nodes.length === container.children?.length && container.role !== 'list';
-  const place = floats || (isAllNew && nodes.length > 1) ? '' : placeWords(nodes, step);
+  const floats = nodes.some((node) => isDialog(node) || state.modal?.refs.includes(node.ref));
+  const isAllNew = nodes.length === container.children?.length && nodes.length > 1;
+  const place = floats || isAllNew ? '' : placeWords(nodes, step);
   const tops = nodes.map((node) => topPart(node, tree));
   return blockEntry({ changes, tops, holder: container, mark: '+ ', place }, step);
 }

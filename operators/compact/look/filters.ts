@@ -3,8 +3,8 @@ import { clipped } from '../../../model/text.js';
 import { descendants, foldTree, type TreeNode } from '../../../model/tree.js';
 import { isCell } from '../../wording/roles.js';
 import { labelOf } from '../record.js';
-import { isHeaderRow } from '../view/line.js';
 import { isCard } from '../view/measure.js';
+import { isHeaderRow } from '../view/table.js';
 
 /** Roles that the page itself uses to say that their text must be read. */
 const ANNOUNCING_ROLES = new Set(['heading', 'alert', 'status']);

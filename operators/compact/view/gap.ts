@@ -26,3 +26,7 @@ export function amountOf(nodes: readonly TreeNode[]): string {
 export function linesIn(nodes: readonly TreeNode[]): number {
   return nodes.reduce((sum, node) => sum + measure(node).lines, 0);
 }
+
+export function isShorterThanItsCount(node: TreeNode): boolean {
+  return !node.children && !node.options && !isWrapper(node) && measure(node).characters <= 16;
+}

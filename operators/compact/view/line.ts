@@ -5,6 +5,7 @@ import { roleWord, type Style, showsRef, states } from '../../wording/node.js';
 import { isCell, isPlain, isText } from '../../wording/roles.js';
 import { measure } from './measure.js';
 import type { Part } from './part.js';
+import { cellsOf, isHeaderRow } from './table.js';
 
 /** Containers whose role adds nothing to their content when that is on one line. */
 const SILENT_ROLES = new Set(['group', 'listitem', 'paragraph']);
@@ -33,8 +34,17 @@ function containerLine(node: TreeNode, depth: number, style: Style): string {
   return isSilent(node) ? content : `${headOf(node, style)}: ${content}`;
 }
 
-function contentOf({ role, children = [] }: TreeNode, style: Style): string {
-  return children.map((child) => within(child, style)).join(role === 'row' ? ',' : ' ');
+function contentOf(node: TreeNode, style: Style): string {
+  if (node.role !== 'row') return (node.children ?? []).map((child) => within(child, style)).join(' ');
+  return cellsOf(node)
+    .map((cell) => cellWords(cell, style))
+    .join(',');
+}
+
+/** In a row, a cell that can be clicked needs its ref but not its role. */
+function cellWords(node: TreeNode, style: Style): string {
+  if (!isCell(node) || !node.control || node.children) return within(node, style);
+  return `${node.ref} ${headOf(node, style, false)}`;
 }
 
 function within(node: TreeNode, style: Style): string {
@@ -44,10 +54,6 @@ function within(node: TreeNode, style: Style): string {
 
 function isSilent(node: TreeNode): boolean {
   return (SILENT_ROLES.has(node.role) || isCell(node)) && isPlain(node);
-}
-
-export function isHeaderRow(node: TreeNode | undefined): boolean {
-  return node?.role === 'row' && node.children?.at(-1)?.role === 'columnheader';
 }
 
 function charactersCut(root: TreeNode, limit: number): number {

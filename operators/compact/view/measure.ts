@@ -21,6 +21,8 @@ export interface Measure {
 
 type Size = Pick<Measure, 'nodes' | 'characters'>;
 
+/** Anything with more nodes is a section of the page and not a record. */
+export const LARGEST_RECORD = 150;
 const LARGEST_LINE: Size = { nodes: 150, characters: 1500 };
 const LARGEST_CARD: Size = { nodes: 20, characters: 300 };
 
@@ -51,7 +53,8 @@ export const measure = foldTree<Measure>((node, children) => {
   if (children.length > 0) {
     total.isSmall = fits(total, LARGEST_CARD) && total.containers === 0;
     total.isLine = node.role !== 'page' && readsAsOneLine(node, total);
-    if (!isWrapper(node) && !node.control && !holdsText(node)) total.containers++;
+    const isMereItem = node.role === 'listitem' && children.length === 1;
+    if (!isWrapper(node) && !isMereItem && !node.control && !holdsText(node)) total.containers++;
   }
   if (isRegion(node) && total.controls === 1) total.loneControls++;
   if (total.isLine) total.lines = 1;

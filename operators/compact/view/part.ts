@@ -1,7 +1,7 @@
 import type { TreeNode } from '../../../model/tree.js';
 import type { TreeIndex } from '../../../model/tree-index.js';
 import { isPlain, isWrapper } from '../../wording/roles.js';
-import { isCard, measure } from './measure.js';
+import { isCard, LARGEST_RECORD, measure } from './measure.js';
 
 /**
  * A node as it is printed: all on one `line`, as a line that is `headed` over its indented children, or `bare`, as
@@ -26,14 +26,17 @@ export const DEEPEST = 12;
 
 function formOf(siblings: readonly TreeNode[], position: number, depth: number): Part['form'] {
   const node = siblings[position] as TreeNode;
-  const { isLine, isSmall, controls } = measure(node);
+  const { isLine, isSmall, controls, nodes, rows } = measure(node);
   if (isLine) return 'line';
   if (node.role === 'page' || !node.children) return 'bare';
   const card = isCard(siblings, position);
   if (card && isSmall) return 'line';
   if (depth >= DEEPEST && isPlain(node)) return 'bare';
+  // The nested list shows the level, so its item need not.
+  if (node.role === 'listitem' && isPlain(node) && node.children.at(-1)?.role === 'list') return 'bare';
   // A card needs its edges shown when they tell which record a control belongs to.
-  return isWrapper(node) && !(card && controls > 0 && !node.inline) ? 'bare' : 'headed';
+  const needsEdges = card && controls > 0 && nodes <= LARGEST_RECORD && rows === 0 && !node.inline;
+  return isWrapper(node) && !needsEdges ? 'bare' : 'headed';
 }
 
 /** A node of `tree` as the top of a view. */

@@ -2,7 +2,7 @@ import { descendants, type TreeNode } from '../../../model/tree.js';
 import type { Style } from '../../wording/node.js';
 import { isRegion } from '../../wording/roles.js';
 import type { Passage } from '../passage.js';
-import { gapLine, linesIn } from './gap.js';
+import { gapLine, isShorterThanItsCount, linesIn } from './gap.js';
 import { headOf } from './line.js';
 import { childPart, DEEPEST, type Part } from './part.js';
 
@@ -55,7 +55,12 @@ export function printChoices(tops: readonly Part[], choices: readonly Choice[], 
   let lowestLevel = 0;
 
   const closeGap = (): void => {
-    if (gap && linesIn(gap.nodes) > 0) result.lines.push(indented(gapLine(gap.nodes, gap.holder), gap.depth, mark));
+    if (!gap) return;
+    const [only] = gap.nodes;
+    if (gap.nodes.length === 1 && only && isShorterThanItsCount(only)) {
+      result.lines.push(indented(headOf(only, style), gap.depth, mark));
+      result.named.push(only);
+    } else if (linesIn(gap.nodes) > 0) result.lines.push(indented(gapLine(gap.nodes, gap.holder), gap.depth, mark));
     gap = undefined;
   };
   const leaveOut = (node: TreeNode, { part }: Frame): void => {

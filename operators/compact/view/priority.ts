@@ -1,8 +1,8 @@
 import type { TreeNode } from '../../../model/tree.js';
 import { isRegion } from '../../wording/roles.js';
-import { isHeaderRow } from './line.js';
 import { isCard, measure } from './measure.js';
 import { childPart, type Filter, linesOf, linesUnder, type Part } from './part.js';
+import { isHeaderRow } from './table.js';
 
 /** More records than this are a long list, whose tail matters less than what stands around it. */
 const LONG_LIST = 20;

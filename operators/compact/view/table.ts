@@ -1,0 +1,25 @@
+import type { TreeNode } from '../../../model/tree.js';
+import type { TreeIndex } from '../../../model/tree-index.js';
+import { isWrapper } from '../../wording/roles.js';
+
+/** A grid may wrap a row's cells, or its rows, in a few plain elements. */
+const MOST_WRAPPERS = 3;
+
+export function cellsOf({ children = [] }: TreeNode, wrappers = MOST_WRAPPERS): TreeNode[] {
+  if (wrappers === 0 || !children.some(isWrapper)) return children;
+  return children.flatMap((child) => (isWrapper(child) ? cellsOf(child, wrappers - 1) : child));
+}
+
+export function isHeaderRow(node: TreeNode | undefined): boolean {
+  return node?.role === 'row' && cellsOf(node).at(-1)?.role === 'columnheader';
+}
+
+/** The header of the column that a node is in, if the table is regular enough to tell. */
+export function columnOf(node: TreeNode, row: TreeNode, tree: TreeIndex): TreeNode | undefined {
+  let header = [...tree.lineage(tree.parentOf(row))].find((above) => !isWrapper(above))?.children?.[0];
+  while (header && isWrapper(header)) header = header.children?.[0];
+  if (!header || header === row || !isHeaderRow(header)) return undefined;
+  const [headers, cells] = [cellsOf(header), cellsOf(row)];
+  const around = new Set(tree.lineage(node));
+  return headers.length === cells.length ? headers[cells.findIndex((cell) => around.has(cell))] : undefined;
+}
