@@ -8,20 +8,32 @@ export interface Batch {
   nodes: TreeNode[];
 }
 
+/** Siblings may differ in their parent, since dom-diff looks through wrappers that came or went. */
 export function batchOf(changes: Change[], tree: TreeIndex): Batch {
-  const nodes = tree.all(changes.flatMap(({ refs }) => refs ?? []));
-  return { changes, nodes: nodes.sort((a, b) => tree.positionOf(a) - tree.positionOf(b)) };
+  const placed = changes.flatMap(({ refs, within }) =>
+    tree.all(refs).map((node) => ({ node, path: pathTo(node, within, tree) })),
+  );
+  placed.sort(({ path: a }, { path: b }) => a.reduce((order, step, at) => order || step - (b[at] ?? -1), 0));
+  return { changes, nodes: placed.map(({ node }) => node) };
 }
 
-/** Text and elements that came side by side are two changes, but read as one. */
-export function adjacentBatches(changes: Change[], tree: TreeIndex): Batch[] {
-  const batches: Batch[] = [];
-  for (const change of changes) {
-    const last = batches.at(-1);
-    const [end, start] = [last?.nodes.at(-1), tree.get(change.ref)];
-    const adjoins = last && end && start && tree.positionOf(start) <= tree.positionOf(end) + 1;
-    if (adjoins) batches.pop();
-    batches.push(batchOf(adjoins ? [...last.changes, change] : [change], tree));
+function pathTo(start: TreeNode, from: string | undefined, tree: TreeIndex): number[] {
+  const path: number[] = [];
+  for (const node of tree.lineage(start)) {
+    if (node.ref === from) break;
+    path.push(tree.positionOf(node));
   }
-  return batches;
+  return path.reverse();
+}
+
+/** The nodes in runs of neighbours, each of which has one place. Text and elements side by side are one run. */
+export function adjacentBatches(changes: Change[], tree: TreeIndex): Batch[] {
+  const changeOf = new Map(changes.flatMap((change) => change.refs?.map((ref) => [ref, change] as const) ?? []));
+  const runs: TreeNode[][] = [];
+  for (const node of batchOf(changes, tree).nodes) {
+    const run = runs.at(-1);
+    if (run && tree.parentOf(node)?.children?.[tree.positionOf(node) - 1] === run.at(-1)) run.push(node);
+    else runs.push([node]);
+  }
+  return runs.map((nodes) => ({ nodes, changes: [...new Set(nodes.flatMap(({ ref }) => changeOf.get(ref) ?? []))] }));
 }

@@ -13,19 +13,14 @@ import { cutToFit, lineOf } from '../view/line.js';
 import { measure } from '../view/measure.js';
 import { columnOf, isHeaderRow } from '../view/table.js';
 import { thinned } from './crowd.js';
+import { type Edit, placeOf } from './edit-place.js';
 import { type Entry, fixedEntry, type Step } from './entry.js';
-import { containerWords, neighbourWords, sectionWords, smallNeighbourBefore } from './place.js';
+import { containerWords } from './place.js';
 
 /** This many nodes that all take the same state are told in one line. */
 const CHORUS = 6;
 /** With this many of its texts changed, a record is cheaper to print anew. */
 const REWRITTEN = 3;
-
-interface Edit {
-  change: Change;
-  node: TreeNode;
-  record?: TreeNode;
-}
 
 export const isEdit = ({ field, type }: Change): boolean => field !== undefined || type === 'content_changed';
 
@@ -52,7 +47,7 @@ export function editEntries(changes: readonly Change[], step: Step): Entry[] {
 }
 
 /** `~ all 500 checkboxes in e6 table: checked`, if that is the whole truth. */
-function chorusEntry(alike: Edit[], { after: { tree, inView } }: Step): Entry | undefined {
+function chorusEntry(alike: Edit[], { after: { tree, inView }, memory }: Step): Entry | undefined {
   const { change, node } = alike[0] as Edit;
   const { field = '' } = change;
   if (alike.length < CHORUS || !isFlag(field)) return undefined;
@@ -63,11 +58,15 @@ function chorusEntry(alike: Edit[], { after: { tree, inView } }: Step): Entry | 
   const peers = [...descendants(holder)].filter((it) => it.role === node.role && !isHeaderRow(it));
   if (peers.some((peer) => peer[field] !== node[field])) return undefined;
   const line = `~ all ${counted(peers.length, nounFor(node))} in ${containerWords(holder, tree)}: ${fieldEdit(change)}`;
-  return fixedEntry(passage(line), {
-    changes: alike.map((edit) => edit.change),
-    anchor: holder,
-    inView: inView.has(holder.ref),
-  });
+  const recalled = alike.map((edit) => edit.node).filter(({ ref }) => memory.wasPrinted(ref));
+  return fixedEntry(
+    { ...passage(line), recalled },
+    {
+      changes: alike.map((edit) => edit.change),
+      anchor: holder,
+      inView: inView.has(holder.ref),
+    },
+  );
 }
 
 function editEntry(edits: Edit[], step: Step): Entry {
@@ -133,29 +132,4 @@ function nodeEdit(edits: Edit[], { after: { tree }, memory }: Step, limit?: numb
   if (renaming)
     subject = `${isBare ? '' : `${title({ ...node, name: undefined }, 60, withRef)} `}${fieldEdit(renaming, limit)}`;
   return `${lead}${subject}${value ? fieldEdit(value, limit) : ''}${others.join(',')}`;
-}
-
-/** The words around an edit that say where it is: its record, or the label of a bare number, or its section. */
-function placeOf(edits: Edit[], { after: { tree }, memory }: Step): { before: string; after: string } {
-  const { node, record, change } = edits[0] as Edit;
-  const inRecord =
-    record && recordTitle(record, new Set(edits.filter((edit) => edit.node !== record).map((edit) => edit.node.ref)));
-  if (inRecord)
-    return { before: edits.length === 1 && node === record && record.name ? '' : `${inRecord}: `, after: '' };
-  const neighbour = smallNeighbourBefore(node, tree);
-  const speaksForItself =
-    node.control || node.children ? wordsOf([node], 1) !== '' : sharesWords(String(change.before), node.name ?? '');
-  const place = speaksForItself || !neighbour ? '' : `after ${neighbourWords(neighbour, tree)}`;
-  const words = memory.wasPrinted(node.ref) ? (isAmbiguous(change) ? place : '') : place || sectionWords(node, tree);
-  return { before: '', after: words && ` (${words})` };
-}
-
-/** A short old text, such as a number or "Off", may stand in many places. */
-function isAmbiguous({ field, before }: Change): boolean {
-  return field !== 'name' || String(before).length < 12;
-}
-
-/** Whether a label stays while its figure changes, as in "Total: 5". */
-function sharesWords(before: string, after: string): boolean {
-  return (before.slice(0, 200).match(/\p{L}{3,}/gu) ?? []).some((word) => after.includes(word));
 }

@@ -2,7 +2,7 @@ import { quoted } from '../../../model/text.js';
 import type { TreeNode } from '../../../model/tree.js';
 import { gist, wordsOf } from '../../wording/gist.js';
 import { counted, countedAlike, showsRef, title } from '../../wording/node.js';
-import { isPlain, isText, isWrapper } from '../../wording/roles.js';
+import { isPlain, isRegion, isText, isWrapper } from '../../wording/roles.js';
 import { passage } from '../passage.js';
 import { labelOf, recordOf, recordTitle } from '../record.js';
 import { amountOf } from '../view/gap.js';
@@ -16,6 +16,7 @@ const MOST_LINES = 4;
 /** Up to this many are named, on one line. */
 export const MOST_NAMED = 12;
 const LONGEST_TEXT = 100;
+const FEW_WORDS = 60;
 
 /** The agent has seen what went, so it is only named. */
 export function removalEntry({ changes, nodes: roots }: Batch, anchor: TreeNode, step: Step): Entry {
@@ -37,9 +38,11 @@ function opened(roots: TreeNode[], { before, after }: Step): TreeNode[] {
   const contentOf = (node: TreeNode): TreeNode[] => {
     const isMereHolder =
       isWrapper(node) || (isPlain(node) && node.children?.length === 1 && !node.children.some(isWrapper));
-    const staysWhole =
-      !isMereHolder || !node.children || (node.inline && measure(node).isLine) || recordOf(node, before.tree) === node;
-    return staysWhole || node.children?.some(({ ref }) => after.tree.has(ref)) ? [node] : (node.children ?? []);
+    const { children = [] } = node;
+    const isOneThing = (node.inline && measure(node).isLine) || recordOf(node, before.tree) === node;
+    const isWorthLines = children.length === 1 || children.some(isRegion) || measure(node).characters <= FEW_WORDS;
+    const opens = children.length > 0 && isMereHolder && !isOneThing && isWorthLines;
+    return opens && !children.some(({ ref }) => after.tree.has(ref)) ? children : [node];
   };
   for (let nodes = roots; ; ) {
     const next = nodes.length > MOST_LINES ? nodes : nodes.flatMap(contentOf);
@@ -50,7 +53,7 @@ function opened(roots: TreeNode[], { before, after }: Step): TreeNode[] {
 
 function removedWords(node: TreeNode, within: TreeNode, { before, after, target }: Step): string {
   const withRef = showsRef(node) && !before.state.positional_refs;
-  const words = gist(node, isText(node) || measure(node).lines === 1 ? LONGEST_TEXT : 60, withRef);
+  const words = gist(node, LONGEST_TEXT, withRef);
   const size =
     !node.name && measure(node).lines > 2 && words.endsWith('…"') ? ` (${counted(measure(node).lines, 'line')})` : '';
   const record = recordOf(within, after.tree);

@@ -1,11 +1,12 @@
 import type { Change } from '../../../model/diff.js';
 import { groupBy } from '../../../model/sequence.js';
 import type { TreeNode } from '../../../model/tree.js';
+import type { TreeIndex } from '../../../model/tree-index.js';
 import { gist } from '../../wording/gist.js';
 import { counted, countedAlike } from '../../wording/node.js';
 import { isDialog } from '../../wording/roles.js';
 import { passage } from '../passage.js';
-import { recordTitle } from '../record.js';
+import { recordOf, recordTitle } from '../record.js';
 import { childPart, type Part, topPart } from '../view/part.js';
 import { adjacentBatches, type Batch, batchOf } from './batch.js';
 import { blockEntry } from './block.js';
@@ -41,8 +42,8 @@ export function structureEntries(changes: readonly Change[], step: Step): Entry[
 function isUpheaval(changes: Change[], container: TreeNode, { before, after }: Step): boolean {
   const added = changes.filter(isAddition).reduce((sum, { refs = [] }) => sum + refs.length, 0);
   const hasSurvivors = (container.children?.length ?? 0) > added;
-  const comeInManyPlaces = added > MOST_NAMED && adjacentBatches(changes.filter(isAddition), after.tree).length > 1;
-  if (comeInManyPlaces && countedAlike(batchOf(changes.filter(isAddition), after.tree).nodes)) return true;
+  const runs = added > MOST_NAMED ? adjacentBatches(changes.filter(isAddition), after.tree) : [];
+  if (runs.length > 1 && runs.every(({ nodes }) => nodes.every((node) => isListed(node, after.tree)))) return true;
   return changes.some((change) => {
     const { type, refs = [] } = change;
     if (type === 'elements_reordered') return refs.length > MOST_MOVES;
@@ -50,6 +51,11 @@ function isUpheaval(changes: Change[], container: TreeNode, { before, after }: S
       isRemoval(change) && hasSurvivors && refs.length > MOST_NAMED && countedAlike(before.tree.all(refs)) !== undefined
     );
   });
+}
+
+/** A record, or a control that is one of a list. A message under a field is not: it needs its place. */
+function isListed(node: TreeNode, tree: TreeIndex): boolean {
+  return Boolean(node.control) || recordOf(node, tree) === node;
 }
 
 function relisting(changes: Change[], container: TreeNode, step: Step): Entry {
@@ -70,8 +76,9 @@ function relisting(changes: Change[], container: TreeNode, step: Step): Entry {
   const heading = `~ ${containerWords(container, after.tree)}: ${facts.filter(Boolean).join(', ')}; now:`;
   const parent: Part = { node: container, form: 'headed', depth: 0, position: 0 };
   const tops = (container.children ?? []).map((_, position) => ({ ...childPart(parent, position), parent: undefined }));
-  // New rows have never been printed, so they are worth their tokens off screen too.
-  return blockEntry({ changes, tops, holder: container, heading, onlyInView: added.length === 0 }, step);
+  // A few new rows are worth their tokens off screen too.
+  const onlyInView = added.length === 0 || added.length > MOST_NAMED;
+  return blockEntry({ changes, tops, holder: container, heading, onlyInView }, step);
 }
 
 function addition({ changes, nodes }: Batch, container: TreeNode, step: Step): Entry {

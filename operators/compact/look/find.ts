@@ -19,8 +19,6 @@ interface Place {
   /** The last heading before it. */
   heading?: TreeNode;
   text: string;
-  /** How much of the line is something else: a definition or a label comes before a mention. */
-  distance: number;
 }
 
 const folded = (text: string): string => text.normalize('NFKC').toLowerCase();
@@ -35,7 +33,11 @@ export function find(roots: readonly TreeNode[], phrase: string, scene: Scene, b
   const holding = (needles: string[]): Place[] =>
     all.filter(({ text }) => needles.every((needle) => squeezed(text).includes(needle)));
   const exact = holding([words.join('')]);
-  const places = (exact.length > 0 ? exact : holding(words)).sort((a, b) => a.distance - b.distance);
+  // A definition or a label begins with the words. A mention has them further in.
+  const isMention = ({ text }: Place): boolean =>
+    !squeezed(text.slice(0, 2 * phrase.length)).startsWith(words[0] ?? '');
+  const found = exact.length > 0 ? exact : holding(words);
+  const places = [...found.filter((place) => !isMention(place)), ...found.filter(isMention)];
   if (places.length === 0) return passage(`${quoted(phrase, 60)} not found`);
 
   const head = `${counted(places.length, 'place')}:`;
@@ -55,7 +57,7 @@ function placesIn(roots: readonly TreeNode[], { tree }: Scene): Place[] {
       .flatMap(({ name, value, placeholder, message, options = [] }) => [name, value, placeholder, message, ...options])
       .filter(Boolean)
       .join(' ');
-    if (text) places.push({ line, heading, text, distance: Math.floor(Math.log2(text.length)) });
+    if (text) places.push({ line, heading, text });
   };
   for (const line of linesOf(roots.map((root) => topPart(root, tree)))) {
     for (let part = line.parent; part && !headsSeen.has(part.node); part = part.parent) {
@@ -89,6 +91,6 @@ function excerpt(text: string, words: string[]): string {
   const start = Math.max(0, at - CONTEXT_CHARACTERS);
   return quoted(
     `${start > 0 ? '…' : ''}${text.slice(start)}`,
-    at - start + words.join(' ').length + CONTEXT_CHARACTERS,
+    at - start + words.join(' ').length + 2 * CONTEXT_CHARACTERS,
   );
 }

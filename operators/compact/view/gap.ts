@@ -1,7 +1,7 @@
 import type { TreeNode } from '../../../model/tree.js';
 import { counted, nounFor, title } from '../../wording/node.js';
 import { isPlain, isWrapper } from '../../wording/roles.js';
-import { measure } from './measure.js';
+import { isCard, measure } from './measure.js';
 
 /** `… 480 more rows in e6`: what is left out, and the ref that expands it. */
 export function gapLine(nodes: readonly TreeNode[], holder: TreeNode): string {
@@ -20,7 +20,8 @@ export function amountOf(nodes: readonly TreeNode[]): string {
   const [first] = nodes;
   const isCountable = first && (first.control || first.role === 'row' || (first.role === 'listitem' && isPlain(first)));
   if (isCountable && nodes.every(({ role }) => role === first.role)) return counted(nodes.length, nounFor(first));
-  return counted(linesIn(nodes), 'line');
+  const areCards = nodes.length > 1 && nodes.every((node, at) => measure(node).isSmall && isCard(nodes, at));
+  return areCards ? counted(nodes.length, 'item') : counted(linesIn(nodes), 'line');
 }
 
 export function linesIn(nodes: readonly TreeNode[]): number {

@@ -66,6 +66,19 @@ describe('fields', () => {
     );
   });
 
+  it('reads a grid whose rows and cells stand in wrappers as a table', () => {
+    const row = (id: number, role: string, ...names: string[]) =>
+      element(id, 'row', {}, [group(id + 1, ...names.map((name, at) => control(id + 2 + at, role, name)))]);
+    const rows = [row(20, 'gridcell', 'Jaws', '8.3'), row(30, 'gridcell', 'Hook', '6.2')];
+    const grid = (...body) =>
+      site(element(8, 'grid', {}, [row(10, 'columnheader', 'Title', 'Rating'), group(9, ...body)]));
+    const to = edited(grid(...rows, row(40, 'gridcell', 'Munich', '7.8')), { e33: { name: '6.4' } });
+    expect(told(grid(...rows), { to })).toMatchInlineSnapshot(`
+      "~ row "Hook": column "Rating" e33 cell "6.2" → "6.4"
+      + row e42 "Munich",e43 "7.8" (after row "Hook 6.4")"
+    `);
+  });
+
   it('places a bare figure by its label, and lets a labelled one speak for itself', () => {
     const start = site(text(3, 'Unread'), text(4, '3'), text(5, 'Total: 500 orders'));
     expect(
@@ -149,6 +162,13 @@ describe('what came and went', () => {
         "- "Required" (after e3 textbox "Email")",
       ]
     `);
+  });
+
+  it('places each of many messages under its own field', () => {
+    const fields = range(14, 10).map((n) => control(n, 'textbox', `Field ${n}`));
+    const to = site(...fields.map((field, at) => group(100 + at, field, text(100 + at, 'Required'))));
+    const lines = told(site(...fields), { to }).split('\n');
+    expect(lines).toEqual(range(14, 10).map((n) => `+ "Required" (after e${n} textbox "Field ${n}")`));
   });
 
   it('opens and closes a modal without listing the page behind it', () => {
