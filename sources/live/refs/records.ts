@@ -27,7 +27,7 @@ export function hasControl(node: TreeNode): boolean {
 }
 
 export function maskDigits(text: string): string {
-  return text.replace(/\p{N}+/gu, '0');
+  return text.replace(/\p{N}+/gu, '#');
 }
 
 function shapeOf({ role, children = [] }: TreeNode): string {

@@ -6,6 +6,7 @@ import { nameFromContent } from '../read/name.js';
 import { isEditingHost, PICTURE_ROLES, roleOf, TEXT_ROLES } from '../read/role.js';
 import { oneLine } from '../read/text.js';
 import { closeLines, wordsOf } from './lines.js';
+import { readingOrder } from './order.js';
 import { type Piece, type SemanticNode, Shade, semanticNode, totalsOf } from './shade.js';
 
 export interface Surroundings {
@@ -17,7 +18,16 @@ export interface Surroundings {
 const LARGEST_CLICKABLE = { weight: 30, controls: 3 };
 const LONGEST_CLICKABLE_NAME = 200;
 const VALUE_FROM_CONTENT = new Set(['textbox', 'searchbox', 'combobox', 'spinbutton', 'slider']);
-const KEPT_WHEN_EMPTY = new Set(['iframe', 'progressbar', 'meter', 'cell', 'gridcell', 'columnheader', 'rowheader']);
+const KEPT_WHEN_EMPTY = new Set([
+  'main',
+  'iframe',
+  'progressbar',
+  'meter',
+  'cell',
+  'gridcell',
+  'columnheader',
+  'rowheader',
+]);
 const CLICKABLE_AS_THEY_ARE = new Set([...TEXT_ROLES, ...PICTURE_ROLES, 'row', 'listitem', 'article', 'figure']);
 
 export function assemble(shade: Shade, page: Surroundings): Piece[] {
@@ -34,7 +44,7 @@ export function assemble(shade: Shade, page: Surroundings): Piece[] {
   }
 
   const isRoot = element === document.documentElement || element === document.body;
-  const clickable = look.shown && !isRoot && (look.inviting || page.hasListener(element));
+  const clickable = look.shown && !isRoot && !look.unclickable && (look.inviting || page.hasListener(element));
   if (inline && !look.fields && !clickable && !look.scrollable)
     return look.flow === 'spaced' ? spaced(shade, content) : content;
 
@@ -52,7 +62,7 @@ function contentOf(shade: Shade, look: Look): Piece[] {
     if (text) content.push({ text, struck: look.struck, source });
   };
   if (look.shown) addText(look.before, `${shade.id}-before`);
-  for (const part of shade.parts) {
+  for (const part of readingOrder(shade.parts)) {
     if (part instanceof Shade) for (const piece of part.pieces) content.push(piece);
     else if (look.textShown) addText(look.keepsLines ? part.data : part.data.replace(/\s+/g, ' '), part);
   }

@@ -3,6 +3,7 @@ import type { Cause } from '../protocol.js';
 import { fieldSignature, isFormField } from '../read/fields.js';
 import { type ElementReading, ROOT_HERITAGE, readElement } from '../read/look.js';
 import { forgetLabels, labelsOf } from '../read/name.js';
+import { forgetPseudoHosts } from '../read/pseudo.js';
 import { type ClipChain, forgetBoxes } from '../read/reach.js';
 import { assemble, type Surroundings } from './assemble.js';
 import { closeLines } from './lines.js';
@@ -66,6 +67,7 @@ export class Mirror implements Surroundings {
     this.#pass++;
     forgetBoxes();
     forgetLabels();
+    forgetPseudoHosts();
     const element = document.documentElement;
     if (this.root?.element === element) return;
     if (this.root) this.#drop(this.root);
@@ -221,6 +223,7 @@ function handsDownTheSame({ heritage: a }: ElementReading, { heritage: b }: Elem
     a.veiled === b.veiled &&
     a.shown === b.shown &&
     a.struck === b.struck &&
+    a.hasWords === b.hasWords &&
     a.pointer === b.pointer &&
     clipsTheSame(a.flowClip, b.flowClip) &&
     clipsTheSame(a.absoluteClip, b.absoluteClip) &&

@@ -1,11 +1,12 @@
 import type { NodeFields } from '../../../model/tree.js';
-import { focusedElement } from '../flat-tree.js';
+import { focusedElement, renderedChildren } from '../flat-tree.js';
 import { fieldsOf, isFormField } from './fields.js';
 import { backdropOf, isLegible } from './legibility.js';
-import { boxOf, type ClipChain, isReachable, overflowOf } from './reach.js';
+import { mayHavePseudo, pseudoStyle } from './pseudo.js';
+import { boxOf, type ClipChain, fillsMuchOfViewport, isReachable, overflowOf } from './reach.js';
 import { PICTURE_ROLES, roleOf } from './role.js';
 import { isSecretField } from './secret-fields.js';
-import { parseContent, pseudoStyle } from './text.js';
+import { parseContent } from './text.js';
 
 /** What an element hands down to its children. */
 export interface Heritage {
@@ -13,6 +14,7 @@ export interface Heritage {
   veiled: boolean;
   shown: boolean;
   struck: boolean;
+  hasWords: boolean;
   /** The pointer cursor here says nothing new: it is inherited, or this is part of a control. */
   pointer: boolean;
   /** The plain colour behind it, when that is certain. */
@@ -36,6 +38,10 @@ export interface Look {
   secret: boolean;
   /** Its cursor or attributes invite a click. */
   inviting: boolean;
+  /** Whatever it listens for, it is no button: it is a handle for resizing, or as large as a page or a backdrop. */
+  unclickable: boolean;
+  /** Where it has been placed by position, which may decide its place in the reading order. */
+  offset: string;
   scrollable: boolean;
   /** Too small for a picture in its own right. */
   iconSized: boolean;
@@ -54,6 +60,7 @@ export const ROOT_HERITAGE: Heritage = {
   veiled: false,
   shown: true,
   struck: false,
+  hasWords: false,
   pointer: false,
   backdrop: undefined,
   flowClip: 'document',
@@ -79,23 +86,28 @@ export function readElement(element: Element, parent: Heritage): ElementReading 
   const concealed = !boxless && isConcealed(element, style, box, placement.position);
   const veiled = parent.veiled || concealed || (!boxless && isTransparent(style));
   const usableAnyway = veiled && !parent.veiled && !concealed && isUsableWhenTransparent(element, box);
-  const placed = boxless ? parent.shown : isReachable(box, placement.flowClip);
+  const role = roleOf(element);
+  // A sentence that is cut off is still read whole, and not with its bold words missing.
+  const inSentence = parent.hasWords && display === 'inline' && !role && style.position === 'static';
+  const placed = boxless ? parent.shown : (inSentence && parent.shown) || isReachable(box, placement.flowClip);
   const shown = (!veiled || usableAnyway) && placed && style.visibility === 'visible';
 
-  const role = roleOf(element);
+  const words = hasWords(element);
   const fields = role === undefined ? undefined : fieldsOf(element, role);
-  const pointer = style.cursor === 'pointer';
+  const { cursor } = style;
+  const pointer = cursor === 'pointer';
   const struck = parent.struck || style.textDecorationLine.includes('line-through');
   const backdrop = backdropOf(
     element,
     style,
     placement.position === 'flow' && style.position === 'static' ? parent.backdrop : undefined,
   );
-  const before = pseudoStyle(element, '::before');
-  const after = pseudoStyle(element, '::after');
+  const generates = mayHavePseudo(element);
+  const before = generates ? pseudoStyle(element, '::before') : undefined;
+  const after = generates ? pseudoStyle(element, '::after') : undefined;
   const look: Look = {
     shown,
-    textShown: shown && isLegible(element, style, backdrop),
+    textShown: shown && (!words || isLegible(element, style, backdrop)),
     flow: flowOf(element, style, display),
     keepsLines: style.whiteSpaceCollapse !== 'collapse',
     struck,
@@ -104,6 +116,8 @@ export function readElement(element: Element, parent: Heritage): ElementReading 
     fields,
     secret: fields?.control === true && isSecretField(element),
     inviting: box.width > 0 && box.height > 0 && ((pointer && !parent.pointer) || invitesClick(element)),
+    unclickable: cursor.endsWith('-resize') || (!pointer && !role && fillsMuchOfViewport(box)),
+    offset: placement.position === 'absolute' ? `${style.top} ${style.left} ${style.transform} ${style.translate}` : '',
     scrollable: isScrollable(element, placement),
     iconSized: role !== undefined && PICTURE_ROLES.has(role) && Math.max(box.width, box.height) < ICON_SIZE,
   };
@@ -114,7 +128,17 @@ export function readElement(element: Element, parent: Heritage): ElementReading 
     clip,
     position,
     hasPseudo: Boolean(before ?? after),
-    heritage: { veiled, shown, struck, pointer: pointer || insideControl, backdrop, flowClip, absoluteClip, fixedClip },
+    heritage: {
+      veiled,
+      shown,
+      struck,
+      hasWords: words || inSentence,
+      pointer: pointer || insideControl,
+      backdrop,
+      flowClip,
+      absoluteClip,
+      fixedClip,
+    },
   };
 }
 
@@ -194,6 +218,10 @@ function generatedText(style: CSSStyleDeclaration | undefined): string {
   if (style?.visibility !== 'visible' || isTransparent(style) || Number.parseFloat(style.fontSize) < 2) return '';
   const { drawn } = parseContent(style.content);
   return drawn && style.display !== 'inline' ? ` ${drawn} ` : drawn;
+}
+
+function hasWords(element: Element): boolean {
+  return renderedChildren(element).some((child) => child instanceof Text && /\S/.test(child.data));
 }
 
 function invitesClick(element: Element): boolean {

@@ -1,8 +1,9 @@
 // Accessible names, after https://www.w3.org/TR/accname-1.2/. Libraries for this cannot see into closed shadow roots,
 // and ask each field for its labels, which scans the document once a field.
 import { renderedChildren } from '../flat-tree.js';
+import { mayHavePseudo, pseudoStyle } from './pseudo.js';
 import { isSecretField } from './secret-fields.js';
-import { oneLine, parseContent, pseudoStyle } from './text.js';
+import { oneLine, parseContent } from './text.js';
 
 const CAPTION_OF_TAG = new Map([
   ['fieldset', 'legend'],
@@ -84,12 +85,13 @@ function ownText(element: Element): string {
 }
 
 function contentText(element: Element, named: Element, withHidden: boolean): string {
-  let text = generatedText(element, '::before');
+  const generates = mayHavePseudo(element);
+  let text = generates ? generatedText(element, '::before') : '';
   for (const child of renderedChildren(element)) {
     if (child instanceof Text) text += child.data;
     else if (child instanceof Element && child !== named) text += childText(child, named, withHidden);
   }
-  return text + generatedText(element, '::after');
+  return generates ? text + generatedText(element, '::after') : text;
 }
 
 function childText(element: Element, named: Element, withHidden: boolean): string {

@@ -58,6 +58,11 @@ export function isReachable(box: DOMRect, chain: ClipChain): boolean {
     : Boolean(overlap(x, page.x) && overlap(y, page.y));
 }
 
+export function fillsMuchOfViewport({ width, height }: DOMRect): boolean {
+  page ??= measurePage();
+  return width > page.width * 0.6 && height > page.height * 0.6;
+}
+
 function cut(span: Span, overflow: Overflow, edges: Span, contentSize: () => number): Span | undefined {
   if (overflow === 'visible') return span;
   const inside = overlap(span, edges);

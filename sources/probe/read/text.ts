@@ -31,10 +31,3 @@ function unescapeCss(text: string): string {
     hex ? String.fromCodePoint(Number.parseInt(hex, 16)) : (character ?? ''),
   );
 }
-
-/** The style of a `::before` or `::after` that exists. */
-export function pseudoStyle(element: Element, which: '::before' | '::after'): CSSStyleDeclaration | undefined {
-  const style = getComputedStyle(element, which);
-  const { content } = style;
-  return content === 'none' || content === 'normal' || style.display === 'none' ? undefined : style;
-}

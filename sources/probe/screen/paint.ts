@@ -1,6 +1,6 @@
 import type { Shade } from '../mirror/shade.js';
 import { TRANSPARENT } from '../read/legibility.js';
-import { pseudoStyle } from '../read/text.js';
+import { pseudoStyle } from '../read/pseudo.js';
 
 const PICTURE_TAGS = new Set(['canvas', 'img', 'svg', 'video', 'embed', 'object']);
 const NATIVE_WIDGETS = new Set([
