@@ -20,6 +20,8 @@ export type VisualRegion = z.infer<typeof VisualRegion>;
 export const ChangedRegion = VisualRegion.extend({
   /** What a crop should show for the change to be understood. Default: `bbox` with a margin. */
   context: Box.optional(),
+  /** `context` is only a part of a picture, so the agent is told where it lies. */
+  partial: z.literal(true).optional(),
   /** The element and what became of it, ready to print: `e5 canvas "Sales" redrawn`. */
   caption: z.string().optional(),
   /** The changed places that may hold words which the tree does not have. */

@@ -8,11 +8,21 @@ import type { Scene } from './scene.js';
 /** Shares of the viewport. The first leaves room for rounding and for a second small crop within a quarter. */
 const LARGEST_CROP = 0.22;
 const LARGEST_HOLDER = 0.04;
+const MOST_SCATTERED = 3;
 const LABEL_DISTANCE = 28;
 const EDGE = 6;
 
-export function contextOf(change: Box, item: Item | undefined, scene: Scene): Box {
-  const limit = LARGEST_CROP * area(scene.viewport);
+/** Whether changes lie so far apart in a large picture that each is better shown alone. */
+export function areScattered(changes: Box[], item: Item | undefined, { viewport }: Scene): boolean {
+  const limit = LARGEST_CROP * area(viewport);
+  if (!item || !isPicture(item) || changes.length > MOST_SCATTERED) return false;
+  const fitsAlone = (change: Box) => area(padded(change, CROP_MARGIN)) <= limit / changes.length;
+  return area(padded(changes.reduce(union), CROP_MARGIN)) > limit && changes.every(fitsAlone);
+}
+
+/** `crops` is how many share the room that one crop would have. */
+export function contextOf(change: Box, item: Item | undefined, scene: Scene, crops: number): Box {
+  const limit = (LARGEST_CROP * area(scene.viewport)) / crops;
   if (item?.seenAfter && isPicture(item)) return inPicture(change, item.seenAfter, limit);
   const subject = withHolder(change, item, scene);
   const labelled = scene.items

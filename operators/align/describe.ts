@@ -1,24 +1,34 @@
-import { area, type Box, intersection } from '../../model/geometry.js';
+import { area, type Box, contains, intersection } from '../../model/geometry.js';
 import type { ChangedRegion } from '../../model/pixels.js';
 import { quoted } from '../../model/text.js';
 import { descendants } from '../../model/tree.js';
 import { percent, plainRegion } from '../visual/regions.js';
-import { contextOf } from './context.js';
-import { boxesOf, type Item, isText, lineage } from './item.js';
+import { areScattered, contextOf } from './context.js';
+import { boxesOf, type Item, isPicture, isText, lineage } from './item.js';
 import type { Scene } from './scene.js';
 import { boundsOfFinding, type Finding } from './suspects.js';
 
 const LONGEST_NAME = 40;
 
-/** A finding as a region that names its element. */
-export function describe(finding: Finding, scene: Scene): ChangedRegion {
+/** A finding as regions that name its element. Nearly always there is one. */
+export function describe(finding: Finding, scene: Scene): ChangedRegion[] {
+  const { item, parts } = finding;
+  const changes = parts.map(({ box }) => box);
+  if (!areScattered(changes, item, scene)) return [regionOf(finding, scene, 1)];
+  return parts.map((part) => regionOf({ ...finding, parts: [part] }, scene, parts.length));
+}
+
+function regionOf(finding: Finding, scene: Scene, crops: number): ChangedRegion {
   const { item, kind, parts } = finding;
   const bbox = boundsOfFinding(finding);
   const element = item && isText(item) ? item.parent : item;
   const mayHoldWords = !item || item.entry.picture || isText(item) || kind === 'changed';
+  const context = contextOf(bbox, item, scene, crops);
+  const isPartial = item?.seenAfter && isPicture(item) && !contains(context, item.seenAfter);
   const region = {
     ...plainRegion(bbox, kind, scene.viewport),
-    context: contextOf(bbox, item, scene),
+    context,
+    ...(isPartial && { partial: true as const }),
     ...(mayHoldWords && kind !== 'shown' && kind !== 'vanished' && { unread: parts.map(({ box }) => box) }),
   };
   if (!element) return { ...region, caption: `pixels ${kind} at ${bbox.x},${bbox.y}` };

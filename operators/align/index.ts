@@ -50,7 +50,7 @@ function alignSteps(): Refinement {
 function withPictures(transition: Transition, pixels: PixelDiff): PixelDiff {
   const scene = sceneOf({ ...transition, before: transition.after }, []);
   const findings = isScopedLook(transition.action) ? requestedPictures(scene) : dominantPictures(scene, () => true);
-  return { ...pixels, regions: findings.map((finding) => describe(finding, scene)) };
+  return { ...pixels, regions: findings.flatMap((finding) => describe(finding, scene)) };
 }
 
 function explain(transition: Transition, diff: DomDiff, pixels: PixelDiff, frames: Frames): PixelDiff {
@@ -72,7 +72,7 @@ function explain(transition: Transition, diff: DomDiff, pixels: PixelDiff, frame
   };
   return {
     ...pixels,
-    regions: findings.map((finding) => describe(finding, scene)),
+    regions: findings.flatMap((finding) => describe(finding, scene)),
     changed_pct: shareOf(unexplained.flatMap(({ parts }) => parts)),
     ...(isUnplaced && { assumed_pct: shareOf(leftovers) }),
     ...(!isToldOfChange && findings.length === 0 && hasShifted(scene) && { shifted: true as const }),

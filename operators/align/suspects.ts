@@ -58,7 +58,8 @@ export function findSuspects(scene: Scene, changed: readonly Box[], frames: () =
 
 function suspectPicture(item: Item, scene: Scene): string | undefined {
   const tag = tagName(item.entry);
-  if (item.noisy) return undefined;
+  // A chart with one pulsing point can still be given new data.
+  if (item.noisy && item.entry.restyled !== 'action') return undefined;
   if (item.fate === 'entered' && tag !== 'img' && cameWithTarget(scene)) return 'shown';
   if (!item.after || (item.fate === 'entered' && !item.reported)) return suspectElement(item, scene);
   if (!item.before) return isWorthShowing(item, scene) ? 'appeared' : undefined;

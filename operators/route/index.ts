@@ -105,7 +105,8 @@ async function crop(handle: ImageHandle, box: Box, viewport: Size): Promise<Imag
   return toHandle(await resized(cut(image, inImage(box, image, viewport) ?? boundsOf(image)), box));
 }
 
-function published({ context: _context, unread: _unread, caption: _caption, ...region }: ChangedRegion): VisualRegion {
+function published(changed: ChangedRegion): VisualRegion {
+  const { context: _context, partial: _partial, unread: _unread, caption: _caption, ...region } = changed;
   return region;
 }
 

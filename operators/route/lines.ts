@@ -20,8 +20,9 @@ function captions(regions: ChangedRegion[]): string {
   return [...distinct.slice(0, MOST_CAPTIONS), ...(more > 0 ? [`${more} more`] : [])].join(', ');
 }
 
-export function imageLine({ regions }: Shot, number: number, whole: boolean): string {
-  return `image ${number}${whole ? ' (whole screen)' : ''}: ${captions(regions)}`;
+export function imageLine({ box, regions }: Shot, number: number, whole: boolean): string {
+  const corner = regions.some(({ partial }) => partial) ? ` (top left at ${box.x},${box.y})` : '';
+  return `image ${number}${whole ? ' (whole screen)' : corner}: ${captions(regions)}`;
 }
 
 export function repeatLines(regions: ChangedRegion[]): string[] {

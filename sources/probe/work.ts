@@ -61,7 +61,9 @@ export class WorkWatch {
   animated(): Map<Element, 'endless' | 'unsteady'> {
     const animated = new Map<Element, 'endless' | 'unsteady'>();
     for (const animation of this.#animations()) {
-      const target = targetOf(animation);
+      const inner = targetOf(animation);
+      // The layout lists an SVG image, not its shapes.
+      const target = (inner instanceof SVGElement && inner.ownerSVGElement) || inner;
       if (target && !animated.has(target)) animated.set(target, 'unsteady');
       if (target && remainingMs(animation) === Number.POSITIVE_INFINITY) animated.set(target, 'endless');
     }

@@ -333,6 +333,19 @@ export const EXPLAINED: Record<string, VisualCase> = {
     ),
     steps: [hover('Go'), GO].map((it) => [it, 'text_only']),
   },
+  'spinners in an SVG, in a script and in the browser': {
+    html: page(
+      `<svg width="60" height="60"><rect y="25" width="60" height="8" style="animation:turn 1s linear infinite"/></svg>
+      <progress></progress><span id="light" class="dot"></span>
+      <script>setInterval(() => { light.style.opacity = Math.random(); }, 100)</script>`,
+      `out.textContent = 'Saved'`,
+      '@keyframes turn{to{rotate:1turn}}',
+    ),
+    steps: [
+      [{ type: 'wait', amount: 1000 }, 'text_only'],
+      [GO, 'text_only', /Saved/],
+    ],
+  },
   'a card that grows on a gradient': {
     html: page(
       '<div style="padding:20px;border:1px solid;border-radius:16px;background:linear-gradient(#fff,#cde)"><details><summary>More</summary><ul><li>One<li>Two</ul></details></div>',

@@ -3,6 +3,7 @@ import type { Cause } from '../protocol.js';
 import { complainedAbout } from '../read/fields.js';
 import { namedBy } from '../read/name.js';
 import { noteOldAttribute } from '../read/secret-fields.js';
+import { noteOwnRestyle } from '../screen/restless.js';
 import type { Depth, Mirror } from './mirror.js';
 import { type Shade, strongerCause } from './shade.js';
 import { StyleWatch } from './style-watch.js';
@@ -181,8 +182,10 @@ export class Watcher {
       } else if (target === last?.target && type === last.type) continue;
       last = record;
       const shade = this.mark(target, type === 'attributes' ? 'deep' : 'children', cause);
-      if (shade && (type === 'attributes' || shade.element instanceof SVGElement))
+      if (shade && (type === 'attributes' || shade.element instanceof SVGElement)) {
         shade.restyledAt = { ...shade.restyledAt, [restyling]: this.mirror.serial };
+        if (cause === 'self') noteOwnRestyle(shade.element);
+      }
       if (shade) this.aftermath.touched.add(idOf(shade.element));
     }
     if (!last) return;

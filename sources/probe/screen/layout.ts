@@ -5,6 +5,7 @@ import type { SemanticNode, Shade } from '../mirror/shade.js';
 import type { WireLayoutEntry } from '../protocol.js';
 import { boxOf, windowOf } from '../read/reach.js';
 import { paintOf } from './paint.js';
+import { isRestless } from './restless.js';
 import { overlaps } from './sweep.js';
 
 export interface LayoutContext {
@@ -55,7 +56,7 @@ function elementEntry(shade: Shade, { since, animated }: LayoutContext): WireLay
   if (picture) entry.picture = true;
   if (shade.shownAt > since) entry.born = true;
   if (element.matches(':hover')) entry.hovered = true;
-  const animation = animated.get(element);
+  const animation = isRestless(element, entry.box) ? 'endless' : animated.get(element);
   if (animation) entry[animation] = true;
   const restyled = (['action', 'pointer', 'self'] as const).find((cause) => (shade.restyledAt?.[cause] ?? 0) > since);
   if (restyled) entry.restyled = restyled;

@@ -80,10 +80,33 @@ describe('by cost', () => {
     expect(lines).toEqual([expect.stringMatching(/^image 1 \(whole screen\): .*, 397 more$/)]);
   });
 
+  test('two distant changes in a large picture are two crops', async () => {
+    const layout = [canvasAt({ x: 0, y: 0, ...VIEWPORT })];
+    const after = await screen({
+      layout,
+      shapes: [
+        [box(1100, 100, 10, 10), RED],
+        [box(200, 500, 10, 10), RED],
+      ],
+    });
+    const { regions } = await routeOne(step(await screen({ layout }), after));
+    expect(regions.map(({ bbox }) => bbox)).toEqual([box(1004, 4, 202, 202), box(0, 468, 242, 252)]);
+  });
+
+  test('a bar that is caught on its way is still shown', async () => {
+    const bar = (width: number, more = {}) => {
+      const place = box(100, 100, width, 10);
+      return screen({ layout: [{ id: 'b', tag: 'div', box: place, filled: true, ...more }], shapes: [[place, RED]] });
+    };
+    const { lines } = await routeOne(step(await bar(20), await bar(90, { restyled: 'action', unsteady: true })));
+    expect(lines).toEqual(['image 1: "div" resized']);
+  });
+
   test('a small change in a large picture is cropped', async () => {
     const layout = [canvasAt({ x: 0, y: 0, ...VIEWPORT })];
     const after = await screen({ layout, shapes: [[box(1000, 100, 10, 10), RED]] });
-    const { regions } = await routeOne(step(await screen({ layout }), after));
+    const { regions, lines } = await routeOne(step(await screen({ layout }), after));
+    expect(lines).toEqual(['image 1 (top left at 904,4): e5 canvas "Sales" redrawn']);
     expect(regions).toMatchObject([{ bbox: box(904, 4, 202, 202), element_ref: 'e5' }]);
   });
 });
