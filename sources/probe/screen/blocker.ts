@@ -14,7 +14,9 @@ export function layersOverPage(onScreen: readonly Shade[]): Shade[] | undefined 
   if (dialog) return [dialog];
   for (const cover of floating.filter(coversViewport).reverse()) {
     if (!isExposed(cover)) continue;
-    const above = floating.filter((shade) => !shade.isWithin(cover) && !cover.isWithin(shade) && isOnTop(shade));
+    // A dialog may be an unpositioned flex item, lifted over its backdrop by a z-index.
+    const lifted = new Set([...floating, ...onScreen.filter(({ element }) => element.matches('[role$=dialog]'))]);
+    const above = [...lifted].filter((shade) => !shade.isWithin(cover) && !cover.isWithin(shade) && isOnTop(shade));
     const layers = [cover, ...above].filter(
       (layer, _, all) => !all.some((other) => other !== layer && layer.isWithin(other)),
     );
