@@ -3,6 +3,7 @@ import type { Point } from '../../model/geometry.js';
 import type { PageState } from '../../model/state.js';
 import { descendants, type TreeNode } from '../../model/tree.js';
 import { TreeIndex } from '../../model/tree-index.js';
+import { roleWord } from '../../operators/wording/node.js';
 import { matchName } from '../actions/by-name.js';
 import type { ShownElement } from './shown.js';
 
@@ -24,7 +25,7 @@ export const isField = ({ role }: { role: string }): boolean => FIELD_ROLES.has(
 /** Whether a name as printed, which may be cut short, is this node's. */
 export function isShownAs(node: TreeNode, { role, name }: ShownElement): boolean {
   const own = node.name ?? '';
-  return node.role === role && (name.endsWith('…') ? own.startsWith(name.slice(0, -1)) : own === name);
+  return roleWord(node) === role && (name.endsWith('…') ? own.startsWith(name.slice(0, -1)) : own === name);
 }
 
 /** Finds what an action aims at in a saved state, as a session would have, but with no browser to run a selector. */
@@ -56,11 +57,12 @@ export class Elements {
     return [...this.#tree.lineage(node)].find(({ control }) => control) ?? node;
   }
 
-  /** What moves when the wheel turns over the node. */
+  /** What moves when the wheel turns over the node: the one pane that it wraps, or one that it is in, or the page. */
   scrollerOf(node: TreeNode): TreeNode {
-    return (
-      [...this.#tree.lineage(node)].find(({ scrollable, role }) => scrollable || role === 'canvas') ?? this.state.tree
-    );
+    const { tree } = this.state;
+    const moves = ({ scrollable, role }: TreeNode): boolean => scrollable === true || role === 'canvas';
+    const wrapped = node === tree || moves(node) ? undefined : theOne([...descendants(node)].filter(moves));
+    return wrapped ?? [...this.#tree.lineage(node)].find(moves) ?? tree;
   }
 
   #byName(target: string, type: Action['type']): TreeNode | undefined {

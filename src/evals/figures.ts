@@ -1,8 +1,9 @@
 import type { EvalTotals, Interval } from '../../model/eval.js';
+import { rounded } from './statistics.js';
 
 export const percent = (share: number): string => `${Math.round(100 * share)}%`;
 
-export const range = ([low, high]: Interval): string => `${Math.round(100 * low)} to ${Math.round(100 * high)}`;
+export const range = ([low, high]: Interval): string => `${rounded(100 * low, 0)} to ${rounded(100 * high, 0)}`;
 
 /** `3/4 75% (30 to 95)` */
 function outOf(part: number, whole: number, interval: Interval): string {

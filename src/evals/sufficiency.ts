@@ -15,10 +15,13 @@ export function sufficiencyOf(move: RecordedMove, shown: ReadonlyMap<string, Sho
   });
   if (action.target == null) return verdict(null, 'the action has no target');
   if (!element) return verdict(null, 'the run does not say which element the target meant');
-  const wanted = action.type === 'scroll' ? page.scrollerOf(element) : page.controlOf(element);
-  const described = title(wanted, 60, true);
-  if (wanted === page.state.tree && (action.type === 'scroll' || action.type === 'press'))
+  const { tree } = page.state;
+  if (element === tree && (action.type === 'scroll' || action.type === 'press'))
     return verdict(null, 'the action needs no target');
+  const receiver = action.type === 'scroll' ? page.scrollerOf(element) : page.controlOf(element);
+  // A map has no scroll bar, and yet the wheel must turn over it.
+  const wanted = receiver === tree ? element : receiver;
+  const described = title(wanted, 60, true);
   if (!page.byRef(wanted.ref)) return verdict(false, `${described} was not yet on the page`);
   const isShown = page.state.positional_refs
     ? [...shown.values()].some((mention) => isShownAs(wanted, mention))
