@@ -4,6 +4,9 @@ import { execFile } from 'node:child_process';
 import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
+import { map } from 'rxjs';
+import { defaultChain } from '../dist/operators/index.js';
+import { scoreRun } from '../dist/src/testing/index.js';
 import { serveApps } from './apps/serve.mjs';
 import { appTasks } from './apps/tasks.mjs';
 
@@ -41,7 +44,17 @@ function row(name, compact, baseline, textOnly, isTotal) {
   return `| ${cells.join(' | ')} |`;
 }
 
-async function measure(title, taskFiles) {
+/** The control: what is left of the scores when the observations say nothing. */
+async function blanked(runs) {
+  const blank = map((it) => ({ ...it, llm_observation: '', standalone_observation: undefined, images: [] }));
+  const steps = [];
+  for (const { run } of runs) steps.push(...(await scoreRun(run, { through: [...defaultChain(), blank] })).steps);
+  const count = (test) => steps.filter(test).length;
+  const sufficiency = `${count(({ sufficient }) => sufficient)}/${count(({ sufficient }) => sufficient !== null)}`;
+  return `With blank observations: sufficiency ${sufficiency}, heuristic ${count(({ passed }) => passed)}/${steps.length}`;
+}
+
+async function measure(title, leastSufficiency, taskFiles) {
   for (const file of taskFiles) await bdFlow('record', '--task', file, '--force');
   const textOnly = JSON.parse(await bdFlow('eval', ...taskFiles, '--baseline-context', 'full_state', '--json'));
   const suite = JSON.parse(await bdFlow('eval', ...taskFiles, '--compare', '--json'));
@@ -52,6 +65,8 @@ async function measure(title, taskFiles) {
     if (report) console.log(row(report.run_id, report, comparison.baseline, textOnly.runs[at].report));
   }
   console.log(row('**all**', suite.compact, suite.baseline, textOnly.compact, true));
+  console.log(await blanked(suite.runs.filter(({ report }) => report)));
+  if (!(suite.compact.sufficiency >= leastSufficiency)) process.exitCode = 1;
   for (const { run_id, steps } of suite.runs.flatMap(({ report }) => report ?? [])) {
     for (const { step, sufficient, sufficiency_reason, expected_next_action } of steps) {
       if (!sufficient && expected_next_action.target)
@@ -75,11 +90,13 @@ try {
   const demos = fs.readdirSync(path.join(root, 'tasks')).map((name) => path.join(root, 'tasks', name));
   await measure(
     'Demo task',
+    1,
     demos.filter((file) => JSON.parse(fs.readFileSync(file, 'utf8')).actions),
   );
   const tasks = Object.entries(appTasks(apps.urls));
   await measure(
     'Application',
+    0.95,
     tasks.map(([id, { goal, actions }]) => fromBlankPage(id, goal, apps.urls[id], actions)),
   );
 } finally {

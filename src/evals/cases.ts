@@ -1,8 +1,9 @@
 import type { Action } from '../../model/action.js';
 import type { BaselineMode, ContextMode, EvalStep, TokenCounts } from '../../model/eval.js';
-import { Contexts } from '../llm/contexts.js';
+import { Contexts, STEPS_LISTED } from '../llm/contexts.js';
 import type { Situation } from './predictor.js';
 import { type RecordedMove, recordedMove } from './recorded-move.js';
+import { contextReader } from './shown.js';
 import type { ShownStep } from './shown-steps.js';
 
 /** One question, with its answer kept apart. */
@@ -30,30 +31,31 @@ export const isPredictable = ({ type }: Action): boolean => type !== 'observe' &
 export async function* casesOf(steps: AsyncIterable<ShownStep>, options: CaseOptions): AsyncGenerator<EvalCase> {
   const { goal, modes, baseline: baselineMode } = options;
   const contexts = new Contexts(options.model);
+  const readers = modes.map((mode) => ({ mode, read: contextReader() }));
   let pastActions: Action[] = [];
   let lastAction: ShownStep | undefined;
   let last: ShownStep | undefined;
-  for await (const shown of steps) {
-    const { transition, observation } = shown;
+  for await (const current of steps) {
+    const { transition, observation } = current;
     if (last && lastAction && isPredictable(transition.action)) {
       const [compact, baseline] = [await contexts.of('compact'), await contexts.of(baselineMode)];
       const move = recordedMove(transition, last.transition.after.state);
-      for (const mode of modes) {
+      for (const { mode, read } of readers) {
         const { parts, tokens } = mode === 'compact' ? compact : baseline;
         yield {
           mode,
           step: lastAction.transition.step,
           route: lastAction.observation?.route ?? null,
           tokens: { context_tokens: tokens, compact_tokens: compact.tokens, baseline_tokens: baseline.tokens },
-          situation: { goal, pastActions, context: parts },
+          situation: { goal, pastActions, context: parts, shown: read(parts) },
           move,
         };
       }
     }
     contexts.add(transition, observation);
-    last = shown;
+    last = current;
     if (transition.action.type === 'observe') continue;
-    lastAction = shown;
-    pastActions = [...pastActions, transition.action];
+    lastAction = current;
+    pastActions = [...pastActions, transition.action].slice(-STEPS_LISTED);
   }
 }

@@ -5,7 +5,7 @@ import { descendants, type TreeNode } from '../../model/tree.js';
 import { TreeIndex } from '../../model/tree-index.js';
 import { roleWord } from '../../operators/wording/node.js';
 import { matchName } from '../actions/by-name.js';
-import type { ShownElement } from './shown.js';
+import type { Shown, ShownElement } from './shown.js';
 
 const REF = /^@?([et]\d+)$/;
 const BY_NAME = /^(?:(?:text|label|placeholder)=(.*)|role=([a-z]+)\[name=["'](.*)["']\])$/s;
@@ -42,7 +42,7 @@ export class Elements {
   }
 
   /** Where refs are only positions, one that was `shown` at an earlier step means the element that it stood for then. */
-  find(target: string | Point, type: Action['type'], shown?: ReadonlyMap<string, ShownElement>): TreeNode | undefined {
+  find(target: string | Point, type: Action['type'], shown?: Shown): TreeNode | undefined {
     if (typeof target !== 'string') return this.#at(target);
     const ref = REF.exec(target.trim())?.[1];
     if (ref === undefined) return this.#byName(target, type);

@@ -1,10 +1,9 @@
 import type { Action } from '../../model/action.js';
 import { quoted } from '../../model/text.js';
-import { textOf } from '../llm/contexts.js';
 import { isField } from './elements.js';
 import { clausesLeft, clausesOf, overlap } from './goal-clauses.js';
 import type { Prediction, Situation } from './predictor.js';
-import { type ShownElement, shownElements } from './shown.js';
+import type { ShownElement } from './shown.js';
 
 const CLICKABLE = /^(?:button|link|checkbox|radio|switch|tab|option|treeitem|menuitem\w*|combobox|clickable|summary)$/;
 const TYPING = /\b(?:type|enter|fill in|fill|write|search for|search)\s+(.+?)(?:\s+(?:in|into|as)\s+.*)?$/i;
@@ -17,12 +16,11 @@ type Reading = (clause: string, elements: readonly ShownElement[]) => Action | u
  * Takes the goal as a list of things to do, and matches the words of the next one to the controls in the context. It
  * knows common English verbs and ARIA roles, and nothing of any page.
  */
-export function heuristicPredictor({ goal = '', pastActions, context }: Situation): [Prediction] {
-  const text = textOf(context);
-  const shown = shownElements(text);
+export function heuristicPredictor({ goal = '', pastActions, context, shown }: Situation): [Prediction] {
+  const latest = context.findLast((part) => part.type === 'input_text')?.text ?? '';
   const elements = [...shown.values()].filter(({ isDisabled }) => !isDisabled).reverse();
   const predict = (action: Action, rationale: string): [Prediction] => [{ action, rationale }];
-  if (pastActions.at(-1)?.type !== 'dialog' && /^! (?:confirm|prompt|beforeunload) .* is open/m.test(lastStepIn(text)))
+  if (/^! (?:confirm|prompt|beforeunload) .* is open/m.test(latest))
     return predict({ type: 'dialog', accept: true }, 'a dialog is open');
 
   const done = pastActions.map(({ target, text, key, url, type }) =>
@@ -35,10 +33,6 @@ export function heuristicPredictor({ goal = '', pastActions, context }: Situatio
   const untried = elements.find(({ role, name }) => CLICKABLE.test(role) && !done.includes(name));
   if (untried) return predict({ type: 'click', target: untried.ref }, 'the latest control that has not been tried');
   return predict({ type: 'wait' }, 'the context shows nothing to act on');
-}
-
-function lastStepIn(text: string): string {
-  return text.slice(text.lastIndexOf('\nstep ') + 1);
 }
 
 function bestFor(clause: string, elements: readonly ShownElement[]): ShownElement | undefined {

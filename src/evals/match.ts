@@ -4,9 +4,8 @@ import { quoted } from '../../model/text.js';
 import type { TreeNode } from '../../model/tree.js';
 import { title } from '../../operators/wording/node.js';
 import type { RecordedMove } from './recorded-move.js';
-import type { ShownElement } from './shown.js';
+import type { Shown } from './shown.js';
 
-type Shown = ReadonlyMap<string, ShownElement>;
 /** Says how a prediction differs from the recorded action, if it does. */
 type Check = (predicted: Action, move: RecordedMove, shown: Shown) => string | undefined;
 

@@ -2,12 +2,15 @@ import type { ObservableInput } from 'rxjs';
 import type { Action } from '../../model/action.js';
 import type { Usage } from '../../model/eval.js';
 import type { OpenAiPart } from '../../sinks/history/index.js';
+import type { Shown } from './shown.js';
 
 /** All that a predictor gets. It holds nothing from the action to predict, or from any later step. */
 export interface Situation {
   goal: string | undefined;
   pastActions: readonly Action[];
   context: readonly OpenAiPart[];
+  /** Read from the context's text. */
+  shown: Shown;
 }
 
 export interface Prediction {

@@ -1,11 +1,9 @@
 import { catchError, defer, first, map, mergeMap, type OperatorFunction, of, throwError } from 'rxjs';
 import type { ContextMode, EvalStep } from '../../model/eval.js';
-import { textOf } from '../llm/contexts.js';
 import { NoAnswer } from '../llm/errors.js';
 import type { EvalCase } from './cases.js';
 import { matchAction } from './match.js';
 import type { Prediction, Predictor } from './predictor.js';
-import { shownElements } from './shown.js';
 import { reductionPct } from './statistics.js';
 import { sufficiencyOf } from './sufficiency.js';
 
@@ -51,7 +49,7 @@ function inOrder<Value>(): OperatorFunction<{ index: number; value: Value }, Val
 }
 
 function scored({ step, route, tokens, situation, move }: EvalCase, outcome: Prediction | NoAnswer): EvalStep {
-  const shown = shownElements(textOf(situation.context));
+  const { shown } = situation;
   const prediction = outcome instanceof NoAnswer ? undefined : outcome;
   return {
     step,

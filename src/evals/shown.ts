@@ -1,3 +1,5 @@
+import type { OpenAiPart } from '../../sinks/history/index.js';
+
 /** An element as a context's text last described it. */
 export interface ShownElement {
   ref: string;
@@ -5,6 +7,8 @@ export interface ShownElement {
   name: string;
   isDisabled: boolean;
 }
+
+export type Shown = ReadonlyMap<string, ShownElement>;
 
 // A summary line may be cut inside its quotes.
 const QUOTED = String.raw`"(?:[^"\\]|\\.)*(?:"|$)`;
@@ -19,8 +23,8 @@ const RENAMED = new RegExp(`^ → (${QUOTED})`);
  * The elements that a context's text gives with a ref, the latest mentioned last. It reads only what a model would:
  * the text, and none of an observation's other fields.
  */
-export function shownElements(text: string): Map<string, ShownElement> {
-  const shown = new Map<string, ShownElement>();
+export function shownElements(text: string, earlier?: Shown): Shown {
+  const shown = new Map(earlier);
   for (const line of text.split('\n')) {
     if (line.startsWith('step ')) continue;
     if (line.startsWith('new refs: ')) renumber(shown, line);
@@ -28,6 +32,19 @@ export function shownElements(text: string): Map<string, ShownElement> {
     else for (const mention of mentionsIn(line)) note(shown, mention);
   }
   return shown;
+}
+
+/** `shownElements` for one context after another. Of a context that has only grown, it reads only the new end. */
+export function contextReader(): (parts: readonly OpenAiPart[]) => Shown {
+  let read: string[] = [];
+  let shown: Shown | undefined;
+  return (parts) => {
+    const texts = parts.map((part) => (part.type === 'input_text' ? part.text : ''));
+    const hasGrown = read.every((text, at) => text === texts[at]);
+    shown = hasGrown ? shownElements(texts.slice(read.length).join(''), shown) : shownElements(texts.join(''));
+    read = texts;
+    return shown;
+  };
 }
 
 interface Mention {

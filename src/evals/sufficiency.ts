@@ -2,12 +2,12 @@ import type { EvalStep } from '../../model/eval.js';
 import { title } from '../../operators/wording/node.js';
 import { isShownAs } from './elements.js';
 import type { RecordedMove } from './recorded-move.js';
-import type { ShownElement } from './shown.js';
+import type { Shown } from './shown.js';
 
 type Sufficiency = Pick<EvalStep, 'sufficient' | 'sufficiency_reason'>;
 
 /** Could an agent that has read this context have aimed at the recorded action's element by a ref? */
-export function sufficiencyOf(move: RecordedMove, shown: ReadonlyMap<string, ShownElement>): Sufficiency {
+export function sufficiencyOf(move: RecordedMove, shown: Shown): Sufficiency {
   const { action, element, page } = move;
   const verdict = (sufficient: boolean | null, reason: string): Sufficiency => ({
     sufficient,

@@ -12,7 +12,7 @@ import { ChatHistory, type OpenAiPart } from '../../sinks/history/index.js';
 import { stepWords } from '../../sinks/history/step-words.js';
 
 /** As many as `ChatHistory` keeps a line for. */
-const STEPS_LISTED = 50;
+export const STEPS_LISTED = 50;
 
 /** All that a model is given of a session at one moment, and what that costs. */
 export interface Context {
@@ -79,8 +79,4 @@ export class Contexts {
     const base64 = part.image_url.slice(part.image_url.indexOf(',') + 1);
     return imageTokens(await decode({ base64 }), this.model);
   }
-}
-
-export function textOf(parts: readonly OpenAiPart[]): string {
-  return parts.map((part) => (part.type === 'input_text' ? part.text : '')).join('');
 }

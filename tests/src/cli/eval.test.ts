@@ -14,8 +14,7 @@ async function project() {
   await wizardRun({
     runsDir: path.join(cwd, 'runs'),
     runId: 'poor',
-    goal: 'Add milk',
-    labels: ['Begin', 'Up', 'Down', 'Add milk'],
+    goal: 'Begin, then scroll down',
   });
   writeFile(cwd, 'suite.json', { runs: ['good'], tasks: [{ id: 'poor' }] });
   return cwd;

@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
 import { heuristicPredictor } from '../../../src/evals/heuristic.js';
+import { shownElements } from '../../../src/evals/shown.js';
 
 const PAGE = `e1 searchbox "Find a train"
 e2 textbox "Passenger name"
@@ -9,6 +10,11 @@ e5 button "Book bicycle space"
 e6 link "Timetables"
 `;
 const click = (target) => ({ type: 'click', target });
+
+function predicted(goal, pastActions, ...texts: string[]) {
+  const context = texts.map((text) => ({ type: 'input_text' as const, text }));
+  return heuristicPredictor({ goal, pastActions, context, shown: shownElements(texts.join('')) })[0].action;
+}
 
 test.each<any>([
   ['Open the timetable, then book a space', [], click('e6')],
@@ -27,13 +33,11 @@ test.each<any>([
   ['Scroll up', [], { type: 'scroll', amount: -600 }],
   [undefined, [click('Timetables')], click('e5')],
 ])('%s, after %j', (goal, pastActions, expected) => {
-  const [{ action }] = heuristicPredictor({ goal, pastActions, context: [{ type: 'input_text', text: PAGE }] });
-  expect(action).toEqual(expected);
+  expect(predicted(goal, pastActions, PAGE)).toEqual(expected);
 });
 
 test('an open dialog is answered, and with nothing shown it waits', () => {
-  const predicted = (text) =>
-    heuristicPredictor({ goal: 'Book', pastActions: [], context: [{ type: 'input_text', text }] })[0].action.type;
-  const open = `${PAGE}step 1, click:\n! confirm "Sure?" is open: answer it with the dialog action\n`;
-  expect([open, `${open}step 2, dialog:\nno change\n`, ''].map(predicted)).toEqual(['dialog', 'click', 'wait']);
+  const open = [PAGE, 'step 1, click:\n! confirm "Sure?" is open: answer it with the dialog action\n'];
+  const contexts = [open, [...open, 'step 2, dialog:\nno change\n'], []];
+  expect(contexts.map((texts) => predicted('Book', [], ...texts).type)).toEqual(['dialog', 'click', 'wait']);
 });

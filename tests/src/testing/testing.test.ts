@@ -45,10 +45,10 @@ test('events go through the whole chain in virtual time', () => {
     const text$ = events$.pipe(
       settle(),
       ...defaultChain(),
-      map(({ llm_observation }) => llm_observation),
+      map(({ changed }) => changed.map(({ type }) => type).sort()),
     );
     expectObservable(events$.pipe(checkpointsDue())).toBe('-------i--|', { i: 'idle' });
-    expectObservable(text$).toBe('---------t|', { t: '! console error "oops"\n+ "Saved" (after e1 button "Save")' });
+    expectObservable(text$).toBe('---------t|', { t: ['console_error', 'text_added'] });
   });
 });
 
