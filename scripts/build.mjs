@@ -1,8 +1,9 @@
-// Compiles the Node code with tsc, and bundles the scripts that run inside pages with esbuild.
+// Compiles the Node code with tsc, and bundles the scripts that run inside pages with esbuild and the viewer with Vite.
 import { execFileSync } from 'node:child_process';
 import fs from 'node:fs';
 import path from 'node:path';
 import { build } from 'esbuild';
+import { build as buildViewer } from 'vite';
 
 const root = path.resolve(import.meta.dirname, '..');
 const inRoot = (...parts) => path.join(root, ...parts);
@@ -17,6 +18,8 @@ await build({
   globalName: 'script',
   target: 'chrome120',
 });
+
+await buildViewer({ root: inRoot('viewer') });
 
 try {
   execFileSync(process.execPath, [inRoot('node_modules/typescript/bin/tsc')], { cwd: root, stdio: 'inherit' });

@@ -4,7 +4,7 @@ import { InputError } from '../errors.js';
 export const MAX_TEXT_LENGTH = 256 * 2 ** 20;
 
 /** Without a byte-order mark, UTF-16 shows by the zero half of the first character, which in our files is ASCII. */
-function encodingOf([first, second]: Uint8Array): string {
+export function encodingOf([first, second]: Uint8Array): string {
   if ((first === 0xff && second === 0xfe) || (first !== 0 && second === 0)) return 'utf-16le';
   if ((first === 0xfe && second === 0xff) || (first === 0 && second !== 0)) return 'utf-16be';
   return 'utf-8';

@@ -71,7 +71,7 @@ export async function* jsonLinesOf(
   }
 }
 
-function isTorn({ text, ended }: Line): boolean {
+export function isTorn({ text, ended }: Omit<Line, 'number'>): boolean {
   if (ended || !text.trimStart().startsWith('{')) return false;
   try {
     JSON.parse(text.trim());

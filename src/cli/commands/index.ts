@@ -24,5 +24,6 @@ export const COMMANDS: Record<string, [summary: string, load: () => Promise<Comm
   pipe: ['send a run, or JSONL on stdin, through operators to JSONL on stdout', () => import('./pipe.js')],
   tail: ['watch a browser that someone else drives, or a run as it is written', () => import('./tail.js')],
   eval: ["score how well saved runs' observations predict each next action", () => import('./eval.js')],
+  serve: ['show saved runs in the viewer, and serve the HTTP API', () => import('./serve.js')],
   agent: ['let a model work a page towards a goal, and save it as a run', () => import('./agent.js')],
 };

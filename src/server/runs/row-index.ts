@@ -1,0 +1,92 @@
+import { randomUUID } from 'node:crypto';
+import type { Stats } from 'node:fs';
+import fs from 'node:fs/promises';
+import { buffer } from 'node:stream/consumers';
+import type { z } from 'zod';
+import { isTorn, type JsonDocument, parseJson } from '../../../model/input/json.js';
+import { fieldError, validated } from '../../../model/input/validate.js';
+import { stampOf } from './confined.js';
+import { type ByteReader, linesAfter, type Span, utf8Reader } from './line-spans.js';
+
+export type Entry<Brief> = Brief & { step: number; span: Span };
+
+/**
+ * Where each step's row is in a JSONL file, with a few facts about it. Only what was appended is ever read again, so
+ * a long run costs no more to follow or to page through than a short one.
+ */
+export class RowIndex<Row extends { step: number }, Brief extends object> {
+  entries: Entry<Brief>[] = [];
+  /** It changes when rows that were indexed no longer hold. */
+  version = randomUUID();
+  #byStep = new Map<number, Entry<Brief>>();
+  #source?: { file: string; stats: Stats; read: ByteReader };
+  #lastRow: Buffer = Buffer.alloc(0);
+  #damage: unknown;
+
+  constructor(
+    private readonly schema: z.ZodType<Row>,
+    private readonly briefOf: (row: Row) => Brief,
+  ) {}
+
+  get modified(): number | undefined {
+    return this.#source?.stats.mtimeMs;
+  }
+
+  entryOf(step: number): Entry<Brief> | undefined {
+    return this.#byStep.get(step);
+  }
+
+  /** Catches up with the file, or with its absence. It throws at damage, and keeps the rows that precede it. */
+  async refresh(file: string | undefined): Promise<void> {
+    if (file === undefined) return this.#forget();
+    const stats = await fs.stat(file);
+    if (!this.#source || stampOf(stats) !== stampOf(this.#source.stats)) {
+      const read = await utf8Reader(file);
+      if (!(await this.#hasOnlyGrown(stats, read))) this.#forget();
+      this.#source = { file, stats, read };
+      this.#damage = await this.#indexNewRows(file, read).catch((error: unknown) => error);
+    }
+    if (this.#damage) throw this.#damage;
+  }
+
+  /** A row as it is stored, with nothing filled in. */
+  async documentOf({ span }: Entry<Brief>): Promise<JsonDocument> {
+    if (!this.#source) throw new Error('the run was removed while it was read');
+    const { file, read } = this.#source;
+    return parseJson((await buffer(read(span.start, span.end))).toString(), file, span.line);
+  }
+
+  async rowOf(step: number): Promise<Row | undefined> {
+    const entry = this.entryOf(step);
+    return entry && validated(this.schema, await this.documentOf(entry));
+  }
+
+  /** A new file may get the inode of a removed one, so the last row is compared as well. */
+  async #hasOnlyGrown({ ino, size }: Stats, read: ByteReader): Promise<boolean> {
+    const span = this.entries.at(-1)?.span;
+    if (!span || ino !== this.#source?.stats.ino || size <= this.#source.stats.size) return false;
+    return this.#lastRow.equals(await buffer(read(span.start, span.end)));
+  }
+
+  #forget(): void {
+    if (this.entries.length > 0) this.version = randomUUID();
+    this.entries = [];
+    this.#byStep = new Map();
+    this.#source = undefined;
+  }
+
+  async #indexNewRows(file: string, read: ByteReader): Promise<void> {
+    for await (const { span, bytes, ended } of linesAfter(read, file, this.entries.at(-1)?.span)) {
+      const text = bytes.toString();
+      if (!text.trim() || isTorn({ text, ended })) continue;
+      const document = parseJson(text, file, span.line);
+      const row = validated(this.schema, document);
+      const lastStep = this.entries.at(-1)?.step ?? -1;
+      if (row.step <= lastStep) throw fieldError(document, ['step'], `${row.step} cannot follow step ${lastStep}`);
+      const entry = { ...this.briefOf(row), step: row.step, span };
+      this.entries.push(entry);
+      this.#byStep.set(row.step, entry);
+      this.#lastRow = bytes;
+    }
+  }
+}

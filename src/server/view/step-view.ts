@@ -1,0 +1,71 @@
+import { InputError, messageOf } from '../../../model/errors.js';
+import { Between } from '../../../model/happening.js';
+import type { SnapshotFiles, StepRow } from '../../../model/run.js';
+import type { Settings } from '../../../model/settings.js';
+import type { PageState } from '../../../model/state.js';
+import { quoted } from '../../../model/text.js';
+import type { Message, PageView, Side, StepView, ViewedObservation } from '../../../model/view.js';
+import { newErrors } from '../../../sources/run/rebuild-state.js';
+import { SnapshotReader, type StoredSnapshot } from '../../../sources/run/snapshot-reader.js';
+import { notFound } from '../errors.js';
+import { fileInside } from '../runs/confined.js';
+import type { ServedRun } from '../runs/served-run.js';
+import { marksOf } from './marks.js';
+
+/** All that the viewer shows of one step. If its states are damaged, the rest is still given. */
+export async function stepView(run: ServedRun, step: number): Promise<StepView> {
+  await run.refresh();
+  const row = await run.steps.rowOf(step);
+  if (!row) throw notFound(`the run has no step ${step}`);
+  const observation = await run.observations.rowOf(step);
+  const live = observation?.replayed ? await run.liveObservations.rowOf(step) : undefined;
+  const view: StepView = {
+    ...{ step, action: row.action, result: row.result, times: row.times },
+    between: row.between ?? Between.parse({}),
+    observation: observation && { ...observation, patch: undefined },
+    message: observation && messageIn(observation),
+    live_message: live && !live.replayed ? messageIn(live) : undefined,
+    marks: [],
+    predictions: Object.fromEntries(
+      run.reports.flatMap(({ mode, stored }) =>
+        (stored.value?.steps ?? []).filter((it) => it.step === step).map((prediction) => [mode, prediction]),
+      ),
+    ),
+  };
+  return { ...view, ...(await fromStates(run, row, observation).catch((error) => ({ error: messageOf(error) }))) };
+}
+
+async function fromStates(run: ServedRun, row: StepRow, observation?: ViewedObservation): Promise<Partial<StepView>> {
+  const reader = new SnapshotReader();
+  const before = await readSnapshot(reader, run.folder, row.before);
+  const after = await readSnapshot(reader, run.folder, row.after);
+  const states = { before: before.snapshot.state, after: after.snapshot.state };
+  const pageAt = (side: Side): PageView => {
+    const { url, viewport } = states[side];
+    return { url, viewport, screenshot: row[side].screenshot ?? undefined };
+  };
+  const opensRun = observation?.kind === 'delta' && row.step === run.steps.entries[0]?.step;
+  return {
+    pages: { before: pageAt('before'), after: pageAt('after') },
+    between:
+      row.between ?? Between.parse({ events: before.errors && after.errors && newErrors(before.errors, after.errors) }),
+    marks: marksOf(states, row.result, observation),
+    opening: opensRun && run.manifest ? await openingText(states.before, run.manifest.settings) : undefined,
+  };
+}
+
+async function readSnapshot(reader: SnapshotReader, folder: string, files: SnapshotFiles): Promise<StoredSnapshot> {
+  const stateFile = await fileInside(folder, files.state);
+  if (!stateFile) throw new InputError(`the run has no file ${quoted(files.state)}`);
+  return reader.read(stateFile, files.screenshot ? await fileInside(folder, files.screenshot) : undefined, {});
+}
+
+async function openingText(state: PageState, { max_tokens }: Settings): Promise<string> {
+  const { renderPage } = await import('../../../operators/compact/render-page.js');
+  return renderPage(state, { maxTokens: max_tokens }).text;
+}
+
+function messageIn({ llm_observation, images, crop_paths = [], full_screenshot_path }: ViewedObservation): Message {
+  const paths = full_screenshot_path ? [...crop_paths, full_screenshot_path] : crop_paths;
+  return { text: llm_observation, images: images ?? paths.map((path) => ({ path })) };
+}

@@ -1,0 +1,54 @@
+import { Hono } from 'hono';
+import { getMimeType } from 'hono/utils/mime';
+import { z } from 'zod';
+import type { RunSummary } from '../../model/view.js';
+import { bundledFile } from '../cli/package-files.js';
+import { Count, queryOf } from './arguments.js';
+import { streamChanges } from './event-stream.js';
+import { fileInside } from './runs/confined.js';
+import type { RunsFolder } from './runs/runs-folder.js';
+import type { ServedRun } from './runs/served-run.js';
+import { inertTypeOf, sendFile } from './send-file.js';
+import { stepView } from './view/step-view.js';
+import { summaryOf } from './view/summary.js';
+import { stepsSince } from './view/timeline.js';
+
+/** The built viewer, and below /_viewer the data that only it asks for. */
+export function viewerRoutes(runs: RunsFolder): Hono {
+  const viewer = new Hono();
+
+  async function freshSummary(run: ServedRun): Promise<RunSummary> {
+    await run.refresh();
+    return { ...summaryOf(run), error: run.damage && runs.withoutLocation(run.damage) };
+  }
+
+  viewer.get('/_viewer/runs', async (context) => {
+    const summaries: RunSummary[] = [];
+    // One at a time, so that a folder of thousands of runs does not use up the file handles.
+    for (const run of await runs.all()) summaries.push(await freshSummary(run));
+    return context.json(summaries);
+  });
+
+  viewer.get('/_viewer/runs/:id', async (context) => {
+    const known = queryOf(context, { version: z.string().optional(), from: Count.default(0) });
+    const run = await runs.run(context.req.param('id'));
+    return context.json({ summary: await freshSummary(run), ...stepsSince(run, known) });
+  });
+
+  viewer.get('/_viewer/runs/:id/steps/:step{[0-9]+}', async (context) => {
+    const { id, step } = context.req.param();
+    const view = await stepView(await runs.run(id), Number(step));
+    return context.json({ ...view, error: view.error && runs.withoutLocation(view.error) });
+  });
+
+  viewer.get('/_viewer/runs/:id/changes', async (context) =>
+    streamChanges(context, await runs.run(context.req.param('id')), (stream) => stream.writeSSE({ data: 'changed' })),
+  );
+
+  viewer.on('GET', ['/', '/assets/*'], async (context) => {
+    const file = await fileInside(bundledFile('dist/viewer'), context.req.path.slice(1) || 'index.html');
+    return file ? sendFile(context, file, getMimeType(file) ?? inertTypeOf(file)) : context.notFound();
+  });
+
+  return viewer;
+}

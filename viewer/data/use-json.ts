@@ -1,0 +1,32 @@
+import { useEffect, useState } from 'react';
+import { getJson } from './server.js';
+
+export interface Loaded<Value> {
+  value?: Value;
+  error?: string;
+}
+
+/** The JSON at a URL, asked for again every `repeatMs` if given. The last value stays until the next arrives. */
+export function useJson<Value>(url: string, repeatMs?: number): Loaded<Value> {
+  const [loaded, setLoaded] = useState<Loaded<Value>>({});
+  useEffect(() => {
+    const controller = new AbortController();
+    const { signal } = controller;
+    let timer: number | undefined;
+    async function load(): Promise<void> {
+      const next = await getJson<Value>(url, signal).then(
+        (value) => ({ value }),
+        (error: Error) => ({ error: error.message }),
+      );
+      if (signal.aborted) return;
+      setLoaded(next);
+      if (repeatMs) timer = window.setTimeout(load, repeatMs);
+    }
+    load();
+    return () => {
+      controller.abort();
+      clearTimeout(timer);
+    };
+  }, [url, repeatMs]);
+  return loaded;
+}

@@ -1,0 +1,33 @@
+import type { ReactElement } from 'react';
+import { CONTEXT_NAMES } from '../wording.js';
+
+export function EvalForm({ onSubmit }: { onSubmit: (query: URLSearchParams) => void }): ReactElement {
+  return (
+    <form
+      onSubmit={(event) => {
+        event.preventDefault();
+        const fields = [...new FormData(event.currentTarget)].map(([name, value]) => [name, String(value)]);
+        onSubmit(new URLSearchParams(fields));
+      }}
+    >
+      <p className="muted">Predicts each next action from the compact observations, and again from a baseline.</p>
+      <label>
+        Predictor
+        <select name="predictor">
+          <option value="heuristic">Heuristic (offline)</option>
+          <option value="llm">LLM (uses your API key)</option>
+        </select>
+      </label>
+      <label>
+        Baseline
+        <select name="baseline_context_mode">
+          <option value="vision_full_state">{CONTEXT_NAMES.vision_full_state}</option>
+          <option value="full_state">{CONTEXT_NAMES.full_state}</option>
+        </select>
+      </label>
+      <button type="submit" className="button primary">
+        Run evaluation
+      </button>
+    </form>
+  );
+}

@@ -1,0 +1,76 @@
+import './filmstrip.css';
+import { useVirtualizer } from '@tanstack/react-virtual';
+import { type MouseEvent, type ReactElement, useEffect, useRef } from 'react';
+import type { StepBrief, Timeline } from '../../model/view.js';
+import { linkTo, showStep } from '../data/place.js';
+import { fileUrl } from '../data/server.js';
+import { ActionLabel, Verdict } from '../shell/labels.js';
+import { Thumbnail } from '../shell/thumbnail.js';
+
+const FRAME_WIDTH = 156;
+const EDGE = 12;
+
+/** Only the frames in view are in the document. */
+export function Filmstrip({ timeline, position }: { timeline: Timeline; position: number }): ReactElement {
+  const { steps } = timeline;
+  const strip = useRef<HTMLElement>(null);
+  const frames = useVirtualizer({
+    horizontal: true,
+    count: steps.length,
+    getScrollElement: () => strip.current,
+    estimateSize: () => FRAME_WIDTH,
+    overscan: 3,
+    ...{ paddingStart: EDGE, paddingEnd: EDGE, scrollPaddingStart: FRAME_WIDTH, scrollPaddingEnd: FRAME_WIDTH },
+  });
+  useEffect(() => {
+    if (position >= 0) frames.scrollToIndex(position);
+    const current = strip.current?.querySelector<HTMLElement>('[aria-current]');
+    if (strip.current?.contains(document.activeElement)) current?.focus({ preventScroll: true });
+  }, [frames, position]);
+  return (
+    <nav className="filmstrip" aria-label="Steps" ref={strip}>
+      <ol style={{ width: frames.getTotalSize() }}>
+        {frames.getVirtualItems().map(({ index, start, size }) => (
+          <li key={index} style={{ left: start, width: size }} aria-posinset={index + 1} aria-setsize={steps.length}>
+            <Frame timeline={timeline} brief={steps[index] as StepBrief} isCurrent={index === position} />
+          </li>
+        ))}
+      </ol>
+    </nav>
+  );
+}
+
+interface FrameProps {
+  timeline: Timeline;
+  brief: StepBrief;
+  isCurrent: boolean;
+}
+
+function Frame({ timeline, brief, isCurrent }: FrameProps): ReactElement {
+  const { step, action, ok, screenshot, cost, predicted } = brief;
+  const run = timeline.summary.id;
+  function select(event: MouseEvent): void {
+    if (event.ctrlKey || event.metaKey || event.shiftKey) return;
+    event.preventDefault();
+    showStep(run, step);
+  }
+  return (
+    <a
+      className="frame"
+      href={linkTo({ run, step })}
+      aria-current={isCurrent ? 'step' : undefined}
+      tabIndex={isCurrent ? 0 : -1}
+      data-tone={cost?.route ?? 'baseline'}
+      onClick={select}
+    >
+      <Thumbnail url={screenshot && fileUrl(run, screenshot, timeline.version)} />
+      <span className="caption">
+        <span className="muted">{step}</span> <ActionLabel action={action} />
+      </span>
+      <span className="flags">
+        {!ok && <span className="failed-flag">Failed</span>}
+        {predicted !== undefined && <Verdict passed={predicted} />}
+      </span>
+    </a>
+  );
+}

@@ -1,0 +1,77 @@
+import './run.css';
+import { Hourglass, SearchX } from 'lucide-react';
+import type { ReactElement } from 'react';
+import type { Timeline } from '../../model/view.js';
+import { linkTo } from '../data/place.js';
+import { useTimeline } from '../data/use-timeline.js';
+import { Empty, Problem } from '../shell/notices.js';
+import { TopBar } from '../shell/top-bar.js';
+import { StepScreen } from '../step/step-screen.js';
+import { Filmstrip } from './filmstrip.js';
+import { RunCommands } from './run-commands.js';
+import { RunFigures } from './run-figures.js';
+import { TokenChart } from './token-chart.js';
+import { useGrowth } from './use-growth.js';
+import { useStepKeys } from './use-step-keys.js';
+
+export function RunScreen({ id, step }: { id: string; step: number | undefined }): ReactElement {
+  const { value: timeline, error } = useTimeline(id);
+  const isLive = useGrowth(id, timeline?.steps);
+  const problem = error ?? timeline?.summary.error;
+  return (
+    <div className="run">
+      <title>{`${id} · BrowserDelta`}</title>
+      <TopBar>
+        <h1 className="clip">{id}</h1>
+        {isLive && (
+          <span className="badge live" data-tone="bad" role="status">
+            Live
+          </span>
+        )}
+        <p className="goal clip muted" title={timeline?.summary.goal}>
+          {timeline?.summary.goal}
+        </p>
+        {timeline && <RunCommands run={id} isLive={isLive} />}
+      </TopBar>
+      <main>
+        {timeline && problem && <Problem>{problem}</Problem>}
+        {timeline && <Steps timeline={timeline} step={step} />}
+        {!timeline && error && (
+          <Empty icon={<SearchX />} title="This run cannot be opened">
+            <p role="alert">{error}</p>
+            <a href={linkTo({})}>All runs</a>
+          </Empty>
+        )}
+      </main>
+    </div>
+  );
+}
+
+function Steps({ timeline, step }: { timeline: Timeline; step: number | undefined }): ReactElement | null {
+  const { summary, steps } = timeline;
+  const position = step === undefined ? 0 : steps.findIndex((brief) => brief.step === step);
+  useStepKeys(summary.id, steps);
+  if (steps.length === 0) {
+    return summary.error ? null : (
+      <Empty icon={<Hourglass />} title="No steps yet">
+        <p>They appear here as they are recorded.</p>
+      </Empty>
+    );
+  }
+  return (
+    <>
+      <div className="overview">
+        <RunFigures summary={summary} />
+        <TokenChart run={summary.id} steps={steps} position={position} />
+      </div>
+      <Filmstrip timeline={timeline} position={position} />
+      {position < 0 ? (
+        <Empty icon={<SearchX />} title={`This run has no step ${step}`}>
+          <p>Choose one in the filmstrip.</p>
+        </Empty>
+      ) : (
+        <StepScreen timeline={timeline} position={position} />
+      )}
+    </>
+  );
+}

@@ -1,0 +1,33 @@
+import { useEffect } from 'react';
+import type { StepBrief } from '../../model/view.js';
+import { currentPlace, showStep } from '../data/place.js';
+
+const MOVES: Record<string, number> = {
+  ArrowLeft: -1,
+  ArrowRight: 1,
+  Home: Number.NEGATIVE_INFINITY,
+  End: Number.POSITIVE_INFINITY,
+};
+const STRIDE_WITH_SHIFT = 10;
+
+export function useStepKeys(run: string, steps: StepBrief[]): void {
+  useEffect(() => {
+    function onKeyDown(event: KeyboardEvent): void {
+      const move = MOVES[event.key];
+      if (move === undefined || event.altKey || event.ctrlKey || event.metaKey) return;
+      if ((event.target as Element).matches('input:not([type="checkbox"]), select')) return;
+      event.preventDefault();
+      // From the address, which is ahead of the screen while a key is held down.
+      const { step } = currentPlace();
+      const position = Math.max(
+        0,
+        steps.findIndex((brief) => brief.step === step),
+      );
+      const wanted = position + move * (event.shiftKey ? STRIDE_WITH_SHIFT : 1);
+      const next = steps[Math.min(steps.length - 1, Math.max(0, wanted))];
+      if (next) showStep(run, next.step);
+    }
+    addEventListener('keydown', onKeyDown);
+    return () => removeEventListener('keydown', onKeyDown);
+  }, [run, steps]);
+}

@@ -1,0 +1,61 @@
+import type { ReactElement } from 'react';
+import type { Between, BrowserEvent } from '../../model/happening.js';
+import { duration } from '../wording.js';
+import { FactCard } from './fact-card.js';
+
+interface Row {
+  kind: string;
+  text: string;
+  isError?: boolean;
+}
+
+export function EventsCard({ between }: { between: Between }): ReactElement {
+  const rows = rowsOf(between);
+  return (
+    <FactCard title="Browser events" aside={rows.length > 0 && <b>{rows.length}</b>}>
+      {rows.length === 0 && <p className="muted">No errors, dialogs, tabs, downloads or passing text.</p>}
+      <ul className="events">
+        {[...rows.entries()].map(([place, { kind, text, isError }]) => (
+          <li key={place}>
+            <span className="badge" data-tone={isError ? 'bad' : undefined}>
+              {kind}
+            </span>
+            <span>{text}</span>
+          </li>
+        ))}
+      </ul>
+    </FactCard>
+  );
+}
+
+function rowsOf({ events, gone, pending, noise }: Between): Row[] {
+  return [
+    ...events.map((event) => ({
+      kind: event.type.replace('_', ' '),
+      text: detailOf(event) + ((event.count ?? 1) > 1 ? ` (${event.count} times)` : ''),
+      isError: event.type.endsWith('_error'),
+    })),
+    ...gone.map(({ text, shown_ms }) => ({ kind: 'came and went', text: `${text} (${duration(shown_ms)})` })),
+    ...pending.map(({ kind, detail }) => ({ kind: `pending ${kind}`, text: detail })),
+    ...noise.map(({ kind, status, refs }) => ({ kind: `noise ${status}`, text: `${kind} of ${refs.join(', ')}` })),
+  ];
+}
+
+function detailOf(event: BrowserEvent): string {
+  switch (event.type) {
+    case 'dialog_opened':
+      return `${event.dialog.type}: ${event.dialog.message}`;
+    case 'dialog_closed':
+      return `${event.accepted ? 'accepted' : 'dismissed'}: ${event.dialog.message}`;
+    case 'tab_opened':
+    case 'tab_closed':
+      return `tab ${event.tab} ${event.url}`;
+    case 'download':
+      return `${event.filename} from ${event.url}`;
+    case 'network_error':
+      return [event.method, event.url, event.status, event.reason].filter(Boolean).join(' ');
+    case 'console_error':
+    case 'notice':
+      return event.message;
+  }
+}

@@ -1,0 +1,74 @@
+import './observation.css';
+import { Check, Copy } from 'lucide-react';
+import { type ReactElement, useState } from 'react';
+import type { Message, StepView } from '../../model/view.js';
+import { counted } from '../wording.js';
+import { LinkedText } from './linked-text.js';
+
+type UrlOf = (path: string) => string;
+
+export function ObservationPanel({ view, urlOf }: { view: StepView; urlOf: UrlOf }): ReactElement {
+  const { observation, message, live_message, opening } = view;
+  return (
+    <section className="observation" aria-label="Observation">
+      <header>
+        <h3>{observation?.replayed ? 'What the model would get' : 'What the model got'}</h3>
+        {observation?.kind && <span className="badge">{observation.kind}</span>}
+        {observation?.replayed && (
+          <span className="badge" title="Worked out from the saved steps, and not shown to an agent">
+            replayed
+          </span>
+        )}
+        {observation && <span className="muted cost">{counted(observation.tokens_estimate, 'token')}</span>}
+        {message && isSecureContext && <CopyButton key={message.text} text={message.text} />}
+      </header>
+      <div className="messages">
+        {message ? (
+          <>
+            <LinkedText text={message.text} />
+            <Images images={message.images} urlOf={urlOf} />
+          </>
+        ) : (
+          <p className="muted">This step has no observation. Compact the run to work it out.</p>
+        )}
+        {live_message && (
+          <details open>
+            <summary>What the model got when this was recorded</summary>
+            <pre>{live_message.text}</pre>
+            <Images images={live_message.images} urlOf={urlOf} />
+          </details>
+        )}
+        {opening && (
+          <details open>
+            <summary>The opening keyframe, which came before</summary>
+            <pre>{opening}</pre>
+          </details>
+        )}
+      </div>
+    </section>
+  );
+}
+
+function Images({ images, urlOf }: Pick<Message, 'images'> & { urlOf: UrlOf }): ReactElement[] {
+  return images.map(({ path, tokens }, index) => (
+    <figure key={path}>
+      <a href={urlOf(path)} target="_blank" rel="noreferrer">
+        <img src={urlOf(path)} alt={`What was sent as number ${index + 1}`} />
+      </a>
+      <figcaption className="muted">
+        image {index + 1}
+        {tokens !== undefined && ` · ${counted(tokens, 'token')}`}
+      </figcaption>
+    </figure>
+  ));
+}
+
+function CopyButton({ text }: { text: string }): ReactElement {
+  const [isCopied, setCopied] = useState(false);
+  const copy = (): Promise<void> => navigator.clipboard.writeText(text).then(() => setCopied(true));
+  return (
+    <button type="button" className="button quiet" title={isCopied ? 'Copied' : 'Copy the text'} onClick={copy}>
+      {isCopied ? <Check /> : <Copy />}
+    </button>
+  );
+}

@@ -1,0 +1,46 @@
+import './step.css';
+import { type ReactElement, useState } from 'react';
+import type { StepView, Timeline } from '../../model/view.js';
+import { fileUrl, viewUrl } from '../data/server.js';
+import { useJson } from '../data/use-json.js';
+import { Problem } from '../shell/notices.js';
+import { EventsCard } from './events-card.js';
+import { HighlightProvider } from './highlight.js';
+import { NextActionCard } from './next-action-card.js';
+import { ObservationPanel } from './observation-panel.js';
+import { RouteCard } from './route-card.js';
+import { Stage, type StageOptions } from './stage.js';
+import { StepBar } from './step-bar.js';
+import { TimingCard } from './timing-card.js';
+
+export function StepScreen({ timeline, position }: { timeline: Timeline; position: number }): ReactElement {
+  const { summary, steps, version } = timeline;
+  const brief = steps[position];
+  const [options, setOptions] = useState<StageOptions>({ layout: 'pair', marks: true, zoom: false });
+  // The query is only there to change when the step may have.
+  const stamp = `${version}-${brief?.cost !== undefined}`;
+  const { value: view, error } = useJson<StepView>(`${viewUrl(summary.id)}/steps/${brief?.step}?v=${stamp}`);
+  const urlOf = (path: string): string => fileUrl(summary.id, path, version);
+  return (
+    <section className="step" aria-label="Step" aria-busy={!error && view?.step !== brief?.step}>
+      <StepBar {...{ timeline, position, options }} onOptions={setOptions} />
+      {error && <Problem>{error}</Problem>}
+      {view && (
+        <HighlightProvider marks={view.marks}>
+          <div className="evidence">
+            {!view.result.ok && <Problem>{view.result.error || view.result.message || 'The action failed.'}</Problem>}
+            {view.error && <Problem>{view.error}</Problem>}
+            {view.pages && <Stage pages={view.pages} marks={view.marks} {...{ options, urlOf }} />}
+            <div className="facts">
+              <RouteCard observation={view.observation} />
+              <NextActionCard predictions={view.predictions} next={steps[position + 1]} />
+              <EventsCard between={view.between} />
+              <TimingCard times={view.times} framesDropped={view.between.frames_dropped} />
+            </div>
+          </div>
+          <ObservationPanel view={view} urlOf={urlOf} />
+        </HighlightProvider>
+      )}
+    </section>
+  );
+}
