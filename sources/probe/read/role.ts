@@ -1,18 +1,7 @@
+import { CONTROL_ROLES, PICTURE_ROLES, STRUCTURE_ROLES, TEXT_ROLES } from '../../../model/roles.js';
 import { closest, renderedParent } from '../flat-tree.js';
 
-const words = (list: string): Set<string> => new Set(list.split(/\s+/));
-
-export const CONTROL_ROLES = words(`button checkbox combobox link menuitem menuitemcheckbox menuitemradio option radio
-  searchbox slider spinbutton switch tab textbox treeitem`);
-
-/** Roles that are their own text when they hold nothing else. */
-export const TEXT_ROLES = words('cell gridcell columnheader rowheader heading');
-
-export const PICTURE_ROLES = words('img canvas video');
-
-const STRUCTURE_ROLES = words(`alert alertdialog application article banner complementary contentinfo dialog feed figure
-  form grid group list listbox listitem log main marquee menu menubar meter navigation progressbar radiogroup region row
-  search status table tablist tabpanel timer toolbar tooltip tree treegrid`);
+export { CONTROL_ROLES, PICTURE_ROLES, TEXT_ROLES };
 
 const ROLE_OF_TAG: Record<string, string> = {
   article: 'article',
@@ -64,7 +53,7 @@ const ROLE_OF_INPUT: Record<string, string> = {
   submit: 'button',
 };
 
-const SECTIONING = words('article aside main nav section');
+const SECTIONING = new Set(['article', 'aside', 'main', 'nav', 'section']);
 
 /** The element's role, or nothing for one that only carries text or style. */
 export function roleOf(element: Element): string | undefined {

@@ -1,4 +1,4 @@
-const SECRET_AUTOCOMPLETE = /\b(current-password|new-password|one-time-code|cc-(number|csc|exp(-month|-year)?))\b/i;
+import { SECRET_AUTOCOMPLETE } from '../../../model/roles.js';
 
 const everSecret = new WeakSet<Element>();
 const secretNames = new Set<string>();
