@@ -43,7 +43,8 @@ export function focus(element: Element): boolean {
 /** Focuses the field and selects what is in it, so that typing replaces it. */
 export function startTyping(element: Element, text: string, secret: boolean): Typing {
   const field = fieldIn(element, isEditable);
-  if (!field) return { status: 'not-editable' };
+  // Recorders write a choice in a select as a change of its value.
+  if (!field) return { status: text && choose(element, text).status === 'chosen' ? 'set' : 'not-editable' };
   if (isDisabled(field)) return { status: 'disabled' };
   if (secret) markSecret(field);
   const native = field instanceof HTMLInputElement || field instanceof HTMLTextAreaElement ? field : undefined;
