@@ -5,6 +5,7 @@ import { isScopedLook } from '../../model/action.js';
 import type { DomDiff } from '../../model/diff.js';
 import { area, contains, padded } from '../../model/geometry.js';
 import type { PixelDiff } from '../../model/pixels.js';
+import { hasRoughLayout } from '../../model/state.js';
 import { stageOf, type Transition } from '../../model/transition.js';
 import { startsAfresh } from '../visual/baseline.js';
 import { type Frames, framesOf } from '../visual/frames.js';
@@ -58,7 +59,9 @@ function explain(transition: Transition, diff: DomDiff, pixels: PixelDiff, frame
   const changed = pixels.regions.map(({ bbox }) => bbox);
   const isToldOfChange = diff.changes.some(({ type }) => type !== 'focus_changed');
   // A recorder without a tree has no boxes for text, and does not say when a modal opens.
-  const isUnplaced = !!transition.after.state.positional_refs && diff.changes.some(({ type }) => UNPLACED.test(type));
+  const { state } = transition.after;
+  const hasReflowed = state.rough_layout && (found.scrolled || found.items.some(({ fate }) => fate === 'moved'));
+  const isUnplaced = hasRoughLayout(state) && (hasReflowed || diff.changes.some(({ type }) => UNPLACED.test(type)));
   const scene = { ...found, veiled: found.veiled || (isUnplaced && pixels.raw_changed_pct > 50) };
 
   const suspects = findSuspects(scene, changed, scene.veiled ? once(() => unveiled(frames)) : () => frames);

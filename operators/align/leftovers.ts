@@ -1,7 +1,9 @@
 // The safety net: changed pixels that nothing in the layout accounts for.
+
 import { areNear, type Component } from '../../imaging/components.js';
 import { type Box, padded, union } from '../../model/geometry.js';
 import type { ScrollPosition } from '../../model/layout.js';
+import { hasRoughLayout } from '../../model/state.js';
 import { changesIn, type Frames } from '../visual/frames.js';
 import { combined, type Footprint, footprintOf } from './footprints.js';
 import { boxesOf, type Item, isText, wasRepainted } from './item.js';
@@ -33,7 +35,7 @@ export function findLeftovers(
 
 /** Text is painted again with slightly other edges. Without styles, a control's hover cannot be known. */
 function repaintedFreely({ items, transition }: Scene): Footprint['faint'] {
-  const hasNoStyles = transition.after.state.positional_refs;
+  const hasNoStyles = hasRoughLayout(transition.after.state);
   return items.filter((item) => isText(item) || (hasNoStyles && !item.entry.picture)).flatMap(boxesOf);
 }
 

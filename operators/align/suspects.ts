@@ -1,6 +1,7 @@
 // Elements that look different for no reason that the text gives. The layout names them, and the pixels confirm it.
 import type { Component } from '../../imaging/components.js';
 import { area, type Box, contains, intersection, padded, shifted, union } from '../../model/geometry.js';
+import { hasRoughLayout } from '../../model/state.js';
 import { changesIn, type Frames, OFF_GRID } from '../visual/frames.js';
 import { hasKnownCause } from './causes.js';
 import { coversOf } from './footprints.js';
@@ -110,7 +111,7 @@ function arrivalOrDeparture(item: Item, scene: Scene): string | undefined {
   if (item.fate === 'appeared' || item.fate === 'vanished') return draws(item) ? item.fate : undefined;
   if (item.after?.restyled === 'action' && cameWithTarget(scene)) return 'restyled';
   // A recorder without a tree lists controls as they come and go, and the text has those.
-  if (scene.scrolled || item.holds.text || scene.transition.after.state.positional_refs) return undefined;
+  if (scene.scrolled || item.holds.text || hasRoughLayout(scene.transition.after.state)) return undefined;
   // It slid or grew into view, or out of it, unless other things moved too and pushed it.
   if (!wasRestyled(item) && scene.items.some(({ fate }) => fate === 'moved' || fate === 'resized')) return undefined;
   return item.after ? 'appeared' : 'vanished';
