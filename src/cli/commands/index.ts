@@ -26,4 +26,12 @@ export const COMMANDS: Record<string, [summary: string, load: () => Promise<Comm
   eval: ["score how well saved runs' observations predict each next action", () => import('./eval.js')],
   serve: ['show saved runs in the viewer, and serve the HTTP API', () => import('./serve.js')],
   agent: ['let a model work a page towards a goal, and save it as a run', () => import('./agent.js')],
+  import: [
+    'make runs from Playwright traces and BrowserGym episodes, or a task from a Chrome recording',
+    () => import('./import.js'),
+  ],
+  miniwob: [
+    'play seeded MiniWoB++ episodes, scripted or by a model, and report reward and tokens',
+    () => import('./miniwob.js'),
+  ],
 };

@@ -1,0 +1,67 @@
+// Records every MiniWoB++ task page once, and checks each keyframe against what Chrome says the controls are.
+// MINIWOB_URL=/path/to/miniwob-plusplus node bench/miniwob.mjs [TASK...]
+import fs from 'node:fs';
+import os from 'node:os';
+import path from 'node:path';
+import { descendants } from '../dist/model/tree.js';
+import { matchSelector } from '../dist/src/actions/by-selector.js';
+import { shownElements } from '../dist/src/evals/shown.js';
+import { Arena } from '../dist/src/miniwob/arena.js';
+import { play } from '../dist/src/miniwob/play.js';
+import { TaskPages } from '../dist/src/miniwob/task-pages.js';
+import { markedControls } from './miniwob-oracle.mjs';
+
+const SEED = Number(process.env.SEED ?? 0);
+
+/** Whether the keyframe has a control for the element: itself, one that it is part of, or one that it listens for. */
+async function isInKeyframe(session, { selector }, shown) {
+  const matches = await session.betweenSteps((stage) => matchSelector(stage, 'css', selector));
+  const nodes = matches.flatMap(({ probe, nodes }) => nodes.flatMap((id) => probe.tree.get(id)?.published ?? []));
+  return nodes.flatMap((node) => [...descendants(node)]).some(({ ref, control }) => control && shown.has(ref));
+}
+
+async function record(arena, pages, task, runsDir) {
+  const episode = await arena.start(pages.urlOf(task), SEED, { runId: task, runsDir });
+  try {
+    const keyframe = await episode.session.observe();
+    const shown = shownElements(keyframe.llm_observation);
+    const marked = await markedControls(episode.page);
+    const missed = [];
+    for (const control of marked)
+      if (!(await isInKeyframe(episode.session, control, shown))) missed.push(control.label);
+    const nameless = [...shown.values()].filter(
+      ({ role, name }) => !name && /^(clickable|button|link|img)$/.test(role),
+    );
+    const { tokens_estimate: tokens, baseline_tokens_estimate: baseline, llm_observation: text } = keyframe;
+    await play(episode, { script: [{ type: 'press', key: 'Tab' }] });
+    return { task, marked: marked.length, missed, nameless: nameless.length, tokens, baseline, text };
+  } finally {
+    await episode.session.close();
+  }
+}
+
+const pages = await TaskPages.at();
+const tasks = process.argv.length > 2 ? process.argv.slice(2) : pages.names;
+const runsDir = fs.mkdtempSync(path.join(os.tmpdir(), 'miniwob-'));
+const arena = await Arena.open({});
+const rows = [];
+try {
+  for (const task of tasks) {
+    const row = await record(arena, pages, task, runsDir).catch((error) => ({ task, crash: String(error) }));
+    rows.push(row);
+    console.log(JSON.stringify(row));
+  }
+} finally {
+  await arena.close();
+  fs.rmSync(runsDir, { recursive: true });
+}
+
+const recorded = rows.filter(({ crash }) => !crash);
+const sum = (read) => recorded.reduce((total, row) => total + read(row), 0);
+const marked = sum((row) => row.marked);
+console.error(`${recorded.length} of ${rows.length} pages recorded`);
+console.error(`${sum(({ missed }) => missed.length === 0)} have every marked control in the keyframe`);
+console.error(`${marked - sum(({ missed }) => missed.length)} of ${marked} marked controls are in the keyframes`);
+console.error(`${sum((row) => row.nameless)} buttons, links, clickables and images have no name`);
+console.error(`keyframes: ${sum((row) => row.tokens)} tokens; baseline: ${sum((row) => row.baseline)} tokens`);
+if (recorded.length < rows.length) process.exitCode = 1;
