@@ -7,6 +7,29 @@ import type { SessionOptions } from '../session-options.js';
 import { findChromium } from './find-chromium.js';
 import { type BrowserRuntime, displayOf } from './runtime.js';
 
+/** This list replaces Playwright's own, so it starts with what that turns off for good reason. */
+const UNUSED_FEATURES = [
+  // These reach out to the network, or change how pages load and paint.
+  ...[
+    'AimEnabled',
+    'LensOverlay',
+    'MediaRouter',
+    'NetworkTimeServiceQuerying',
+    'OptimizationHints',
+    'PreconnectToSearch',
+    'Translate',
+  ],
+  ...[
+    'AvoidUnnecessaryBeforeUnloadCheckSync',
+    'DestroyProfileOnBrowserClose',
+    'HttpsFirstBalancedModeAutoEnable',
+    'HttpsUpgrades',
+    'PaintHolding',
+  ],
+  // The address bar's pages take a renderer of their own, and a third of the time to start.
+  ...['InitialWebUI', 'PreloadTopChromeWebUI', 'WebUIOmniboxAimPopup', 'WebUIOmniboxFullPopup', 'WebUIOmniboxPopup'],
+];
+
 /** Starts a Chromium of our own. It is driven through a pipe, so it has no open port, and it ends when we do. */
 export async function launch(options: SessionOptions): Promise<BrowserRuntime> {
   const [settings, { chromium }] = await Promise.all([launchOptions(options), import('playwright')]);
@@ -47,7 +70,7 @@ async function launchOptions({ headless = true }: SessionOptions): Promise<Launc
     executablePath: await findChromium(),
     headless,
     // A smooth scroll only makes a step longer.
-    args: ['--disable-smooth-scrolling', '--disable-quic'],
+    args: ['--disable-smooth-scrolling', '--disable-quic', `--disable-features=${UNUSED_FEATURES}`],
     // Signals are the caller's to handle, so that finished steps can be written first.
     handleSIGINT: false,
     handleSIGTERM: false,

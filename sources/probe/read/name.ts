@@ -85,7 +85,8 @@ function ownText(element: Element): string {
 }
 
 function contentText(element: Element, named: Element, withHidden: boolean): string {
-  const generates = mayHavePseudo(element);
+  // What is drawn on a checkbox is its tick.
+  const generates = !(element instanceof HTMLInputElement) && mayHavePseudo(element);
   let text = generates ? generatedText(element, '::before') : '';
   for (const child of renderedChildren(element)) {
     if (child instanceof Text) text += child.data;
