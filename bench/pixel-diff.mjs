@@ -4,22 +4,23 @@ import pixelmatch from 'pixelmatch';
 import { changedBoxes } from '../dist/imaging/compare.js';
 import { decode } from '../dist/imaging/decode.js';
 
-const WARM_UPS = 20;
-const ROUNDS = 100;
+const WARM_UPS = 10;
+const ROUNDS = 50;
 
 function imagesOf(run) {
   const file = (side) => `${import.meta.dirname}/../fixtures/runs/${run}/steps/step_001_${side}.png`;
   return Promise.all([decode({ path: file('before') }), decode({ path: file('after') })]);
 }
 
-/** The contestants take turns, so that a busy machine slows them alike. */
+/** In processor time and in turns, so that other work on the machine favours neither. */
 function medianTimes(contestants) {
   const times = contestants.map(() => []);
   for (let round = 0; round < WARM_UPS + ROUNDS; round++) {
     for (const [index, run] of contestants.entries()) {
-      const started = performance.now();
+      const started = process.cpuUsage();
       run();
-      if (round >= WARM_UPS) times[index].push(performance.now() - started);
+      const { user, system } = process.cpuUsage(started);
+      if (round >= WARM_UPS) times[index].push((user + system) / 1000);
     }
   }
   return times.map((all) => all.sort((a, b) => a - b)[ROUNDS / 2]);
@@ -31,7 +32,7 @@ const CHANGES = {
   'every pixel (a backdrop)': 'modal_checkout',
 };
 
-console.log(`1280x720, median of ${ROUNDS}; Node ${process.version}, ${os.cpus()[0].model}\n`);
+console.log(`1280x720, median processor time of ${ROUNDS}; Node ${process.version}, ${os.cpus()[0].model}\n`);
 console.log('| Change | Diff and components | pixelmatch, diff only | Ratio |\n|---|---|---|---|');
 for (const [change, run] of Object.entries(CHANGES)) {
   const [before, after] = await imagesOf(run);

@@ -33,7 +33,7 @@ export function changedComponents(before: Pixels, after: Pixels, options: Compar
   if (!area) return [];
   const grid = new ChangeGrid(after, CELL_SIZE);
   const holes = ignoring.filter((box) => intersection(box, area)).sort((a, b) => a.x - b.x);
-  const scan = { before, after, shift, tolerance, offGrid, grid };
+  const scan = { before, after, oldWords: wordsOf(before), newWords: wordsOf(after), shift, tolerance, offGrid, grid };
   const right = area.x + area.width;
   for (let y = area.y; y < area.y + area.height; y++) {
     if (isSameSpan(scan, y, area.x, right)) continue;
@@ -56,6 +56,8 @@ export function changedBoxes(before: Pixels, after: Pixels): Box[] {
 interface Scan {
   before: Pixels;
   after: Pixels;
+  oldWords: Int32Array;
+  newWords: Int32Array;
   shift: Point;
   tolerance: number;
   offGrid: boolean;
@@ -86,22 +88,33 @@ function scanSpan(scan: Scan, y: number, start: number, end: number): void {
 }
 
 function scanSharedSpan(scan: Scan, y: number, start: number, end: number): void {
-  const { before, after, shift, tolerance, offGrid, grid } = scan;
-  const old = before.data;
-  const now = after.data;
-  let from = ((y - shift.y) * before.width + start - shift.x) * CHANNELS;
-  let to = (y * after.width + start) * CHANNELS;
+  const { oldWords, newWords, tolerance, offGrid, grid } = scan;
+  const oldRow = (y - scan.shift.y) * scan.before.width - scan.shift.x;
+  const newRow = y * scan.after.width;
   let runStart = start;
-  for (let x = start; x < end; x++, from += CHANNELS, to += CHANNELS) {
-    const differs =
-      Math.abs((old[from] as number) - (now[to] as number)) > tolerance ||
-      Math.abs((old[from + 1] as number) - (now[to + 1] as number)) > tolerance ||
-      Math.abs((old[from + 2] as number) - (now[to + 2] as number)) > tolerance;
-    if (differs && !(offGrid && isReshaded(scan, from, to))) continue;
+  for (let x = start; x < end; x++) {
+    const old = oldWords[oldRow + x] as number;
+    const now = newWords[newRow + x] as number;
+    const differs = old !== now && exceeds(old, now, tolerance);
+    if (differs && !(offGrid && isReshaded(scan, (oldRow + x) * CHANNELS, (newRow + x) * CHANNELS))) continue;
     if (runStart < x) grid.addRun(y, runStart, x);
     runStart = x + 1;
   }
   grid.addRun(y, runStart, end);
+}
+
+/** One number a pixel, so that equal pixels take one comparison. */
+function wordsOf({ data }: Pixels): Int32Array {
+  return new Int32Array(data.buffer, data.byteOffset, data.length / CHANNELS);
+}
+
+function exceeds(a: number, b: number, tolerance: number): boolean {
+  return (
+    Math.abs((a & 255) - (b & 255)) > tolerance ||
+    Math.abs(((a >> 8) & 255) - ((b >> 8) & 255)) > tolerance ||
+    Math.abs(((a >> 16) & 255) - ((b >> 16) & 255)) > tolerance ||
+    Math.abs((a >>> 24) - (b >>> 24)) > tolerance
+  );
 }
 
 /** Tested both ways round, or a thin line that came or went would pass. `from` and `to` are offsets in the data. */
