@@ -8,6 +8,7 @@ import type { Scene } from './scene.js';
 /** Shares of the viewport. The first leaves room for rounding and for a second small crop within a quarter. */
 const LARGEST_CROP = 0.22;
 const LARGEST_HOLDER = 0.04;
+const LARGEST_CHART = 0.12;
 const MOST_SCATTERED = 3;
 const LABEL_DISTANCE = 28;
 const EDGE = 6;
@@ -54,5 +55,11 @@ function withHolder(change: Box, item: Item | undefined, { viewport }: Scene): B
   const element = whole && fits(whole) ? union(change, whole) : change;
   const holder = lineage(item?.parent, 2).find(draws)?.seenAfter;
   const isTrack = holder && fits(holder) && contains(padded(holder, CROP_MARGIN), element);
-  return isTrack && !item?.holds.text ? union(element, holder) : element;
+  if (!item || item.holds.text) return element;
+  if (isTrack) return union(element, holder);
+  // A bar of a chart made of elements means nothing without the other bars.
+  const chart = lineage(item.parent, 3).findLast(
+    ({ seenAfter }) => seenAfter && contains(seenAfter, element) && area(seenAfter) <= LARGEST_CHART * area(viewport),
+  );
+  return item.fate === 'resized' && chart?.seenAfter ? chart.seenAfter : element;
 }

@@ -120,6 +120,14 @@ export const PICTURED: Record<string, VisualCase> = {
       [GO, [995, 205], /60% → 25%/],
     ],
   },
+  'one bar of a chart made of elements': {
+    html: page(
+      `<div class="at" style="display:flex;align-items:end;gap:10px;height:150px">
+      ${times(4, (at) => `<div id="bar${at}" style="width:40px;height:30px;background:#36c"></div>`)}</div>`,
+      `bar0.style.height = '120px'`,
+    ),
+    steps: [[GO, [785, 340]]],
+  },
   'a swapped image': {
     html: page(`<img id="photo" class="at" alt="Product" src="${photo('red')}">`, `photo.src = "${photo('green')}"`),
     steps: [[GO, [660, 260], /img "Product" changed/]],
