@@ -30,7 +30,15 @@ type Untimed<Event> = Event extends unknown ? Omit<Event, 'time'> : never;
 
 /** A page that keeps changing while it is read is read this many times before it is taken as it is. */
 const MOST_READINGS = 3;
-const BEGIN_MS = 2000;
+const STUCK: BrowserEvent = {
+  type: 'notice',
+  message: 'the page does not respond, and this is its last known state: wait, or reload it',
+};
+const SILENT_FRAME: BrowserEvent = {
+  type: 'notice',
+  message: 'a frame does not respond, and is shown as it was last known',
+};
+const BEGIN_MS = 5000;
 
 /** A browser as one stream of events: CDP events, the probes' patches, screencast frames and checkpoints. */
 export class LiveSource {
@@ -43,7 +51,7 @@ export class LiveSource {
   readonly events$: Observable<SourceEvent> = this.#events.asObservable();
   readonly #active = new BehaviorSubject<TabWatch | undefined>(undefined);
   readonly #attached = new Subject<TabWatch>();
-  readonly #dialogs = new Subject<void>();
+  readonly #holdUps = new Subject<void>();
   readonly #subscription = new Subscription();
   readonly #scripts: PageScripts;
   #tabCount = 0;
@@ -119,7 +127,7 @@ export class LiveSource {
     // A dialog holds up the page in the middle of the last action's work, which its answer carries on.
     const resumes = tab?.dialog !== undefined;
     // A probe that watches input has begun the step by itself.
-    if (tab && !resumes && !this.options.onlooker)
+    if (tab && !resumes && !tab.stuck && !this.options.onlooker)
       await this.unlessDialog(eachProbe(tab, (probe) => probe.call('begin'), BEGIN_MS));
     if (tab) {
       if (!resumes) tab.browserWork.clear();
@@ -135,13 +143,13 @@ export class LiveSource {
     this.#emit({ type: 'action_ended', ...this.secrets.maskAll({ action, result }) });
   }
 
-  /** The promise's value, or nothing as soon as a dialog that needs an answer holds up the page. */
+  /** The promise's value, or nothing as soon as a dialog that needs an answer holds up the page, or the tab crashes. */
   async unlessDialog<T>(promise: Promise<T>): Promise<T | undefined> {
     promise.catch(ignoreFailure);
     if (this.#isHeldUp()) return undefined;
     let subscription: Subscription | undefined;
     const heldUp = new Promise<undefined>((resolve) => {
-      subscription = this.#dialogs.subscribe(() => resolve(undefined));
+      subscription = this.#holdUps.subscribe(() => resolve(undefined));
     });
     return Promise.race([promise, heldUp]).finally(() => subscription?.unsubscribe());
   }
@@ -161,12 +169,13 @@ export class LiveSource {
       if (!force && this.#currentWork().length > 0) return false;
       const last = readings === MOST_READINGS || force;
       if (!reading || tab !== this.active || (reading.changed && !last)) continue;
-      if (reading.readings.size === 0 && tab.main) {
-        const navigating = tab.work.some(({ kind }) => kind === 'navigation');
-        if (!navigating)
-          this.#report({ type: 'notice', message: 'the page does not respond; this is its last known state' });
-        break;
-      }
+      const silent = [...tab.probes.values()].some(
+        (probe) => probe.tree.root && probe.owner && !reading.readings.has(probe),
+      );
+      // While a navigation waits for its server, the browser holds back every call to the page.
+      if (tab.stuck && !tab.browserWork.list.some(({ kind }) => kind === 'navigation')) this.#report(STUCK);
+      if (tab.stuck) break;
+      if (silent) this.#report(SILENT_FRAME);
       checkpoint = await this.checkpoints.make(tab, reading, role);
     }
     this.close(checkpoint ?? this.checkpoints.lastKnown(this.active, role));
@@ -253,7 +262,7 @@ export class LiveSource {
   #onEvent(tab: TabWatch, event: BrowserEvent): void {
     if (event.type === 'dialog_opened' && tab !== this.active && event.dialog.type !== 'alert') this.activate(tab);
     if (tab === this.active || event.type.startsWith('dialog')) this.#report(event);
-    if (event.type === 'dialog_opened' && this.#isHeldUp()) this.#dialogs.next();
+    if ((event.type === 'dialog_opened' && this.#isHeldUp()) || this.active?.crashed) this.#holdUps.next();
     this.#reportWork();
   }
 

@@ -5,8 +5,10 @@ import { type FrameProbe, NO_BASELINE, ProbeError } from './frame-probe.js';
 import { ListenerScan, openClosedRoots } from './hidden-parts.js';
 import type { TabWatch } from './tab-watch.js';
 
-/** How long a frame may take to answer. The main one may have a very large page to read for the first time. */
-const ANSWER_MS = { main: 20_000, child: 3000, stuck: 2000 };
+/** How long a frame may take to answer. The main one may have a very large page to read. */
+const ANSWER_MS = { main: 60_000, child: 5000, image: 10_000 };
+/** A page that runs none of its tasks for this long is stuck. One that was stuck a moment ago gets less time. */
+const STUCK_MS = { first: 8000, again: 500 };
 /** A page with scripts turned off, or in the background, has no animation frames. */
 const FRAME_MS = 2000;
 const MOST_NESTED_CLOSED_ROOTS = 8;
@@ -36,11 +38,8 @@ export function listenerScanOf(probe: FrameProbe): ListenerScan {
 export async function readTab(tab: TabWatch, camera: Camera, baseline: FrameProbe | undefined): Promise<TabReading> {
   const framed = tab.main?.call('nextFrame').then(() => true);
   const taken = within(ANSWER_MS.main, camera());
-  // A call that waits for no frame tells a page that is stuck from one that merely draws nothing.
-  const responsive =
-    !framed ||
-    (await within(FRAME_MS, framed)) ||
-    (await within(ANSWER_MS.stuck, tab.cdp.session.send('Page.getFrameTree')));
+  const responsive = !framed || (await within(FRAME_MS, framed)) || (await responds(tab));
+  tab.stuck = !responsive;
   const result: TabReading = { readings: new Map(), image: undefined, touched: new Map(), changed: false };
   if (!responsive) return result;
   await within(ANSWER_MS.child, tab.connectFrames());
@@ -49,7 +48,7 @@ export async function readTab(tab: TabWatch, camera: Camera, baseline: FrameProb
   await eachProbe(tab, async (probe) => {
     result.readings.set(probe, await readFrame(probe, fresh ? NO_BASELINE : probe.since));
   });
-  result.image = await within(ANSWER_MS.child, taken);
+  result.image = await within(ANSWER_MS.image, taken);
   await eachProbe(tab, async (probe) => {
     if (!result.readings.has(probe)) return;
     const { changed, touched } = await probe.call('aftermath');
@@ -58,6 +57,13 @@ export async function readTab(tab: TabWatch, camera: Camera, baseline: FrameProb
     probe.releaseObjects();
   });
   return result;
+}
+
+/** A call that waits for no frame tells a page that is stuck from one that merely draws nothing. */
+export async function responds(tab: TabWatch): Promise<boolean> {
+  const isBeingRead = !tab.main?.tree.root && tab.browserWork.list.length === 0;
+  const patience = tab.stuck ? STUCK_MS.again : isBeingRead ? ANSWER_MS.main : STUCK_MS.first;
+  return (await within(patience, tab.cdp.session.send('Page.getFrameTree'))) !== undefined;
 }
 
 export async function readFrame(probe: FrameProbe, since: number): Promise<Reading> {

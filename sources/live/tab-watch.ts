@@ -11,7 +11,7 @@ import { pageErrors } from './page-errors.js';
 import type { PageScripts } from './page-scripts.js';
 import type { RawTree } from './raw-tree.js';
 
-const ATTACH_MS = 3000;
+const ATTACH_MS = 10_000;
 
 export interface TabListener {
   onMessage(tab: TabWatch, probe: FrameProbe, message: ProbeMessage): void;
@@ -28,6 +28,8 @@ export class TabWatch {
   readonly browserWork: BrowserWork;
   dialog: NativeDialog | undefined;
   crashed = false;
+  /** It did not respond when it was last read. */
+  stuck = false;
   closed = false;
   url = 'about:blank';
   title = '';
@@ -184,7 +186,7 @@ export class TabWatch {
     const frameId: string = auxData.frameId;
     this.#dropProbes((probe) => probe.frameId === frameId);
     this.probes.set(frameId, new FrameProbe(session, frameId, id));
-    this.crashed = false;
+    if (frameId === this.#mainFrameId) [this.crashed, this.stuck] = [false, false];
   }
 
   #dropProbes(test: (probe: FrameProbe) => boolean): void {

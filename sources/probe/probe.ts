@@ -113,6 +113,7 @@ export class Probe implements ProbeApi {
   }
 
   read(since: number): Reading {
+    this.#aimer.disarm();
     this.#watcher.update();
     this.#watcher.search();
     this.#onScreen = sweepViewport(this.#mirror, this.#onScreen);

@@ -22,6 +22,7 @@ export function addressOf(stage: Stage, url: string): string {
 
 export async function goto(stage: Stage, url: string): Promise<void> {
   const address = addressOf(stage, url);
+  await revive(stage);
   const { session } = stage.tab.cdp;
   const reply = await within(RESPONSE_MS, session.send('Page.navigate', { url: await stage.reach(address) }));
   if (!reply) await session.send('Page.stopLoading');
@@ -43,7 +44,18 @@ export async function travel(stage: Stage, by: 1 | -1): Promise<void> {
 }
 
 export async function reload(stage: Stage): Promise<void> {
+  if (stage.tab.crashed) return goto(stage, stage.tab.url);
+  await revive(stage);
   await stage.tab.cdp.session.send('Page.reload', {});
+}
+
+/** Readies a tab for leaving its page. A stuck script would never let go, and Playwright gives up on a crashed tab. */
+async function revive(stage: Stage): Promise<void> {
+  const { tab } = stage;
+  if (tab.stuck) await within(NEW_TAB_MS, tab.cdp.session.send('Runtime.terminateExecution'));
+  if (!tab.crashed) return;
+  await newTab(stage, { type: 'new_tab' });
+  await pageOf(tab).close();
 }
 
 export async function newTab(stage: Stage, { url }: Action): Promise<void> {

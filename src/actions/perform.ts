@@ -4,7 +4,7 @@ import { messageOf } from '../../model/errors.js';
 import { printable } from '../../model/text.js';
 import { within } from '../../sources/live/deadline.js';
 import { ProbeError } from '../../sources/live/frame-probe.js';
-import { eachProbe } from '../../sources/live/tab-reading.js';
+import { eachProbe, responds } from '../../sources/live/tab-reading.js';
 import { press, select, type, upload } from './fields.js';
 import { answerDialog, closeTab, goto, newTab, reload, switchTab, travel } from './navigation.js';
 import { click, drag, hover, scroll } from './pointer.js';
@@ -15,8 +15,19 @@ export type Performer = (stage: Stage, action: Action) => Promise<unknown>;
 
 const DEFAULT_WAIT_MS = 1000;
 /** A page that is stuck in a loop acknowledges no input. */
-const INPUT_MS = 10_000;
+const INPUT_MS = 15_000;
 const UNTIMED = new Set<ActionType>(['goto', 'new_tab', 'wait', 'custom', 'observe']);
+const TARGETED = new Set<ActionType>([
+  'click',
+  'double_click',
+  'type',
+  'press',
+  'scroll',
+  'hover',
+  'select',
+  'drag',
+  'upload',
+]);
 const ALLOWED_UNDER_DIALOG = new Set<ActionType>(['dialog', 'observe', 'wait', 'close_tab']);
 
 export const PERFORMERS: Record<ActionType, Performer> = {
@@ -67,6 +78,8 @@ async function attempt(stage: Stage, action: Action, performer: Performer): Prom
     return;
   }
   const tab = source.active;
+  if (tab?.stuck && TARGETED.has(action.type) && !(await responds(tab)))
+    throw new ActionFailure('the page does not respond');
   const done = source.unlessDialog(performer(stage, action)).then(
     () => ({ error: undefined }),
     // A click that closes its own tab is never acknowledged.
@@ -75,6 +88,7 @@ async function attempt(stage: Stage, action: Action, performer: Performer): Prom
     }),
   );
   const outcome = await (UNTIMED.has(action.type) ? done : within(INPUT_MS, done));
+  stage.abandoned = !outcome;
   if (!outcome) throw new ActionFailure(`the page did not respond within ${INPUT_MS / 1000} s`);
   if (outcome.error !== undefined) throw outcome.error;
 }

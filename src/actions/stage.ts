@@ -27,6 +27,9 @@ export class Stage {
   /** Whether the action's text or key may be a secret. Until its field has been found, it may. */
   secret: 'yes' | 'no' | 'unknown' = 'unknown';
 
+  /** The action has been reported as failed, and must not go on if the page wakes up. */
+  abandoned = false;
+
   constructor(
     readonly source: LiveSource,
     readonly context: BrowserContext,
@@ -37,6 +40,7 @@ export class Stage {
   ) {}
 
   get tab(): TabWatch {
+    if (this.abandoned) throw new ActionFailure('the action was given up');
     const { active } = this.source;
     if (!active) throw new ActionFailure('no tab is open: use new_tab');
     return active;

@@ -76,8 +76,9 @@ export class Driver {
     });
     await source.beginAction(action.type);
     this.#dialogs.acting = action.type !== 'custom';
-    const done = await perform(this.stage(), action, performer ?? this.runtime.performer);
-    source.endAction(done.action, done.result);
+    const performed = perform(this.stage(), action, performer ?? this.runtime.performer);
+    // A step ends before its action only when the browser or the session has gone.
+    await Promise.race([closed, performed.then((done) => source.endAction(done.action, done.result))]);
     await closed.finally(() => {
       this.#dialogs.acting = false;
     });

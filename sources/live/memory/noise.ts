@@ -6,6 +6,7 @@ import { wordedNodes } from './words.js';
 
 const BEATS_KEPT = 6;
 const SHAPES_KEPT = 50;
+const MOST_PLACES = 2000;
 const LEAST_BEATS = 3;
 /** It has stopped once it has been still for this many of its own periods. */
 const STOPPED_AFTER = { periods: 2.5, extraMs: 300 };
@@ -65,6 +66,8 @@ export class NoiseWatch {
     }
     if (!rhythm) {
       rhythm = new Rhythm();
+      if (rhythms.size >= MOST_PLACES) forgetIrregular(rhythms);
+      if (rhythms.size >= MOST_PLACES) return;
       rhythms.set(change.node, rhythm);
     }
     if (change.kind === 'fields') {
@@ -113,6 +116,10 @@ export class NoiseWatch {
     }
     return marks;
   }
+}
+
+function forgetIrregular(rhythms: Map<RawNode, Rhythm>): void {
+  for (const [node, rhythm] of rhythms) if (node.removed || rhythm.beats.length < 2) rhythms.delete(node);
 }
 
 function isOwnDoing(cause: Cause, { idle, time }: Moment, rhythm: Rhythm | undefined): boolean {

@@ -69,6 +69,11 @@ export class Ledger {
 
   beginStep(): void {
     this.#step++;
+    // What came up once in each of several quick steps is no loop.
+    for (const signature in this.#strays) {
+      const stray = this.#strays[signature];
+      if (stray && stray.last - stray.since < PATIENCE_MS.action) delete this.#strays[signature];
+    }
     this.#holding = create(null);
     this.#held = 0;
     this.#reportedBusy = false;

@@ -16,6 +16,8 @@ export interface Surroundings {
 
 /** An element with a listener and more than this in it is listening for its descendants. */
 const LARGEST_CLICKABLE = { weight: 30, controls: 3 };
+/** Below this, containers give way to their content, so that no tree is too deep to print, store or parse. */
+const DEEPEST_CONTAINER = 150;
 const LONGEST_CLICKABLE_NAME = 200;
 const VALUE_FROM_CONTENT = new Set(['textbox', 'searchbox', 'combobox', 'spinbutton', 'slider']);
 const KEPT_WHEN_EMPTY = new Set([
@@ -49,6 +51,8 @@ export function assemble(shade: Shade, page: Surroundings): Piece[] {
     return look.flow === 'spaced' ? spaced(shade, content) : content;
 
   const lines = closeLines(shade, content);
+  if (shade.level > DEEPEST_CONTAINER && !look.fields?.control && lines.nodes.length > 1)
+    return lines.nodes.map((node) => ({ node, inline: false }));
   const sideBySide =
     look.flow === 'row' && lines.nodes.length > 1 && lines.nodes.every(({ children }) => children.length === 0);
   const node = nodeOf(shade, look, lines.nodes, lines.inline || sideBySide, clickable);

@@ -23,6 +23,8 @@ export type Piece = { text: string; struck: boolean; source: Text | string } | {
 /** The probe's record of one element. */
 export class Shade {
   readonly id: string;
+  /** How many ancestors it has. */
+  readonly level: number;
   /** Absent while the element is not rendered. */
   reading: ElementReading | undefined;
   parts: (Shade | Text)[] = [];
@@ -48,9 +50,10 @@ export class Shade {
 
   constructor(
     readonly element: Element,
-    public parent: Shade | undefined,
+    readonly parent: Shade | undefined,
   ) {
     this.id = idOf(element);
+    this.level = parent ? parent.level + 1 : 0;
   }
 
   get shown(): boolean {

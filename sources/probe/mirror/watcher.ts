@@ -42,6 +42,7 @@ const PRESS_EVENTS = ['pointerdown', 'keydown', 'beforeinput', 'input', 'wheel']
 const LARGEST_REREAD = 1500;
 /** How many elements each screen reading audits in turn, to catch what nothing else has. */
 const AUDITED_EACH_TIME = 2000;
+const MOST_TOUCHED = 2000;
 const DEPTH_RANK: Record<Depth, number> = { own: 0, children: 1, deep: 2 };
 
 export interface WatcherHost {
@@ -127,10 +128,10 @@ export class Watcher {
   update(): void {
     this.takeRecords();
     this.mirror.startPass();
-    const dirty = [...this.#dirty].map(([shade, mark]) => ({ shade, ...mark, level: levelOf(shade) }));
+    const dirty = [...this.#dirty].map(([shade, mark]) => ({ shade, ...mark }));
     this.#dirty = new Map();
     // Parents first, since an element is read in the light of what its parent hands down.
-    for (const { shade, depth, cause } of dirty.sort((a, b) => a.level - b.level)) {
+    for (const { shade, depth, cause } of dirty.sort((a, b) => a.shade.level - b.shade.level)) {
       if (depth === 'deep') this.#rereadOrAudit(shade, cause);
       else this.mirror.reread(shade, depth, cause);
       this.mirror.markStale(shade, cause);
@@ -186,7 +187,7 @@ export class Watcher {
         shade.restyledAt = { ...shade.restyledAt, [restyling]: this.mirror.serial };
         if (cause === 'self') noteOwnRestyle(shade.element);
       }
-      if (shade) this.aftermath.touched.add(idOf(shade.element));
+      if (shade && this.aftermath.touched.size < MOST_TOUCHED) this.aftermath.touched.add(idOf(shade.element));
     }
     if (!last) return;
     if (cause !== 'self') this.aftermath.changed = true;
@@ -237,10 +238,4 @@ export class Watcher {
   };
 
   readonly #onPress = (): void => this.notePress();
-}
-
-function levelOf(shade: Shade): number {
-  let level = 0;
-  for (let at = shade.parent; at; at = at.parent) level++;
-  return level;
 }

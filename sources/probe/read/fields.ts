@@ -67,6 +67,7 @@ function addFormStates(field: FormField, fields: NodeFields): void {
     fields.message = field.validationMessage;
   }
   if (field instanceof HTMLSelectElement) {
+    if (field.matches(':open')) fields.expanded = true;
     fields.options = Array.from(field.options)
       .filter(({ hidden }) => !hidden)
       .map(({ label }) => oneLine(label));

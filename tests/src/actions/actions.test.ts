@@ -1,3 +1,4 @@
+import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { refBefore, useLive } from '../../support/live.js';
 import { scratch, writeFile } from '../../support/scratch.js';
@@ -120,4 +121,29 @@ describe('actions', () => {
     expect(await live.fails({ type: 'forward' })).toContain('no page to go forward');
     expect(await live.fails({ type: 'goto', url: 'example' })).toContain('needs its scheme');
   });
+});
+
+it('answers any target with one line, and acts on nothing that it does not name', async () => {
+  await live.visit(`<button onclick="document.title = 'Pressed'">Zzz</button>`);
+  const engine = fc.constantFrom(
+    '',
+    '@e',
+    'e9',
+    'css=#',
+    'role=',
+    'text=q',
+    'xpath=//q',
+    'label=',
+    'placeholder=',
+    'button "',
+  );
+  const rest = fc.string({ unit: fc.constantFrom(...'[]()"\\\n>=/!,.q1 \u001b😀', '\ud83d'), maxLength: 8 });
+  const property = fc.asyncProperty(engine, rest, async (start, end) => {
+    await live.fails({ type: 'click', target: start + end });
+    const { error } = live.last.result;
+    expect(error).not.toMatch(/\p{Cc}/u);
+    expect(error.isWellFormed()).toBe(true);
+  });
+  await fc.assert(property, { seed: 7, numRuns: 30, endOnFailure: true });
+  expect(await live.page.title()).toBe('Test');
 });
