@@ -41,7 +41,7 @@ export async function startSite() {
 }
 
 /** One browser and one site for a whole test file. */
-export function useLive(options = {}) {
+export function sharedBrowser(options = {}) {
   const live = {
     site: undefined as unknown as Awaited<ReturnType<typeof startSite>>,
     session: undefined as any,

@@ -1,7 +1,7 @@
 import { expect, it } from 'vitest';
-import { refBefore, useLive } from '../../support/live.js';
+import { refBefore, sharedBrowser } from '../../support/live.js';
 
-const live = useLive();
+const live = sharedBrowser();
 
 it('accepts alerts, and reports them with what followed', async () => {
   await live.visit(`<button onclick="alert('First'); alert('Second'); this.textContent = 'Told'">Tell</button>`);

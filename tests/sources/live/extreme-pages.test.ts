@@ -1,8 +1,8 @@
 import { expect, it } from 'vitest';
 import { PageState } from '../../../model/state.js';
-import { useLive } from '../../support/live.js';
+import { sharedBrowser } from '../../support/live.js';
 
-const live = useLive();
+const live = sharedBrowser();
 const BUTTON = `<button onclick="this.textContent = 'Pressed'">Press</button>`;
 
 it('observes a page that is 2,000 elements deep, in a state that can be stored and read', async () => {

@@ -2,9 +2,9 @@ import fc from 'fast-check';
 import { expect, it } from 'vitest';
 import { applyPatch } from '../../../src/index.js';
 import { startSession } from '../../../src/session/open-session.js';
-import { useLive } from '../../support/live.js';
+import { sharedBrowser } from '../../support/live.js';
 
-const live = useLive();
+const live = sharedBrowser();
 
 const PARTS = [
   '<p>Plain <b>bold</b> and <a href="#x">a link</a></p>',

@@ -1,7 +1,7 @@
 import { expect, it } from 'vitest';
-import { refBefore, useLive } from '../../support/live.js';
+import { refBefore, sharedBrowser } from '../../support/live.js';
 
-const live = useLive();
+const live = sharedBrowser();
 
 /** A list that is drawn from `people`, by building it anew or by rewriting its elements in place. */
 const list = (how: 'anew' | 'in place', people = ['Ada', 'Bo', 'Cy']) => `<ul id="list"></ul><p id="out"></p><script>

@@ -4,10 +4,10 @@ import { expect, it, onTestFinished } from 'vitest';
 import { decode } from '../../../imaging/decode.js';
 import { Secrets } from '../../../sources/live/secrets.js';
 import { openSession } from '../../../src/index.js';
-import { startSite, useLive } from '../../support/live.js';
+import { sharedBrowser, startSite } from '../../support/live.js';
 import { scratch } from '../../support/scratch.js';
 
-const live = useLive({ secrets: ['sk-live-4471'] });
+const live = sharedBrowser({ secrets: ['sk-live-4471'] });
 
 async function colours({ image, state }, tag: string) {
   const { box } = state.layout.find((entry) => entry.tag === tag);

@@ -1,11 +1,11 @@
 import { describe, expect, it } from 'vitest';
-import { useLive } from '../../support/live.js';
+import { sharedBrowser } from '../../support/live.js';
 
 const page = (script: string, more = '') =>
   `<button id="go">Go</button><button>Idle</button><p id="out"></p>${more}<script>const say = (text) => { $('out').textContent = text; }; ${script}</script>`;
 
 describe('a step ends with the work that it started', () => {
-  const live = useLive();
+  const live = sharedBrowser();
   const cases = {
     'a timer that starts a request that starts a timer': `setTimeout(async () => { await (await fetch('/slow?ms=200')).json(); setTimeout(() => say('Arrived'), 200); }, 200)`,
     'an XMLHttpRequest': `{ const request = new XMLHttpRequest(); request.open('GET', '/slow?ms=300'); request.onload = () => say('Arrived'); request.send(); }`,
@@ -62,7 +62,7 @@ describe('a step ends with the work that it started', () => {
 });
 
 describe('at the cap', () => {
-  const live = useLive({ settleCapMs: 1500 });
+  const live = sharedBrowser({ settleCapMs: 1500 });
 
   it('names what is pending, and reports the late change in the next step', async () => {
     await live.visit(page(`$('go').onclick = () => fetch('/held', { method: 'PUT' }).then(() => say('Exported'))`));
@@ -74,7 +74,7 @@ describe('at the cap', () => {
 });
 
 describe('with timers unwatched', () => {
-  const live = useLive({ watchTimers: false });
+  const live = sharedBrowser({ watchTimers: false });
 
   it("leaves the page's world alone, and still waits for requests", async () => {
     await live.visit(page(`$('go').onclick = () => fetch('/slow?ms=400').then(() => say('Arrived'))`));
@@ -84,7 +84,7 @@ describe('with timers unwatched', () => {
 });
 
 describe('noise', () => {
-  const live = useLive();
+  const live = sharedBrowser();
   const statuses = () => live.last.between.noise.map(({ status }) => status);
   const waitUntil = async (status: string) => {
     for (let tries = 0; tries < 30; tries++) {

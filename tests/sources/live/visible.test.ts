@@ -1,7 +1,7 @@
 import { describe, expect, it } from 'vitest';
-import { refBefore, useLive } from '../../support/live.js';
+import { refBefore, sharedBrowser } from '../../support/live.js';
 
-const live = useLive();
+const live = sharedBrowser();
 const replacedBy = (label: string, result: string) =>
   `<button onclick="this.outerHTML = '${result}'">${label}</button>`;
 const farBelow = (html: string) =>

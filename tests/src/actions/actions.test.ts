@@ -1,9 +1,9 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { refBefore, useLive } from '../../support/live.js';
+import { refBefore, sharedBrowser } from '../../support/live.js';
 import { scratch, writeFile } from '../../support/scratch.js';
 
-const live = useLive();
+const live = sharedBrowser();
 const ECHO = `<p id="out"></p><script>const say = (text) => { $('out').textContent = text; };</script>`;
 
 describe('targets', () => {

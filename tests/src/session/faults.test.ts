@@ -1,9 +1,9 @@
 import { describe, expect, it, onTestFinished } from 'vitest';
 import { launch } from '../../../src/browser/launch.js';
 import { startSession } from '../../../src/session/open-session.js';
-import { useLive } from '../../support/live.js';
+import { sharedBrowser } from '../../support/live.js';
 
-const live = useLive();
+const live = sharedBrowser();
 
 describe('a session recovers', () => {
   it('from navigations that come while the page is being read', async () => {
