@@ -308,6 +308,7 @@ export class Probe implements ProbeApi {
     this.#watcher.listen(window);
     addEventListener('scroll', this.#onScroll, options);
     addEventListener('input', this.#onInput, options);
+    addEventListener('pageshow', this.#onPageShow, options);
     addEventListener('DOMContentLoaded', this.#pushSoon, options);
     addEventListener(this.channel + PICK, this.#onPick, options);
   }
@@ -320,6 +321,13 @@ export class Probe implements ProbeApi {
   readonly #onInput = (): void => {
     const field = focusedElement();
     if (field instanceof HTMLInputElement && isSecretField(field)) this.send({ type: 'secret', value: field.value });
+  };
+
+  /** A page that comes back from the back/forward cache has kept its probe, but is a new document to Node. */
+  readonly #onPageShow = ({ persisted }: PageTransitionEvent): void => {
+    if (!persisted) return;
+    this.#patcher.forget();
+    this.#pushSoon();
   };
 
   readonly #onPick = (event: Event): void => {

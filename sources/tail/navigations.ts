@@ -17,7 +17,10 @@ export interface Departure {
 export function departures(tab: TabWatch): Observable<Departure> {
   const { session, targetId } = tab.cdp as SocketTab;
   return defer(() => {
-    let requested = false;
+    // By its address, since a request may come to nothing and must not explain the next navigation.
+    let requested: string | undefined;
+    // The browser reloads its own error page, again and again.
+    let isErrorPage = false;
     // The browser's own history has moved on by the time that it can be asked, so the way forward is remembered here.
     let ahead: string[] = [];
     const actionOf = ({ url, navigationType }: Protocol.Page.FrameStartedNavigatingEvent): Action => {
@@ -33,25 +36,30 @@ export function departures(tab: TabWatch): Observable<Departure> {
     const inMain = <Event extends { frameId: string }>(events$: Observable<Event>): Observable<Event> =>
       events$.pipe(filter(({ frameId }) => frameId === targetId));
     const bookkeeping$ = merge(
+      eventsOf(session, 'Page.frameNavigated').pipe(
+        tap(({ frame }) => {
+          if (frame.id === targetId) isErrorPage = frame.unreachableUrl !== undefined;
+        }),
+      ),
       inMain(eventsOf(session, 'Page.frameRequestedNavigation')).pipe(
-        tap(({ disposition }) => {
-          requested ||= disposition === 'currentTab';
+        tap(({ disposition, url }) => {
+          if (disposition === 'currentTab') requested = url;
         }),
       ),
       inMain(eventsOf(session, 'Page.navigatedWithinDocument')).pipe(
         tap(({ url }) => {
-          requested = false;
+          requested = undefined;
           tab.url = url;
         }),
       ),
     );
     const started$ = inMain(eventsOf(session, 'Page.frameStartedNavigating')).pipe(
       map((event) => {
-        const byPage = requested;
-        requested = false;
+        const byPage = requested?.split('#')[0] === event.url.split('#')[0];
+        requested = undefined;
         return { byPage, action: actionOf(event), ...event };
       }),
-      filter(({ byPage }) => !byPage),
+      filter(({ byPage, action }) => !byPage && !(isErrorPage && action.type === 'reload')),
     );
     return merge(started$, bookkeeping$.pipe(ignoreElements()));
   });

@@ -4,7 +4,7 @@ import { PointerGestures } from './pointer-gestures.js';
 import { type InputHost, InputReporter } from './reporter.js';
 
 /** Heard only to know when a page is in the middle of answering an event. */
-const OTHER_EVENTS = ['mouseup', 'click', 'submit', 'focusout', 'DOMContentLoaded', 'load'];
+const OTHER_EVENTS = ['mouseup', 'click', 'submit', 'focusout', 'DOMContentLoaded'];
 
 type Handlers = { [Type in keyof WindowEventMap]?: (event: WindowEventMap[Type]) => void };
 
@@ -66,10 +66,11 @@ export class InputWatch {
   }
 
   readonly #onEvent = (event: Event): void => {
-    if (!this.#outermost?.eventPhase) this.#outermost = event;
+    // An event that is dispatched on the window itself keeps its phase for ever.
+    if (!this.#outermost?.eventPhase && event.type !== 'beforeunload') this.#outermost = event;
     if (event.isTrusted) this.#onTrusted(event);
     // What a script dispatches in answer to another event, or while the page loads, is the page's own doing.
-    else if (event === this.#outermost && document.readyState !== 'loading') this.#onScripted(event);
+    else if (event === this.#outermost && !isLoading()) this.#onScripted(event);
   };
 
   #onTrusted(event: Event): void {
@@ -95,6 +96,12 @@ export class InputWatch {
     // A slider that is being dragged is the drag's doing.
     if (field && !(this.#pointer.isDown && field.matches('[type=range]'))) this.#fields.onValue(field, event);
   }
+}
+
+function isLoading(): boolean {
+  const [timing] = performance.getEntriesByType('navigation') as PerformanceNavigationTiming[];
+  const isInLoadEvent = timing !== undefined && timing.loadEventStart > 0 && timing.loadEventEnd === 0;
+  return document.readyState === 'loading' || isInLoadEvent;
 }
 
 function targetOf(event: Event): Element | undefined {

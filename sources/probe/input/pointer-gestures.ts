@@ -100,7 +100,9 @@ export class PointerGestures {
   }
 
   #carryOn(changes: Partial<Sighting>): void {
-    if (this.#press) this.reporter.carryOn({ action: this.#press.action, ...changes });
+    if (!this.#press) return;
+    const { action, element, point } = this.#press;
+    this.reporter.carryOn({ action, element, point, ...changes });
   }
 
   /** What is dragged may have come along under the pointer. */

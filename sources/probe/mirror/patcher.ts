@@ -6,6 +6,12 @@ export class Patcher {
   root: SemanticNode | undefined;
   readonly sent = new Map<string, SemanticNode>();
 
+  /** Node has dropped its copy, so the next patch is the whole tree. */
+  forget(): void {
+    this.root = undefined;
+    this.sent.clear();
+  }
+
   patchTo(root: SemanticNode): WirePatch | undefined {
     if (root === this.root) return undefined;
     const reset = this.root === undefined;

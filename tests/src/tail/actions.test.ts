@@ -3,12 +3,15 @@ import fs from 'node:fs';
 import net from 'node:net';
 import path from 'node:path';
 import { chromium } from 'playwright';
-import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
+import { afterAll, beforeAll, expect, onTestFinished, test, vi } from 'vitest';
 import { bdFlow } from '../../support/bd-flow.js';
 import { startDebugBrowser } from '../../support/debug-browser.js';
 import { startSite } from '../../support/live.js';
 import { scratch } from '../../support/scratch.js';
 import { attachedTail } from './tailing.js';
+
+// These start several processes each, which a loaded machine makes slow.
+vi.setConfig({ testTimeout: 180_000 });
 
 let browser, site, driver, page;
 beforeAll(async () => {

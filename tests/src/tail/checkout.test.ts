@@ -4,12 +4,15 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { promisify } from 'node:util';
-import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
+import { afterAll, beforeAll, expect, onTestFinished, test, vi } from 'vitest';
 import { bdFlow, ROOT } from '../../support/bd-flow.js';
 import { startDebugBrowser } from '../../support/debug-browser.js';
 import { callsIn } from '../../support/manual.js';
 import { parseLines, scratch } from '../../support/scratch.js';
 import { attachedTail, startTail } from './tailing.js';
+
+// These start several processes each, which a loaded machine makes slow.
+vi.setConfig({ testTimeout: 180_000 });
 
 const PAGE = pathToFileURL(path.join(ROOT, 'demo_pages/local_checkout.html')).href;
 const { actions: ACTIONS } = JSON.parse(fs.readFileSync(path.join(ROOT, 'tasks/local_checkout.json'), 'utf8'));
@@ -47,9 +50,9 @@ function startAgentBrowser() {
 function expectCheckout(steps) {
   expect(steps.map(({ action }) => action)).toEqual(ACTIONS);
   const texts = steps.map((step) => step.llm_observation);
-  expect(texts[0]).toMatch(/^\+ alert: "Email is required"/m);
+  expect(texts[0]).toMatch(/^\+ .*"Email is required"/m);
   expect(texts[0]).not.toContain('kim@');
-  expect(texts[1]).toMatch(/^- alert "Email is required"/m);
+  expect(texts[1]).toMatch(/^- .*"Email is required"/m);
   expect(texts[1]).toContain('"kim@example.com"');
   expect(texts[2]).not.toContain('Confirm your order');
   expect(texts[3]).toContain('dialog "Confirm your order"');

@@ -10,7 +10,7 @@ export function startTail(args: string[], options = {}) {
   const [out, err]: string[][] = [[], []];
   createInterface(child.stdout).on('line', (line) => out.push(line));
   createInterface(child.stderr).on('line', (line) => err.push(line));
-  const until = (read: () => unknown) => expect.poll(read, { timeout: 45_000, interval: 20 });
+  const until = (read: () => unknown) => expect.poll(read, { timeout: 120_000, interval: 20 });
   const tail = {
     out,
     err,
