@@ -1,0 +1,79 @@
+import { once } from 'node:events';
+import fs from 'node:fs';
+import path from 'node:path';
+import { createInterface } from 'node:readline';
+import { Client } from '@modelcontextprotocol/client';
+import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
+import { expect, onTestFinished, test, vi } from 'vitest';
+import { countTokens } from '../../../model/tokens.js';
+import { ROOT, startBdFlow } from '../../support/bd-flow.js';
+import { readLines } from '../../support/scratch.js';
+import { childrenOf, eventually, isRunning, shell } from '../../support/shell.js';
+
+vi.setConfig({ testTimeout: 180_000 });
+
+const PAGE = 'demo_pages/local_checkout.html';
+
+test('the official client works a page, with the settings in the docs', async () => {
+  const { cwd, env } = shell();
+  const [settings] = /(?<=```json\n).*?(?=```)/s.exec(fs.readFileSync(path.join(ROOT, 'docs/mcp.md'), 'utf8')) ?? [''];
+  const server = JSON.parse(settings).mcpServers.browserdelta;
+  const client = new Client({ name: 'test', version: '1' });
+  await client.connect(new StdioClientTransport({ ...server, cwd, env: { ...process.env, ...env } }));
+  onTestFinished(() => client.close());
+  const call = async (name: string, args = {}) => {
+    const { content, isError = false } = await client.callTool({ name, arguments: args });
+    const images = content.filter((part) => part.type === 'image').map(({ data }) => Buffer.from(data, 'base64'));
+    const widths = images.map((png) => png.readUInt32BE(16));
+    return { isError, widths, text: content.flatMap((part) => (part.type === 'text' ? part.text : [])).join('\n') };
+  };
+  const failure = (words: RegExp) => ({ isError: true, widths: [], text: expect.stringMatching(words) });
+
+  const { tools } = await client.listTools();
+  expect(tools.map(({ name }) => name)).toEqual(['open', 'act', 'observe', 'screenshot', 'close']);
+  expect(countTokens(JSON.stringify(tools))).toBeLessThanOrEqual(1200);
+
+  expect(await call('observe')).toEqual(failure(/call open/));
+  expect(await call('open', { url: 'file:///no/such.html' })).toEqual(failure(/cannot open.*call open again/s));
+  const [email] = /e\d+(?= textbox "Email")/.exec((await call('open', { url: PAGE })).text) ?? [];
+  const typed = await call('act', { type: 'type', target: email, text: 'kim@example.com' });
+  expect(typed).toEqual({ isError: false, widths: [], text: expect.stringContaining('"kim@example.com"') });
+  const chart = await call('act', { type: 'click', target: 'Refresh chart' });
+  expect(chart).toMatchObject({ text: expect.stringContaining('image 1:'), widths: [expect.any(Number)] });
+  expect(chart.widths[0]).toBeLessThan(1280);
+  expect((await call('observe')).text).toBe('no change');
+  expect((await call('observe', { find: 'Subtotal' })).text).toContain('$53.50');
+  expect((await call('screenshot')).widths).toEqual([1280]);
+
+  expect(await call('act', { type: 'click', target: 'e9999' })).toEqual(failure(/no e9999.*call observe/s));
+  expect(await call('act', { type: 'click' })).toEqual(failure(/needs target or point/));
+  expect(await call('act', { type: 'click', ref: email })).toEqual(failure(/ref/));
+  expect(await call('screenshot', { selector: '#none' })).toEqual(failure(/call observe/));
+
+  expect((await call('close')).text).toBe('closed');
+  expect(await call('act', { type: 'reload' })).toEqual(failure(/call open/));
+  expect((await call('open', { url: PAGE })).text).toContain('"Email" required');
+  await call('close');
+});
+
+test('only the protocol reaches stdout, and when the client leaves the run is written and the browser ends', async () => {
+  const { cwd, env, write } = shell();
+  write('loud.mjs', "export default () => (steps) => { console.log('chatter'); return steps; };");
+  const through = './loud.mjs,dom-diff,connected-components,route,compact';
+  const child = startBdFlow(['mcp', '--run-id', 'served', '--through', through], { cwd, env });
+  const replies = createInterface(child.stdout)[Symbol.asyncIterator]();
+  const request = async (id: number, method: string, params) => {
+    child.stdin.write(`${JSON.stringify({ jsonrpc: '2.0', id, method, params })}\n`);
+    return JSON.parse((await replies.next()).value);
+  };
+  const clientInfo = { name: 'test', version: '1' };
+  await request(1, 'initialize', { protocolVersion: '2025-06-18', capabilities: {}, clientInfo });
+  const { result } = await request(2, 'tools/call', { name: 'open', arguments: { url: PAGE } });
+  expect(result.content[0].text).toContain('"Checkout"');
+
+  const browser = await childrenOf(child.pid as number);
+  child.stdin.end();
+  expect(await once(child, 'exit')).toEqual([0, null]);
+  await eventually(() => expect(browser.filter(isRunning)).toEqual([]));
+  expect(readLines(cwd, 'runs/served/compact_observations.jsonl')).toHaveLength(1);
+});

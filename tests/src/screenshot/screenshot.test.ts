@@ -1,0 +1,66 @@
+import { pathToFileURL } from 'node:url';
+import sharp from 'sharp';
+import { expect, onTestFinished, test } from 'vitest';
+import { openSession } from '../../../dist/src/index.js';
+import { scratch, writeFile } from '../../support/scratch.js';
+
+const SECRET = 'hunter2-secret';
+
+/** Secrets are the only red on the page, and the only blue is text that must stay. */
+const pageOf = (direction: string) => `<!doctype html><html dir=${direction}><style>* { color: #f00 }</style>
+<main style="width:1000px"><p>${SECRET}</p><p style="color:#00f">Public</p><div style="height:100vh"></div>
+<div style="height:400px"></div><p id=low>${SECRET}</p><input value="${SECRET}">
+<iframe srcdoc="<p id=framed style=color:red>${SECRET}"></iframe></main>
+<div style="position:fixed;bottom:5px;right:5px">${SECRET}</div><div style="position:sticky;bottom:0">${SECRET}</div>`;
+
+async function coloursIn(png: Buffer) {
+  const data = await sharp(png).removeAlpha().raw().toBuffer();
+  const found = new Set();
+  for (let at = 0; at < data.length; at += 3) {
+    if (data[at] > 200 && data[at + 1] < 60 && data[at + 2] < 60) found.add('secret');
+    if (data[at + 2] > 200 && data[at] < 60 && data[at + 1] < 60) found.add('public');
+    if (data[at] === 96 && data[at + 1] === 96 && data[at + 2] === 96) found.add('paint');
+  }
+  return [...found].sort();
+}
+
+async function opened(html: string, options) {
+  const url = pathToFileURL(writeFile(scratch(), 'page.html', html)).href;
+  const session = await openSession({ url, viewport: { width: 600, height: 400 }, ...options });
+  onTestFinished(() => session.close());
+  await session.observe();
+  return session;
+}
+
+test.each([
+  ['ltr', 1],
+  ['rtl', 2],
+])(
+  'no picture shows a secret (%s, device scale %i)',
+  async (direction, deviceScaleFactor) => {
+    const session = await opened(pageOf(direction), { secrets: [SECRET], deviceScaleFactor });
+    const view = await session.screenshot();
+    expect([view.width, view.height]).toEqual([600 * deviceScaleFactor, 400 * deviceScaleFactor]);
+    expect(await coloursIn(view.png)).toEqual(['paint', 'public']);
+
+    await session.act({ type: 'scroll', amount: 300 });
+    const full = await session.screenshot({ fullPage: true });
+    expect(full.height).toBeGreaterThan(2 * view.height);
+    expect(await coloursIn(full.png)).toEqual(['paint', 'public']);
+    expect(JSON.stringify(full.elements)).not.toContain(SECRET);
+    expect((await session.observe()).llm_observation).toBe('no change');
+
+    expect(await coloursIn((await session.screenshot({ selector: '#framed' })).png)).toEqual(['paint']);
+    expect(await coloursIn((await session.screenshot({ selector: 'main' })).png)).toEqual(['paint', 'public']);
+  },
+  180_000,
+);
+
+test('the caret is hidden, and what cannot be pictured says why', async () => {
+  const field = '<input autofocus style="caret-color:red;caret-animation:manual;font-size:40px">';
+  const session = await opened(`${field}<button onclick="confirm('Sure?')">Ask</button>`, {});
+  expect(await coloursIn((await session.screenshot()).png)).not.toContain('secret');
+  await expect(session.screenshot({ selector: '#none' })).rejects.toThrow('nothing visible matches');
+  await session.act({ type: 'click', target: 'Ask' });
+  await expect(session.screenshot()).rejects.toThrow('answer it first');
+});
