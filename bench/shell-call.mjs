@@ -26,7 +26,7 @@ const CALLS = {
   click: bdFlow('click', 'Email'),
 };
 
-timed(bdFlow('open', 'demo_pages/local_checkout.html'));
+timed(bdFlow('open', 'demo_pages/local_checkout.html', '--runtime', 'local'));
 const times = Object.values(CALLS).map(() => []);
 try {
   // The calls take turns, so that a busy machine slows them alike.

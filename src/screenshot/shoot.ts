@@ -1,8 +1,10 @@
-import { MAX_PIXELS } from '../../imaging/codec.js';
-import { boundsOf } from '../../imaging/pixels.js';
+import { MAX_PIXELS, toPng } from '../../imaging/codec.js';
+import { decode } from '../../imaging/decode.js';
+import { boundsOf, cut, inImage } from '../../imaging/pixels.js';
 import { BrowserDeltaError } from '../../model/errors.js';
 import { type Box, contains, intersection, type Point, shifted } from '../../model/geometry.js';
-import { ignoreFailure } from '../../sources/live/deadline.js';
+import { ignoreFailure, within } from '../../sources/live/deadline.js';
+import { screenshot } from '../../sources/live/screencast.js';
 import type { Stage } from '../actions/stage.js';
 import { type PageSurvey, surveyPage } from './survey.js';
 
@@ -16,6 +18,7 @@ export interface Shot {
   truncated: boolean;
 }
 
+const CAPTURE_MS = 30_000;
 /** Left of any page, also of one that is written from right to left. */
 const TOP_LEFT = { x: -1e8, y: 0 };
 
@@ -25,8 +28,13 @@ export async function shoot(stage: Stage, box?: Box): Promise<Shot> {
   const clip = box ? wholePixels(box) : boundsOf(before.viewport);
   const area = shifted(clip, before.scroll);
   if (!contains(boundsOf(before.viewport), clip)) return shootPage(stage, area);
-  const png = await stage.page.screenshot({ clip, caret: 'initial' });
-  return { png, area, surveys: [before, await surveyPage(stage, false)], truncated: false };
+  // Playwright's own picture of the viewport shows the wrong part of a wide right-to-left page.
+  const whole = await within(CAPTURE_MS, screenshot(stage.tab.cdp.session));
+  if (!whole) throw new BrowserDeltaError('the page does not respond');
+  const after = await surveyPage(stage, false);
+  const pixels = await decode(whole);
+  const png = await toPng(cut(pixels, inImage(clip, pixels, before.viewport) ?? boundsOf(pixels)));
+  return { png, area, surveys: [before, after], truncated: false };
 }
 
 /** A part of the document, by default all of it. */

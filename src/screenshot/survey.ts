@@ -1,5 +1,5 @@
 import { BrowserDeltaError } from '../../model/errors.js';
-import { type Box, intersection, type Size } from '../../model/geometry.js';
+import { type Box, intersection, padded, type Size } from '../../model/geometry.js';
 import type { ScrollPosition } from '../../model/layout.js';
 import { quoted } from '../../model/text.js';
 import type { TreeNode } from '../../model/tree.js';
@@ -34,6 +34,9 @@ export interface PageSurvey {
   places: Map<FrameProbe, Place>;
 }
 
+/** How far outside its box a focused element is taken to draw. */
+const FOCUS_RING = 5;
+
 type Answers = Map<FrameProbe, { reading: Reading; found: Surveyed[] }>;
 
 export async function surveyPage({ tab, source }: Stage, beyondViewport: boolean): Promise<PageSurvey> {
@@ -56,7 +59,9 @@ export async function surveyPage({ tab, source }: Stage, beyondViewport: boolean
       const box = place.visible ? intersection(placed(own, place), place.visible) : own;
       if (!box) continue;
       const node = probe.tree.get(id ?? near ?? '');
-      survey.elements.push({ label: labelOf(source.secrets.mask(tag), node?.published), box });
+      const label = labelOf(source.secrets.mask(tag), node?.published);
+      const isFocused = id !== undefined && id === answers.get(probe)?.reading.focused;
+      survey.elements.push({ label, box: isFocused ? padded(box, FOCUS_RING) : box });
       if (node && id !== undefined && source.checkpoints.ledger.exposing.has(node)) survey.secretBoxes.push(box);
       const child =
         frame_box && [...tab.probes.values()].find(({ owner }) => owner?.probe === probe && owner.id === id);

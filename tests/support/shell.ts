@@ -15,7 +15,12 @@ export function shell() {
   fs.symlinkSync(path.join(ROOT, 'demo_pages'), path.join(cwd, 'demo_pages'));
   fs.mkdirSync(path.join(cwd, 'bin'));
   fs.symlinkSync(path.join(ROOT, 'dist/src/cli/main.js'), path.join(cwd, 'bin/bd-flow'));
-  const env = { TMPDIR: temporary, PATH: `${cwd}/bin:${process.env.PATH}` };
+  const env = {
+    TMPDIR: temporary,
+    PATH: `${cwd}/bin:${process.env.PATH}`,
+    BROWSERBASE_API_KEY: '',
+    BROWSERBASE_CONNECT_URL: '',
+  };
   const folder = path.join(temporary, `browserdelta-${process.getuid?.()}`);
   const sh = (line: string) => promisify(execFile)('sh', ['-c', line], { cwd, env: { ...process.env, ...env } });
   onTestFinished(async () => {
