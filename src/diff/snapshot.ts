@@ -6,6 +6,8 @@ import type { Transition } from '../../model/transition.js';
 import { scopedLook } from '../../operators/compact/look/index.js';
 import { sceneOf } from '../../operators/compact/scene.js';
 import { address } from '../../operators/wording/node.js';
+import { within } from '../../sources/live/deadline.js';
+import type { Stage } from '../actions/stage.js';
 import type { Session } from '../session/session.js';
 import { betweenSteps } from './between-steps.js';
 import { withoutBareContainers } from './snapshot-text.js';
@@ -23,10 +25,13 @@ export interface PageLook {
   state: PageState;
   selector?: string;
   scope?: string[];
+  /** Why it may not be all of the page. */
+  warning?: string;
 }
 
 /** A look with a depth is scoped, and so leaves the agent's next delta whole. No page is printed this deep. */
 const ANY_DEPTH = 1000;
+const ANSWER_MS = 10_000;
 
 /** A `hidden` look is for a diff, which prints little of the page, so the step must not count the rest as shown. */
 export async function lookAtPage(
@@ -36,7 +41,14 @@ export async function lookAtPage(
 ): Promise<PageLook> {
   const options = { selector, interactive, depth, maxTokens: use === 'shown' ? 0 : 1 };
   const { after, result } = await takeStep(session, { type: 'observe', options });
-  return { state: after.state, selector, scope: result.scope };
+  const warning = after.state.dialog ? undefined : await betweenSteps(session, loadWarning);
+  return { state: after.state, selector, scope: result.scope, warning };
+}
+
+async function loadWarning({ page }: Stage): Promise<string | undefined> {
+  const readyState = await within(ANSWER_MS, page.evaluate('document.readyState'));
+  if (readyState === undefined) return 'the page does not respond, so this is its last known state';
+  return readyState === 'loading' ? 'the page is still loading, so this may be only a part of it' : undefined;
 }
 
 /** An action is refused if its element has changed since the agent saw it, and the agent has now seen them all. */

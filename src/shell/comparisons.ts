@@ -20,6 +20,12 @@ import type { ImageFiles } from './image-files.js';
 import type { Printout } from './printout.js';
 import type { Baseline, UrlDiffCall } from './protocol.js';
 
+interface Visit {
+  lines: string[];
+  picture?: Screenshot;
+  warning?: string;
+}
+
 const TRUNCATED = 'the picture would be over 36 megapixels, so only its top was taken';
 
 /** Snapshots and screenshots, and the diffs between them. */
@@ -47,7 +53,7 @@ export class Comparisons {
     const lines = snapshotLines(this.#last, options);
     const snapshot = lines.join('\n');
     const { url, title } = this.#last.state;
-    return { lines, records: [{ snapshot, url, title, tokens: countTokens(snapshot) }] };
+    return { lines, records: [{ snapshot, url, title, tokens: countTokens(snapshot) }], warning: this.#last.warning };
   }
 
   async screenshot(options: ScreenshotOptions, file: string | undefined): Promise<Printout> {
@@ -64,7 +70,8 @@ export class Comparisons {
     const isWhole = !options.interactive && options.depth === undefined && options.selector === undefined;
     if (isWhole || (now.selector !== undefined && now.selector === last.selector)) this.#last = now;
     if (isWhole && !saved) await markAllShown(this.host.session);
-    return textDiff(saved ?? snapshotLines(inSameScope(last, now), options), snapshotLines(now, options));
+    const before = saved ?? snapshotLines(inSameScope(last, now), options);
+    return { ...textDiff(before, snapshotLines(now, options)), warning: now.warning };
   }
 
   async diffScreenshot(options: PixelDiffOptions, baseline: Baseline): Promise<Printout> {
@@ -84,19 +91,19 @@ export class Comparisons {
     return {
       lines: [...text.lines, ...(pixels?.lines ?? [])],
       records: [{ changed: differs, snapshot: text.records[0], screenshot: pixels?.records[0] }],
-      warning: pixels?.warning,
+      warning: before.warning ?? after.warning ?? pixels?.warning,
       differs,
     };
   }
 
-  async #visit(url: string, options: UrlDiffCall['options']): Promise<{ lines: string[]; picture?: Screenshot }> {
+  async #visit(url: string, options: UrlDiffCall['options']): Promise<Visit> {
     const { session } = this.host;
     await takeStep(session, { type: 'goto', url });
     await waitForPage(session, options);
     this.#last = await lookAtPage(session, options, 'hidden');
     if (this.#last.state.dialog) throw new BrowserDeltaError('the page has opened a dialog: answer it with `dialog`');
     const picture = options.screenshot ? await this.#picture(options) : undefined;
-    return { lines: snapshotLines(this.#last, options), picture };
+    return { lines: snapshotLines(this.#last, options), picture, warning: this.#last.warning };
   }
 
   #picture({ selector, fullPage }: PixelDiffOptions): Promise<Screenshot> {
