@@ -1,29 +1,35 @@
 // Times whole `bd-flow` commands against a bare Node start. Run `npm run build` first.
-import { execFileSync } from 'node:child_process';
+import { spawnSync } from 'node:child_process';
+import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
 
-const ROUNDS = 40;
+const ROUNDS = 21;
 const root = path.resolve(import.meta.dirname, '..');
-const session = `bench-${process.pid}`;
-const bdFlow = (...args) => [path.join(root, 'dist/src/cli/main.js'), ...args, '--session', session];
+const scratch = fs.mkdtempSync(path.join(os.tmpdir(), 'bd-'));
+// Extra certificates slow every start of Node alike, and would only add noise.
+const { NODE_EXTRA_CA_CERTS: _certificates, ...env } = { ...process.env, TMPDIR: scratch };
+const bdFlow = (...args) => [path.join(root, 'dist/src/cli/bin.cjs'), ...args];
 
-function timed(args) {
+/** The command's own processor time means something on a busy machine too. */
+const meter = path.join(scratch, 'meter.cjs');
+fs.writeFileSync(meter, "process.on('exit', () => require('fs').writeSync(3, JSON.stringify(process.cpuUsage())));");
+
+function timed(args, expectedStatus = 0) {
+  const stdio = ['ignore', 'ignore', 'pipe', 'pipe'];
   const started = performance.now();
-  try {
-    execFileSync(process.execPath, args, { cwd: root, stdio: 'ignore' });
-  } catch (error) {
-    if (error.status !== 2) throw error;
-  }
-  return performance.now() - started;
+  const { status, stderr, output } = spawnSync(process.execPath, ['-r', meter, ...args], { cwd: root, env, stdio });
+  const wall = performance.now() - started;
+  if (status !== expectedStatus) throw new Error(`${args.join(' ')}: ${stderr}`);
+  const { user, system } = JSON.parse(output[3]);
+  return { wall, cpu: (user + system) / 1000 };
 }
 
 const CALLS = {
-  'node -e 0': ['-e', '0'],
+  'node -e 0': () => timed(['-e', '0']),
   // The background process refuses it at once, so this is a whole round trip with no browser in it.
-  'round trip': bdFlow('observe', '--region', 'none'),
-  observe: bdFlow('observe'),
-  click: bdFlow('click', 'Email'),
+  'round trip': () => timed(bdFlow('observe', '--region', 'none'), 2),
+  observe: () => timed(bdFlow('observe')),
 };
 
 timed(bdFlow('open', 'demo_pages/local_checkout.html', '--runtime', 'local'));
@@ -31,15 +37,17 @@ const times = Object.values(CALLS).map(() => []);
 try {
   // The calls take turns, so that a busy machine slows them alike.
   for (let round = 0; round < ROUNDS; round++) {
-    for (const [index, args] of Object.values(CALLS).entries()) times[index].push(timed(args));
+    for (const [index, call] of Object.values(CALLS).entries()) times[index].push(call());
   }
 } finally {
   timed(bdFlow('close'));
+  fs.rmSync(scratch, { recursive: true, force: true, maxRetries: 10 });
 }
 
-const [bare] = times.map((list) => list.sort((a, b) => a - b));
+const median = (index, kind) => times[index].map((time) => time[kind]).sort((a, b) => a - b)[ROUNDS >> 1];
 console.log(`${os.cpus().length} x ${os.cpus()[0].model}, Node ${process.version}, load ${os.loadavg()[0].toFixed(1)}`);
 for (const [index, name] of Object.keys(CALLS).entries()) {
-  const figure = (at) => `${times[index][at].toFixed(0)} ms (+${(times[index][at] - bare[at]).toFixed(0)})`;
-  console.log(`${name.padEnd(12)} fastest ${figure(0)}, median ${figure(ROUNDS / 2)}`);
+  const figure = (kind) =>
+    `${median(index, kind).toFixed(0)} ms (+${(median(index, kind) - median(0, kind)).toFixed(0)})`;
+  console.log(`${name.padEnd(12)} wall ${figure('wall')}, processor ${figure('cpu')}`);
 }

@@ -1,4 +1,4 @@
-// Compiles the Node code with tsc, and bundles the scripts that run inside pages with esbuild and the viewer with Vite.
+// Compiles the Node code with tsc, and bundles the scripts that run inside pages, and the `bd-flow` file, with esbuild and the viewer with Vite.
 import { execFileSync } from 'node:child_process';
 import fs from 'node:fs';
 import path from 'node:path';
@@ -27,4 +27,14 @@ try {
   process.exit(1);
 }
 
-fs.chmodSync(inRoot('dist/src/cli/main.js'), 0o755);
+await build({
+  entryPoints: [inRoot('src/cli/bin.ts')],
+  outfile: inRoot('dist/src/cli/bin.cjs'),
+  bundle: true,
+  platform: 'node',
+  packages: 'external',
+  external: ['./main.js', './chain.js'],
+  define: { 'import.meta.url': '__filename' },
+});
+
+for (const program of ['bin.cjs', 'main.js']) fs.chmodSync(inRoot('dist/src/cli', program), 0o755);

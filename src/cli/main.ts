@@ -1,47 +1,5 @@
 #!/usr/bin/env node
-import { Command, CommanderError } from 'commander';
-import { InputError } from '../../model/errors.js';
 import { COMMANDS } from './commands/index.js';
-import { loadEnvFile } from './env-file.js';
-import { packageVersion } from './package-files.js';
-import { reportFailure } from './report.js';
+import { runProgram } from './program.js';
 
-async function main(args: string[]): Promise<void> {
-  const program = new Command('bd-flow')
-    .description('Tells an LLM browser agent what changed after each action.')
-    .version(packageVersion())
-    .configureOutput({ outputError: (text) => reportFailure(usageError(text)) })
-    .exitOverride();
-  const called = args[0] === 'help' ? args[1] : args[0];
-  for (const [name, [summary, load]] of Object.entries(COMMANDS)) {
-    const command = program.command(name).description(summary);
-    if (name === called) (await load()).define(command);
-  }
-  loadEnvFile();
-  await program.parseAsync(args, { from: 'user' });
-}
-
-/** agent-browser's users put `--session NAME` first, and an action's type is spelt with an underscore in a task. */
-function inUsualForm(args: string[]): string[] {
-  const [first = '', second] = args;
-  const inFront = first === '--session' && second !== undefined ? 2 : Number(first.startsWith('--session='));
-  if (inFront > 0) process.env.BD_SESSION = inFront === 2 ? second : first.slice('--session='.length);
-  return args.slice(inFront).map((arg, index) => (index === 0 ? arg.replace('_', '-') : arg));
-}
-
-function usageError(text: string): InputError {
-  return new InputError(
-    text
-      .replace(/^error: /, '')
-      .trim()
-      .replaceAll('\n', ' '),
-  );
-}
-
-// Writers learn of a closed pipe from their own callbacks. Unheard, the event would print a stack.
-for (const stream of [process.stdout, process.stderr]) stream.on('error', () => {});
-
-main(inUsualForm(process.argv.slice(2))).catch((error: unknown) => {
-  if (error instanceof CommanderError) process.exitCode = error.exitCode === 0 ? 0 : 2;
-  else reportFailure(error);
-});
+runProgram(COMMANDS);

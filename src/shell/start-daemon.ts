@@ -1,14 +1,14 @@
 import { spawn } from 'node:child_process';
 import fs from 'node:fs';
-import { fileURLToPath } from 'node:url';
 import { BrowserDeltaError } from '../../model/errors.js';
+import { bundledFile } from '../cli/package-files.js';
 import type { SessionAddress } from './address.js';
 
 /** Resolves once the new process listens, or has found that another one does. */
 export function startDaemon({ name, log }: SessionAddress): Promise<void> {
   const errors = fs.openSync(log, 'a', 0o600);
   // It must hold none of our streams, or `$(bd-flow open …)` would wait for it to end.
-  const child = spawn(process.execPath, [fileURLToPath(new URL('daemon-main.js', import.meta.url)), name], {
+  const child = spawn(process.execPath, [bundledFile('dist/src/shell/daemon-main.js'), name], {
     detached: true,
     windowsHide: true,
     stdio: ['ignore', errors, errors, 'ipc'],

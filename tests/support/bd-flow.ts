@@ -8,7 +8,7 @@ export const ROOT = path.resolve(import.meta.dirname, '../..');
 
 /** Starts the built command line. */
 export function startBdFlow(args: string[], { cwd = ROOT, env = {} } = {}) {
-  const child = spawn(process.execPath, [path.join(ROOT, 'dist/src/cli/main.js'), ...args], {
+  const child = spawn(process.execPath, [path.join(ROOT, 'dist/src/cli/bin.cjs'), ...args], {
     cwd,
     env: { ...process.env, ...env },
   });

@@ -14,7 +14,7 @@ export function shell() {
   const [cwd, temporary] = [scratch(), scratch()];
   fs.symlinkSync(path.join(ROOT, 'demo_pages'), path.join(cwd, 'demo_pages'));
   fs.mkdirSync(path.join(cwd, 'bin'));
-  fs.symlinkSync(path.join(ROOT, 'dist/src/cli/main.js'), path.join(cwd, 'bin/bd-flow'));
+  fs.symlinkSync(path.join(ROOT, 'dist/src/cli/bin.cjs'), path.join(cwd, 'bin/bd-flow'));
   const env = {
     TMPDIR: temporary,
     PATH: `${cwd}/bin:${process.env.PATH}`,

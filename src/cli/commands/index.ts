@@ -1,22 +1,9 @@
-import type { Command } from 'commander';
-import { ACTION_COMMANDS } from './action-list.js';
-
-interface CommandModule {
-  /** Gives the command its arguments, options and action. */
-  define(command: Command): void;
-}
+import type { CommandTable } from '../program.js';
+import { SESSION_COMMANDS } from './session-commands.js';
 
 /** Only the command that is called is loaded, which keeps start-up short. */
-export const COMMANDS: Record<string, [summary: string, load: () => Promise<CommandModule>]> = {
-  open: ['open a page in a browser that stays open for the commands below', () => import('./open.js')],
-  ...Object.fromEntries(
-    Object.entries(ACTION_COMMANDS).map(([name, [, summary]]) => [name, [summary, () => import('./actions.js')]]),
-  ),
-  observe: ['print what has changed, or a part of the page', () => import('./observe.js')],
-  snapshot: ['print the whole page as text', () => import('./snapshot.js')],
-  screenshot: ['save a picture of the page', () => import('./screenshot.js')],
-  diff: ['compare snapshots, screenshots or two URLs', () => import('./diff.js')],
-  close: ['close the browser', () => import('./close.js')],
+export const COMMANDS: CommandTable = {
+  ...SESSION_COMMANDS,
   mcp: ['serve the browser to an MCP client, on stdin and stdout', () => import('./mcp.js')],
   demo: ['record the bundled checkout task and print its observations', () => import('./demo.js')],
   record: ['run a task in a browser and save it as a run', () => import('./record.js')],

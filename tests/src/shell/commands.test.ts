@@ -107,12 +107,8 @@ test.each([['open', '--help'], ['click', 'e1'], ['observe'], ['diff', 'snapshot'
   '%s loads no library but the argument parser',
   async (...args) => {
     const { cwd, env, write } = shell();
-    write(
-      'hooks.mjs',
-      'export function load(url, context, next) { process._rawDebug(url); return next(url, context); }',
-    );
-    write('trace.mjs', "(await import('node:module')).register('./hooks.mjs', import.meta.url);");
-    const { stderr } = await bdFlow(args, { cwd, env: { ...env, NODE_OPTIONS: '--import ./trace.mjs' } });
+    write('trace.cjs', "process.on('exit', () => console.error(Object.keys(require.cache).join()));");
+    const { stderr } = await bdFlow(args, { cwd, env: { ...env, NODE_OPTIONS: '--require ./trace.cjs' } });
     expect([...new Set(stderr.match(/(?<=node_modules\/)[^/]+/g))]).toEqual(['commander']);
   },
 );
