@@ -1,0 +1,42 @@
+// `npm run bench`: measures each section in a process of its own, so that none inherits another's heap.
+import os from 'node:os';
+import path from 'node:path';
+import { Argument, Option, program } from 'commander';
+import { fail, succeeds } from '../scripts/run.mjs';
+import { install } from './rig/install.mjs';
+import { PUBLISHED, saveResults } from './rig/results.mjs';
+import { PAGES } from './speed/pages.mjs';
+import { TOOLS } from './tools/index.mjs';
+
+const SECTIONS = ['steps', 'watching', 'startup'];
+const SECTIONS_WITH_PEERS = ['steps'];
+
+program
+  .name('npm run bench --')
+  .addArgument(new Argument('[sections...]', 'all of them by default').choices(SECTIONS))
+  .addOption(new Option('--tools <names...>', 'only these tools').choices(Object.keys(TOOLS)))
+  .addOption(new Option('--pages <names...>', 'only these timed pages').choices(Object.keys(PAGES)))
+  .option('--no-peers', 'only BrowserDelta and the floor')
+  .parse();
+
+const { peers, ...choice } = program.opts();
+if (!peers) choice.tools ??= Object.keys(TOOLS).filter((name) => !TOOLS[name].isPeer);
+const sections = program.args.length > 0 ? program.args : SECTIONS;
+
+if (sections.length === 1) await measure(sections[0]);
+else for (const section of sections) measureApart(section);
+
+async function measure(section) {
+  const needsPeers = SECTIONS_WITH_PEERS.includes(section) && (choice.tools?.some((it) => TOOLS[it].isPeer) ?? true);
+  if (needsPeers) install('bench/peers');
+  const results = await (await import(`./sections/${section}.mjs`)).measure(choice);
+  // Part of a section must not replace the whole of it.
+  const folder = Object.keys(choice).length > 0 ? path.join(os.tmpdir(), 'browserdelta-bench') : PUBLISHED;
+  await saveResults(folder, section, results);
+  console.error(`${section}: saved in ${folder}`);
+}
+
+function measureApart(section) {
+  const flags = Object.entries(choice).flatMap(([name, values]) => [`--${name}`, ...values]);
+  if (!succeeds(process.execPath, [import.meta.filename, section, ...flags])) fail(`${section} failed`);
+}
