@@ -39,12 +39,11 @@ export async function shoot(stage: Stage, box?: Box): Promise<Shot> {
 
 /** A part of the document, by default all of it. */
 export async function shootPage(stage: Stage, part?: Box): Promise<Shot> {
-  const { session } = stage.tab.cdp;
   const [x, y, scale] = await stage.page.evaluate<[number, number, number]>('[scrollX, scrollY, devicePixelRatio]');
   try {
     // Chromium hides the scroll bars for such a picture, and can scroll a page that is not at its top. Either would
     // move a secret from where it was measured.
-    await session.send('Emulation.setScrollbarsHidden', { hidden: true });
+    await hideScrollBars(stage, true);
     await scrollTo(stage, TOP_LEFT);
     const before = await surveyPage(stage, true);
     const page = { ...before.scroll, height: Math.max(before.scroll.height, before.viewport.height) };
@@ -56,9 +55,20 @@ export async function shootPage(stage: Stage, part?: Box): Promise<Shot> {
     const png = await stage.page.screenshot({ clip, fullPage: true, caret: 'initial' });
     return { png, area, surveys: [before, await surveyPage(stage, true)], truncated: area.height < wanted.height };
   } finally {
-    await session.send('Emulation.setScrollbarsHidden', { hidden: false }).catch(ignoreFailure);
+    await hideScrollBars(stage, false).catch(ignoreFailure);
     await scrollTo(stage, { x, y }).catch(ignoreFailure);
   }
+}
+
+/** The setting only holds for scroll bars that are made after it, so take the page's away for one layout. */
+async function hideScrollBars({ tab, page }: Stage, hidden: boolean): Promise<void> {
+  await tab.cdp.session.send('Emulation.setScrollbarsHidden', { hidden });
+  await page.evaluate(`{
+    const root = document.documentElement;
+    const animation = root.animate({ overflow: 'hidden' }, { fill: 'forwards' });
+    root.getBoundingClientRect();
+    animation.cancel();
+  }`);
 }
 
 function scrollTo({ page }: Stage, { x, y }: Point): Promise<unknown> {
