@@ -10,7 +10,7 @@ import type { ScreenFrame } from '../live/screencast.js';
 import type { TabWatch } from '../live/tab-watch.js';
 import type { InputMessage, Threshold } from '../probe/input/protocol.js';
 import { frameAt } from './frame-at.js';
-import { type Departure, departures, pointsOfNoReturn } from './navigations.js';
+import { type Departure, departures, isBlank, pointsOfNoReturn } from './navigations.js';
 import { OpenStep, type Sighted } from './open-step.js';
 import type { Boundary, Steps } from './steps.js';
 
@@ -122,7 +122,7 @@ export class ActionWatch {
   }
 
   #onDeparture(tab: TabWatch, departure: Departure): void {
-    // A popup's first address is its opener's doing, and a tab that is told where to open is one action.
+    // A popup's first address is its opener's doing.
     const isFirst = isBlank(tab) && (tab.cdp as SocketTab).openedBy === 'page' && this.steps.open !== undefined;
     if (isFirst || (isBlank(tab) && departure.url === 'about:blank')) return;
     this.#leaving = { tab, departure };
@@ -134,6 +134,8 @@ export class ActionWatch {
     const { source, steps } = this;
     const { action, frameId, loaderId, url } = this.#leaving.departure;
     this.#leaving = undefined;
+    // This navigation is not the last step's work.
+    tab.browserWork.end(frameId);
     if (steps.open?.presumed && !steps.open.hasNews) steps.open = undefined;
     steps.closeAt(tab === source.active ? this.#boundary(tab, before) : undefined, () => {
       this.#beginIn(tab, action);
@@ -184,8 +186,4 @@ export class ActionWatch {
     const frame = this.#frame?.tab === tab && tab.probes.size === 1 ? this.#frame.frame : undefined;
     return before && { reading: before.reading, image: frameAt(before, frame) };
   }
-}
-
-function isBlank({ url }: TabWatch): boolean {
-  return /^(about:blank|chrome:\/\/new-?tab)/.test(url);
 }

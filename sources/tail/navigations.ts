@@ -74,3 +74,8 @@ export function pointsOfNoReturn({ cdp: { session } }: TabWatch): Observable<unk
     eventsOf(session, 'Page.frameStoppedLoading'),
   );
 }
+
+/** A popup has no address at all until its first page arrives. */
+export function isBlank({ url }: TabWatch): boolean {
+  return /^($|about:blank|chrome:\/\/new-?tab)/.test(url);
+}

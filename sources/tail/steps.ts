@@ -1,4 +1,5 @@
 import { type Observable, Subject } from 'rxjs';
+import type { Action } from '../../model/action.js';
 import type { ImageHandle } from '../../model/image.js';
 import type { CdpSocket } from '../cdp/socket.js';
 import type { Checkpoint } from '../live/checkpoints.js';
@@ -8,6 +9,7 @@ import { screenshot } from '../live/screencast.js';
 import { readTab, type TabReading } from '../live/tab-reading.js';
 import type { TabWatch } from '../live/tab-watch.js';
 import type { Reading } from '../probe/protocol.js';
+import { isBlank } from './navigations.js';
 import type { OpenStep } from './open-step.js';
 import type { Activity, Due } from './steps-due.js';
 
@@ -132,10 +134,16 @@ export class Steps {
     if (!step) return undefined;
     this.open = undefined;
     const { action, result } = step.outcome(this.source.secrets);
-    const waited = action.type === 'wait' ? { amount: Date.now() - (this.closedAt ?? Date.now()) } : {};
-    this.source.endAction({ ...action, ...waited }, result);
+    this.source.endAction(this.#completed(action), result);
     this.noteInput();
     return step;
+  }
+
+  #completed(action: Action): Action {
+    const tab = this.source.active;
+    if (action.type === 'wait') return { ...action, amount: Date.now() - (this.closedAt ?? Date.now()) };
+    // A driver can send a new tab on its way before we hear anything from it.
+    return action.type === 'new_tab' && tab && !isBlank(tab) ? { ...action, url: tab.url } : action;
   }
 
   #finish(checkpoint: Checkpoint): void {

@@ -136,6 +136,7 @@ test('navigations and tabs are followed, and the change before a goto is kept', 
   await page.getByText('Next').click();
   await page.getByText('Second').waitFor();
   const third = await page.context().newPage();
+  await tail.printed('new_tab');
   await third.goto('http://127.0.0.1:1/').catch(() => {});
   await tail.printed('cannot open');
   await tail.step(() => third.close());
