@@ -4,8 +4,6 @@ import { execFile } from 'node:child_process';
 import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
-import { map } from 'rxjs';
-import { defaultChain } from '../dist/operators/index.js';
 import { scoreRun } from '../dist/src/testing/index.js';
 import { serveApps } from './apps/serve.mjs';
 import { appTasks } from './apps/tasks.mjs';
@@ -46,16 +44,26 @@ function row(name, compact, baseline, textOnly, isTotal) {
 
 /** The control: what is left of the scores when the observations say nothing. */
 async function blanked(runs) {
-  const blank = map((it) => ({ ...it, llm_observation: '', standalone_observation: undefined, images: [] }));
+  const blank = (key, value) => (/^(llm|standalone)_observation$/.test(key) ? '' : value);
   const steps = [];
-  for (const { run } of runs) steps.push(...(await scoreRun(run, { through: [...defaultChain(), blank] })).steps);
+  for (const { run } of runs) {
+    const copy = path.join(scratch, 'blank', path.basename(run));
+    fs.cpSync(run, copy, { recursive: true });
+    const rows = path.join(copy, 'compact_observations.jsonl');
+    fs.writeFileSync(
+      rows,
+      fs.readFileSync(rows, 'utf8').replace(/[^\n]+/g, (row) => JSON.stringify(JSON.parse(row), blank)),
+    );
+    steps.push(...(await scoreRun(copy)).steps);
+  }
   const count = (test) => steps.filter(test).length;
   const sufficiency = `${count(({ sufficient }) => sufficient)}/${count(({ sufficient }) => sufficient !== null)}`;
   return `With blank observations: sufficiency ${sufficiency}, heuristic ${count(({ passed }) => passed)}/${steps.length}`;
 }
 
 async function measure(title, leastSufficiency, taskFiles) {
-  for (const file of taskFiles) await bdFlow('record', '--task', file, '--force');
+  // On a busy machine the default cap would end a step before its page has loaded.
+  for (const file of taskFiles) await bdFlow('record', '--task', file, '--force', '--settle-cap', '20000');
   const textOnly = JSON.parse(await bdFlow('eval', ...taskFiles, '--baseline-context', 'full_state', '--json'));
   const suite = JSON.parse(await bdFlow('eval', ...taskFiles, '--compare', '--json'));
   const accuracies = 'Heuristic | Heuristic, baseline';

@@ -1,6 +1,7 @@
 import type { Action } from '../../model/action.js';
 import type { Point } from '../../model/geometry.js';
 import type { PageState } from '../../model/state.js';
+import { printable } from '../../model/text.js';
 import { descendants, type TreeNode } from '../../model/tree.js';
 import { TreeIndex } from '../../model/tree-index.js';
 import { roleWord } from '../../operators/wording/node.js';
@@ -22,10 +23,14 @@ const FIELD_ROLES = new Set([
 
 export const isField = ({ role }: { role: string }): boolean => FIELD_ROLES.has(role);
 
-/** Whether a name as printed, which may be cut short, is this node's. */
+/** Whether a name as printed is this node's. A long one may be printed in part. */
+export function hasName(node: TreeNode, name: string): boolean {
+  const own = printable(node.name ?? '');
+  return own === name || (name.includes('…') && name.split('…').every((piece) => own.includes(piece)));
+}
+
 export function isShownAs(node: TreeNode, { role, name }: ShownElement): boolean {
-  const own = node.name ?? '';
-  return roleWord(node) === role && (name.endsWith('…') ? own.startsWith(name.slice(0, -1)) : own === name);
+  return roleWord(node) === role && hasName(node, name);
 }
 
 /** Finds what an action aims at in a saved state, as a session would have, but with no browser to run a selector. */

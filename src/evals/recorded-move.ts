@@ -7,7 +7,6 @@ import { Elements } from './elements.js';
 /** The action to predict, and the page on which it was chosen. No predictor sees this. */
 export interface RecordedMove {
   action: Action;
-  ok: boolean;
   /** Absent if the action has no target, or if the run does not say what its selector matched. */
   element: TreeNode | undefined;
   page: Elements;
@@ -19,5 +18,5 @@ export function recordedMove({ action, result }: Transition, state: PageState): 
   const { target } = result;
   // An element that came after the agent's last look is in no state that the agent saw.
   const actedOn = target && (page.byRef(target.ref) ?? { ref: target.ref, role: target.role, name: target.name });
-  return { action, ok: result.ok, page, element: aim == null ? undefined : (actedOn ?? page.find(aim, action.type)) };
+  return { action, page, element: aim == null ? undefined : (actedOn ?? page.find(aim, action.type)) };
 }

@@ -1,6 +1,7 @@
 import type { EvalStep } from '../../model/eval.js';
+import { quoted } from '../../model/text.js';
 import { title } from '../../operators/wording/node.js';
-import { isShownAs } from './elements.js';
+import { hasName, isShownAs } from './elements.js';
 import type { RecordedMove } from './recorded-move.js';
 import type { Shown } from './shown.js';
 
@@ -23,8 +24,11 @@ export function sufficiencyOf(move: RecordedMove, shown: Shown): Sufficiency {
   const wanted = receiver === tree ? element : receiver;
   const described = title(wanted, 60, true);
   if (!page.byRef(wanted.ref)) return verdict(false, `${described} was not yet on the page`);
-  const isShown = page.state.positional_refs
-    ? [...shown.values()].some((mention) => isShownAs(wanted, mention))
-    : shown.has(wanted.ref) || shown.has(element.ref);
-  return verdict(isShown, `${described} was ${isShown ? 'shown' : 'not shown with a ref'}`);
+  const mention = page.state.positional_refs
+    ? [...shown.values()].find((other) => isShownAs(wanted, other))
+    : shown.get(wanted.ref);
+  if (!mention) return verdict(false, `${described} was not shown with a ref`);
+  if (wanted.name && !hasName(wanted, mention.name))
+    return verdict(false, `${described} was last shown as ${quoted(mention.name, 60)}`);
+  return verdict(true, `${described} was shown`);
 }

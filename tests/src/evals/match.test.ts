@@ -60,6 +60,8 @@ test.each<any>([
   [{ type: 'click', target: 'Save' }, 'e4 button "Save"\n- e4 button "Save"', false],
   [{ type: 'click', target: 'Save' }, 'e40 button "Save"\nnew refs: e40→e4', true],
   [{ type: 'click', target: 'Save' }, 'new refs: e40→e4', false],
+  [{ type: 'click', target: 'Save' }, 'e4 button "Delete"', false],
+  [{ type: 'click', target: 'Save' }, 'e4 button "Delete"\n~ e4 button "Delete" → "Sa…"', true],
   [{ type: 'click', target: 'e3' }, 'e2 button "Edit"', false],
   [{ type: 'click', target: 'css=b', hit: 'e9' }, 'e9 button "Late"', false],
   [{ type: 'scroll', target: 'e5' }, 'e6 list scrollable\n- 3 rows from e6 list', true],
