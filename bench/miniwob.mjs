@@ -7,7 +7,6 @@ import { descendants } from '../dist/model/tree.js';
 import { matchSelector } from '../dist/src/actions/by-selector.js';
 import { shownElements } from '../dist/src/evals/shown.js';
 import { Arena } from '../dist/src/miniwob/arena.js';
-import { play } from '../dist/src/miniwob/play.js';
 import { TaskPages } from '../dist/src/miniwob/task-pages.js';
 import { markedControls } from './miniwob-oracle.mjs';
 
@@ -21,7 +20,7 @@ async function isInKeyframe(session, { selector }, shown) {
 }
 
 async function record(arena, pages, task, runsDir) {
-  const episode = await arena.start(pages.urlOf(task), SEED, { runId: task, runsDir });
+  const episode = await arena.start(pages.urlOf(task), SEED, { runId: task, runsDir, ocr: false });
   try {
     const keyframe = await episode.session.observe();
     const shown = shownElements(keyframe.llm_observation);
@@ -29,11 +28,8 @@ async function record(arena, pages, task, runsDir) {
     const missed = [];
     for (const control of marked)
       if (!(await isInKeyframe(episode.session, control, shown))) missed.push(control.label);
-    const nameless = [...shown.values()].filter(
-      ({ role, name }) => !name && /^(clickable|button|link|img)$/.test(role),
-    );
+    const nameless = [...shown.values()].filter(({ role, name }) => !name && /^(clickable|button|link)$/.test(role));
     const { tokens_estimate: tokens, baseline_tokens_estimate: baseline, llm_observation: text } = keyframe;
-    await play(episode, { script: [{ type: 'press', key: 'Tab' }] });
     return { task, marked: marked.length, missed, nameless: nameless.length, tokens, baseline, text };
   } finally {
     await episode.session.close();
@@ -62,6 +58,6 @@ const marked = sum((row) => row.marked);
 console.error(`${recorded.length} of ${rows.length} pages recorded`);
 console.error(`${sum(({ missed }) => missed.length === 0)} have every marked control in the keyframe`);
 console.error(`${marked - sum(({ missed }) => missed.length)} of ${marked} marked controls are in the keyframes`);
-console.error(`${sum((row) => row.nameless)} buttons, links, clickables and images have no name`);
+console.error(`${sum((row) => row.nameless)} buttons, links and clickables have no name`);
 console.error(`keyframes: ${sum((row) => row.tokens)} tokens; baseline: ${sum((row) => row.baseline)} tokens`);
 if (recorded.length < rows.length) process.exitCode = 1;

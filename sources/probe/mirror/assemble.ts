@@ -1,6 +1,7 @@
 // Turns one element, whose children are done, into what it gives its parent.
 import type { NodeFields } from '../../../model/tree.js';
 import { fieldsOf, isFormField } from '../read/fields.js';
+import { iconName } from '../read/icon.js';
 import type { Look } from '../read/look.js';
 import { nameFromContent } from '../read/name.js';
 import { isEditingHost, PICTURE_ROLES, roleOf, TEXT_ROLES } from '../read/role.js';
@@ -129,10 +130,13 @@ function nodeOf(
     if (fields.role === 'group') return clickableNode(shade, children, inline);
     if (CLICKABLE_AS_THEY_ARE.has(fields.role)) fields.control = true;
   }
+  if (clickable && fields.role === 'list' && children.length > 0 && totalsOf(children).controls === 0)
+    return semanticNode(shade.id, shade, fields, children.map(asControl));
   const [only] = children;
   if (PICTURE_ROLES.has(fields.role)) {
     const name = fields.name ?? oneLine(shade.element.getAttribute('title') ?? '');
-    if (name) fields.name = name;
+    const told = name || (fields.control && look.iconSized ? iconName(shade.element) : '');
+    if (told) fields.name = told;
     if (only) return semanticNode(shade.id, shade, fields, children);
     return look.shown && (name || fields.control || !look.iconSized)
       ? semanticNode(shade.id, shade, fields)
@@ -157,6 +161,12 @@ function nodeOf(
   return semanticNode(shade.id, shade, fields, isCaption ? children.slice(1) : children);
 }
 
+/** A list that listens, and has no controls in it, listens for its items: they are chosen, or dragged into order. */
+function asControl(item: SemanticNode): SemanticNode {
+  if (item.fields.role !== 'listitem') return item;
+  return semanticNode(item.id, item.owner, { ...item.fields, control: true }, item.children);
+}
+
 function isOneThing(children: SemanticNode[]): boolean {
   const { weight, controls } = totalsOf(children);
   const wrapsControl = children.length === 1 && children[0]?.fields.control;
@@ -169,7 +179,7 @@ function clickableNode(shade: Shade, children: SemanticNode[], inline: boolean):
   const words = oneLine(wordsOf(children));
   const plain = children.every(({ controls }) => controls === 0) && words.length <= LONGEST_CLICKABLE_NAME;
   if (!plain) return semanticNode(shade.id, shade, inline ? { ...fields, inline } : fields, children);
-  const name = words || fields.name || oneLine(element.getAttribute('title') ?? '');
+  const name = words || fields.name || oneLine(element.getAttribute('title') ?? '') || iconName(element);
   return semanticNode(shade.id, shade, name ? { ...fields, name } : fields, notableNodes(children));
 }
 
@@ -194,6 +204,8 @@ function controlNode(shade: Shade, look: Look, own: NodeFields, children: Semant
   } else if (saysMore(children, kept, fields.name)) {
     kept = children;
   }
+  // A link with no name is told by its address.
+  if (!fields.name && fields.role === 'button') fields.name = iconName(element);
   if (!fields.name) delete fields.name;
   return { ...semanticNode(shade.id, shade, fields, kept), secret: look.secret };
 }

@@ -22,7 +22,7 @@ test('a real trace becomes a run that is masked, compacts and evaluates', { time
     await page.getByLabel('User').fill('ada');
     await page.locator('#word').fill(PASSWORD);
     await page.getByLabel('Size').selectOption('M');
-    await Promise.all([page.waitForEvent('requestfinished'), page.locator('button b').click()]);
+    await Promise.all([page.waitForResponse(/status/), page.locator('button b').click()]);
     await page.getByRole('button', { name: 'Delete' }).first().click();
     await page.getByRole('button', { name: 'Delete' }).click();
     await page.getByText('Draw').click();

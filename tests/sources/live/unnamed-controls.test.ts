@@ -1,0 +1,39 @@
+import { expect, it } from 'vitest';
+import { refBefore, useLive } from '../../support/live.js';
+
+const live = useLive();
+
+it('names an icon by its class, its symbol or its file, and never by a sprite or a hash', async () => {
+  const keyframe =
+    await live.visit(`<style>span, i, svg, img { display: inline-block; width: 16px; height: 16px }</style>
+    <button><i class="fa-solid fa-trash-can fa-2x"></i></button>
+    <button><svg><use href="#icon-share"/></svg></button>
+    <button class="ed-bold"><svg></svg></button>
+    <span onclick="" style="background: url(/img/ic_leftArrow_24.png)"></span>
+    <img onclick="" src="/star.svg?v=2">
+    <button aria-label="Close"><i class="fa fa-xmark"></i></button>
+    <span onclick="" style="background: url(/sheet.png) -16px 0"></span>
+    <button class="css-1x2y3z"><svg></svg><img src="/3f9a0c1d7e.png"></button>`);
+  expect(
+    keyframe
+      .split('\n')
+      .slice(1)
+      .join(' ')
+      .match(/(?<=\be\d+ )\w+( "[^"]*")?/g),
+  ).toEqual([
+    'button "trash can icon"',
+    'button "share icon"',
+    'button "bold icon"',
+    'clickable "left arrow icon"',
+    'img "star icon"',
+    'button "Close"',
+    'clickable',
+    'button',
+  ]);
+});
+
+it('gives refs to the items of a list that listens for them', async () => {
+  const keyframe = await live.visit(`<ul id="list"><li>Tea<li>Jam</ul>
+    <script>$('list').onmousedown = ({ target }) => target.append(' taken')</script>`);
+  expect(await live.click(refBefore(keyframe, '"Jam"'))).toContain('taken');
+});
