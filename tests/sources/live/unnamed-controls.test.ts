@@ -1,7 +1,7 @@
 import { expect, it } from 'vitest';
-import { refBefore, useLive } from '../../support/live.js';
+import { refBefore, sharedBrowser } from '../../support/live.js';
 
-const live = useLive();
+const live = sharedBrowser();
 
 it('names an icon by its class, its symbol or its file, and never by a sprite or a hash', async () => {
   const keyframe =
