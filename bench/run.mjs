@@ -8,14 +8,15 @@ import { PUBLISHED, saveResults } from './rig/results.mjs';
 import { PAGES } from './speed/pages.mjs';
 import { TOOLS } from './tools/index.mjs';
 
-const SECTIONS = ['steps', 'watching', 'startup'];
-const SECTIONS_WITH_PEERS = ['steps'];
+const SECTIONS = ['seen', 'steps', 'watching', 'compaction', 'startup'];
+const SECTIONS_WITH_PEERS = ['seen', 'steps'];
 
 program
   .name('npm run bench --')
   .addArgument(new Argument('[sections...]', 'all of them by default').choices(SECTIONS))
   .addOption(new Option('--tools <names...>', 'only these tools').choices(Object.keys(TOOLS)))
   .addOption(new Option('--pages <names...>', 'only these timed pages').choices(Object.keys(PAGES)))
+  .option('--cases <prefixes...>', 'only these cases, such as basic/ or apps/leaflet')
   .option('--no-peers', 'only BrowserDelta and the floor')
   .parse();
 
@@ -29,6 +30,7 @@ else for (const section of sections) measureApart(section);
 async function measure(section) {
   const needsPeers = SECTIONS_WITH_PEERS.includes(section) && (choice.tools?.some((it) => TOOLS[it].isPeer) ?? true);
   if (needsPeers) install('bench/peers');
+  if (section === 'seen') install('bench/apps');
   const results = await (await import(`./sections/${section}.mjs`)).measure(choice);
   // Part of a section must not replace the whole of it.
   const folder = Object.keys(choice).length > 0 ? path.join(os.tmpdir(), 'browserdelta-bench') : PUBLISHED;

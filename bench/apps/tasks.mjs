@@ -1,9 +1,5 @@
 // What is done in each application, and a goal that says so. The goals are model-written, from the actions.
-const click = (target) => ({ type: 'click', target });
-const hover = (target) => ({ type: 'hover', target });
-const type = (target, text) => ({ type: 'type', target, text });
-const press = (key, target) => ({ type: 'press', key, target });
-const scroll = (amount, target) => ({ type: 'scroll', amount, target });
+import { click, hover, press, scroll, type } from '../truth/actions.mjs';
 
 const GROSS = 'css=.ag-header-cell[col-id="Worldwide Gross"] .ag-header-cell-text';
 const CHART = 'css=#c canvas >> nth=0';

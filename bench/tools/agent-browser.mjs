@@ -31,7 +31,33 @@ export async function agentBrowser({ port, folder }) {
     refOf: (view, name) => refIn(view, name, /\bref=(e\d+)/),
     // One process for the three commands is its fastest way.
     clickAndLook: (ref) => run('batch', `click @${ref}`, SNAPSHOT, SCREENSHOT),
-    run,
+    actions: {
+      click: ({ ref }) => run('click', `@${ref}`),
+      hover: ({ ref }) => run('hover', `@${ref}`),
+      type: ({ ref, text }) => run('fill', `@${ref}`, text),
+      select: ({ ref, text }) => run('select', `@${ref}`, text),
+      dialog: ({ accept }) => run('dialog', accept ? 'accept' : 'dismiss'),
+    },
+    async look(lastView) {
+      const { text } = await run(...SNAPSHOT.split(' '), ...(lastView === undefined ? ['--full'] : []));
+      return { text, view: viewAfter(lastView, text) };
+    },
+    async screenshot() {
+      const file = /saved to (.+)/.exec((await run(...SCREENSHOT.split(' '))).text)?.[1];
+      return file ? [await fs.readFile(file)] : [];
+    },
     close: () => run('close'),
   };
+}
+
+/** The whole page as a model knows it, if it applies each delta without a slip. */
+function viewAfter(lastView, output) {
+  if (/^(unchanged|✗)/.test(output)) return lastView;
+  const delta = /^\{$.*^\}$/ms.exec(output)?.[0];
+  if (!delta) return output;
+  const { startLine, deleteCount, lines } = JSON.parse(delta).treeChange;
+  return lastView
+    .split('\n')
+    .toSpliced(startLine, deleteCount, ...lines)
+    .join('\n');
 }

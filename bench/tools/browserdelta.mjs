@@ -1,9 +1,11 @@
 import { openSession } from '../../dist/src/index.js';
 import { refIn } from './refs.mjs';
 
+export const RUN_ID = 'bench';
+
 /** With default settings; `recording` also writes a run folder. */
 export async function browserDelta({ port, folder }, { recording = false } = {}) {
-  const session = await openSession({ cdp: port, ...(recording && { runId: 'bench', runsDir: folder }) });
+  const session = await openSession({ cdp: port, ...(recording && { runId: RUN_ID, runsDir: folder }) });
   const step = async (action) => outputOf(await session.act(action));
   return {
     open: (url) => step({ type: 'goto', url }),

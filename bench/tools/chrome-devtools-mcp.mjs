@@ -11,10 +11,20 @@ export async function chromeDevtoolsMcp({ url, folder }) {
   await server.call('list_pages');
   const call = (name, input) => server.call(name, { pageId: 1, ...input });
   const look = () => call('take_snapshot');
+  const fill = ({ ref, text }) => call('fill', { uid: ref, value: text });
   return {
     open: (url) => call('navigate_page', { url }).then(look),
     refOf: (view, name) => refIn(view, name, /uid=(\w+)/),
     clickAndLook: (uid) => call('click', { uid, includeSnapshot: true }),
+    actions: {
+      click: ({ ref }) => call('click', { uid: ref }),
+      hover: ({ ref }) => call('hover', { uid: ref }),
+      type: fill,
+      select: fill,
+      dialog: ({ accept }) => call('handle_dialog', { action: accept ? 'accept' : 'dismiss' }),
+    },
+    look,
+    screenshot: async () => (await call('take_screenshot')).images,
     close: server.close,
   };
 }

@@ -1,6 +1,7 @@
 // Every tool is driven through the same few calls, each of which resolves to what the agent would read:
 // `open(url)` navigates and gives the first view, `refOf(view, name)` finds an element in it, and
 // `clickAndLook(ref)` is one step by the tool's fastest way.
+// A peer also has the parts of a step: `actions` by type, `look()` and `screenshot()`.
 import { withChromium } from '../rig/chromium.mjs';
 import { agentBrowser } from './agent-browser.mjs';
 import { browserDelta } from './browserdelta.mjs';

@@ -22,6 +22,15 @@ export async function playwrightMcp({ url, folder }, { settleMs } = {}) {
     open: (url) => call('browser_navigate', { url }).then(withSnapshot),
     refOf: (view, name) => refIn(view, name, PLAYWRIGHT_REF),
     clickAndLook: (target) => call('browser_click', { target }).then(withSnapshot),
+    actions: {
+      click: ({ ref }) => call('browser_click', { target: ref }),
+      hover: ({ ref }) => call('browser_hover', { target: ref }),
+      type: ({ ref, text }) => call('browser_type', { target: ref, text }),
+      select: ({ ref, text }) => call('browser_select_option', { target: ref, values: [text] }),
+      dialog: ({ accept }) => call('browser_handle_dialog', { accept }),
+    },
+    look: () => call('browser_snapshot').then(withSnapshot),
+    screenshot: async () => (await call('browser_take_screenshot', { scale: 'css' })).images,
     close,
   };
 }
