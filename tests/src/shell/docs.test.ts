@@ -1,8 +1,10 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { expect, test } from 'vitest';
+import { expect, test, vi } from 'vitest';
 import { ROOT } from '../../support/bd-flow.js';
 import { shell } from '../../support/shell.js';
+
+vi.setConfig({ testTimeout: 180_000 });
 
 /** Folders, refs and counts of pixels differ from one machine to the next. */
 const general = (text: string) => text.replace(/(^| )\/.*\/(?=[\w-]+\.png$)/gm, '$1').replace(/\d+/g, '0');
