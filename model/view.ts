@@ -96,6 +96,11 @@ export interface Message {
   images: { path: string; tokens?: number }[];
 }
 
+export interface NamedPrediction extends ViewedPrediction {
+  /** The name of the element that the predicted action's ref stands for. */
+  target_name?: string;
+}
+
 export interface StepView extends Pick<StepRow, 'step' | 'action' | 'result' | 'times'> {
   pages?: Record<Side, PageView>;
   /** Why there are no `pages`. */
@@ -108,5 +113,5 @@ export interface StepView extends Pick<StepRow, 'step' | 'action' | 'result' | '
   /** On the first step: the keyframe that its delta builds on. */
   opening?: string;
   marks: Mark[];
-  predictions: Partial<Record<ContextMode, ViewedPrediction>>;
+  predictions: Partial<Record<ContextMode, NamedPrediction>>;
 }

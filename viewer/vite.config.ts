@@ -1,3 +1,5 @@
+import fs from 'node:fs';
+import { createRequire } from 'node:module';
 import { defineConfig, type Plugin } from 'vite';
 
 /** The lint rule cannot tell an import of a type from one of a value, but only a value gets as far as the bundler. */
@@ -9,9 +11,20 @@ const onlyTypesFromModel: Plugin = {
   },
 };
 
+/** Vite lists the licences of the code that it bundles, but not of the fonts. */
+const fontLicences: Plugin = {
+  name: 'font-licences',
+  generateBundle() {
+    for (const font of ['inter', 'jetbrains-mono']) {
+      const source = fs.readFileSync(createRequire(import.meta.url).resolve(`@fontsource-variable/${font}/LICENSE`));
+      this.emitFile({ type: 'asset', fileName: `LICENSE-${font}.txt`, source });
+    }
+  },
+};
+
 export default defineConfig({
   logLevel: 'error',
-  plugins: [onlyTypesFromModel],
+  plugins: [onlyTypesFromModel, fontLicences],
   build: {
     outDir: '../dist/viewer',
     emptyOutDir: true,

@@ -1,4 +1,4 @@
-import { SunMoon } from 'lucide-react';
+import { Contrast } from 'lucide-react';
 import type { ReactElement } from 'react';
 
 const STORAGE_KEY = 'bd-theme';
@@ -20,7 +20,7 @@ applyChoice();
 export function ThemeSwitch(): ReactElement {
   return (
     <button type="button" className="button quiet theme-switch" title="Switch between light and dark" onClick={toggle}>
-      <SunMoon />
+      <Contrast />
     </button>
   );
 }

@@ -12,8 +12,7 @@ interface Row {
 export function EventsCard({ between }: { between: Between }): ReactElement {
   const rows = rowsOf(between);
   return (
-    <FactCard title="Browser events" aside={rows.length > 0 && <b>{rows.length}</b>}>
-      {rows.length === 0 && <p className="muted">No errors, dialogs, tabs, downloads or passing text.</p>}
+    <FactCard title="Browser events" aside={<span className="muted">{rows.length || 'None'}</span>}>
       <ul className="events">
         {[...rows.entries()].map(([place, { kind, text, isError }]) => (
           <li key={place}>

@@ -1,5 +1,5 @@
 import { Fragment, type ReactElement } from 'react';
-import type { StepBrief, StepView, ViewedPrediction } from '../../model/view.js';
+import type { NamedPrediction, StepBrief, StepView } from '../../model/view.js';
 import { ActionLabel, Verdict } from '../shell/labels.js';
 import { CONTEXT_NAMES, entriesOf } from '../wording.js';
 import { FactCard } from './fact-card.js';
@@ -38,18 +38,14 @@ export function NextActionCard({
   );
 }
 
-function Predicted({ prediction }: { prediction: ViewedPrediction }): ReactElement {
-  const { predicted_next_action: action, passed, match_reason, rationale, error } = prediction;
+function Predicted({ prediction }: { prediction: NamedPrediction }): ReactElement {
+  const { predicted_next_action: action, target_name, passed, match_reason, rationale, error } = prediction;
   if (!action) return <dd className="failure">No answer: {error}</dd>;
   return (
     <dd>
-      <details>
-        <summary>
-          <Verdict passed={passed} /> <ActionLabel action={action} />
-        </summary>
-        <p className="sentence muted">{match_reason}</p>
-        <p className="sentence muted">{rationale}</p>
-      </details>
+      <Verdict passed={passed} /> <ActionLabel action={action} /> <bdi className="muted">{target_name}</bdi>
+      {!passed && <p className="sentence">{match_reason}</p>}
+      <p className="sentence">{rationale}</p>
     </dd>
   );
 }

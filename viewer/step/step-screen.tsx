@@ -33,12 +33,14 @@ export function StepScreen({ timeline, position }: { timeline: Timeline; positio
             {view.pages && <Stage pages={view.pages} marks={view.marks} {...{ options, urlOf }} />}
             <div className="facts">
               <RouteCard observation={view.observation} />
-              <NextActionCard predictions={view.predictions} next={steps[position + 1]} />
-              <EventsCard between={view.between} />
               <TimingCard times={view.times} framesDropped={view.between.frames_dropped} />
+              <EventsCard between={view.between} />
             </div>
           </div>
-          <ObservationPanel view={view} urlOf={urlOf} />
+          <div className="model-side">
+            <ObservationPanel view={view} urlOf={urlOf} />
+            <NextActionCard predictions={view.predictions} next={steps[position + 1]} />
+          </div>
         </HighlightProvider>
       )}
     </section>

@@ -58,7 +58,7 @@ export class RowIndex<Row extends { step: number }, Brief extends object> {
 
   async rowOf(step: number): Promise<Row | undefined> {
     const entry = this.entryOf(step);
-    return entry && validated(this.schema, await this.documentOf(entry));
+    return entry && this.#checked(await this.documentOf(entry));
   }
 
   /** A new file may get the inode of a removed one, so the last row is compared as well. */
@@ -66,6 +66,11 @@ export class RowIndex<Row extends { step: number }, Brief extends object> {
     const span = this.entries.at(-1)?.span;
     if (!span || ino !== this.#source?.stats.ino || size <= this.#source.stats.size) return false;
     return this.#lastRow.equals(await buffer(read(span.start, span.end)));
+  }
+
+  /** The lenient reading is slower, which shows in a long run, so it is kept for the rows that need it. */
+  #checked(document: JsonDocument): Row {
+    return this.schema.safeParse(document.value).data ?? validated(this.schema, document);
   }
 
   #forget(): void {
@@ -80,7 +85,7 @@ export class RowIndex<Row extends { step: number }, Brief extends object> {
       const text = bytes.toString();
       if (!text.trim() || isTorn({ text, ended })) continue;
       const document = parseJson(text, file, span.line);
-      const row = validated(this.schema, document);
+      const row = this.#checked(document);
       const lastStep = this.entries.at(-1)?.step ?? -1;
       if (row.step <= lastStep) throw fieldError(document, ['step'], `${row.step} cannot follow step ${lastStep}`);
       const entry = { ...this.briefOf(row), step: row.step, span };

@@ -11,6 +11,7 @@ import { notFound } from '../errors.js';
 import { fileInside } from '../runs/confined.js';
 import type { ServedRun } from '../runs/served-run.js';
 import { marksOf } from './marks.js';
+import { predictionsAfter } from './predictions.js';
 
 /** All that the viewer shows of one step. If its states are damaged, the rest is still given. */
 export async function stepView(run: ServedRun, step: number): Promise<StepView> {
@@ -26,11 +27,7 @@ export async function stepView(run: ServedRun, step: number): Promise<StepView> 
     message: observation && messageIn(observation),
     live_message: live && !live.replayed ? messageIn(live) : undefined,
     marks: [],
-    predictions: Object.fromEntries(
-      run.reports.flatMap(({ mode, stored }) =>
-        (stored.value?.steps ?? []).filter((it) => it.step === step).map((prediction) => [mode, prediction]),
-      ),
-    ),
+    predictions: predictionsAfter(step, run),
   };
   return { ...view, ...(await fromStates(run, row, observation).catch((error) => ({ error: messageOf(error) }))) };
 }
@@ -49,6 +46,7 @@ async function fromStates(run: ServedRun, row: StepRow, observation?: ViewedObse
     pages: { before: pageAt('before'), after: pageAt('after') },
     between:
       row.between ?? Between.parse({ events: before.errors && after.errors && newErrors(before.errors, after.errors) }),
+    predictions: predictionsAfter(row.step, run, states.after),
     marks: marksOf(states, row.result, observation),
     opening: opensRun && run.manifest ? await openingText(states.before, run.manifest.settings) : undefined,
   };
