@@ -1,17 +1,10 @@
 import type { Action } from '../model/action.js';
-import type { ContextMode } from '../model/eval.js';
 import type { Route } from '../model/pixels.js';
 
 export const ROUTE_NAMES: Record<Route, string> = {
   text_only: 'Text only',
   crop_with_context: 'Text and crops',
   full_screenshot: 'Full screenshot',
-};
-
-export const CONTEXT_NAMES: Record<ContextMode, string> = {
-  compact: 'Compact',
-  full_state: 'Full text',
-  vision_full_state: 'Full text + screenshot',
 };
 
 export function entriesOf<Key extends string, Value>(record: Partial<Record<Key, Value>>): [Key, Value][] {

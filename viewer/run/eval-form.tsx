@@ -1,5 +1,4 @@
 import type { ReactElement } from 'react';
-import { CONTEXT_NAMES } from '../wording.js';
 
 export function EvalForm({ onSubmit }: { onSubmit: (query: URLSearchParams) => void }): ReactElement {
   return (
@@ -21,8 +20,8 @@ export function EvalForm({ onSubmit }: { onSubmit: (query: URLSearchParams) => v
       <label>
         Baseline
         <select name="baseline_context_mode">
-          <option value="vision_full_state">{CONTEXT_NAMES.vision_full_state}</option>
-          <option value="full_state">{CONTEXT_NAMES.full_state}</option>
+          <option value="vision_full_state">Whole page as text, and a screenshot</option>
+          <option value="full_state">Whole page as text</option>
         </select>
       </label>
       <button type="submit" className="button primary">

@@ -1,10 +1,10 @@
 import './filmstrip.css';
-import { useVirtualizer } from '@tanstack/react-virtual';
-import { type MouseEvent, type ReactElement, useEffect, useRef } from 'react';
+import { defaultRangeExtractor, useVirtualizer } from '@tanstack/react-virtual';
+import { type MouseEvent, type ReactElement, useEffect, useLayoutEffect, useRef } from 'react';
 import type { StepBrief, Timeline } from '../../model/view.js';
 import { linkTo, showStep } from '../data/place.js';
 import { fileUrl } from '../data/server.js';
-import { ActionLabel, Verdict } from '../shell/labels.js';
+import { ActionLabel } from '../shell/labels.js';
 import { Thumbnail } from '../shell/thumbnail.js';
 
 const FRAME_WIDTH = 156;
@@ -14,19 +14,25 @@ const EDGE = 12;
 export function Filmstrip({ timeline, position }: { timeline: Timeline; position: number }): ReactElement {
   const { steps } = timeline;
   const strip = useRef<HTMLElement>(null);
+  // Noted before the frames change, since the one with the focus may be about to go.
+  const hasFocus = strip.current?.contains(document.activeElement) ?? false;
   const frames = useVirtualizer({
     horizontal: true,
     count: steps.length,
     getScrollElement: () => strip.current,
     estimateSize: () => FRAME_WIDTH,
     overscan: 3,
+    // The current frame always stays, so that Tab can reach the strip and the focus is not lost by scrolling.
+    rangeExtractor: (range) =>
+      [...new Set([...defaultRangeExtractor(range), Math.max(0, position)])].sort((a, b) => a - b),
     ...{ paddingStart: EDGE, paddingEnd: EDGE, scrollPaddingStart: FRAME_WIDTH, scrollPaddingEnd: FRAME_WIDTH },
   });
   useEffect(() => {
     if (position >= 0) frames.scrollToIndex(position);
-    const current = strip.current?.querySelector<HTMLElement>('[aria-current]');
-    if (strip.current?.contains(document.activeElement)) current?.focus({ preventScroll: true });
   }, [frames, position]);
+  useLayoutEffect(() => {
+    if (hasFocus) strip.current?.querySelector<HTMLElement>('[aria-current]')?.focus({ preventScroll: true });
+  });
   return (
     <nav className="filmstrip" aria-label="Steps" ref={strip}>
       <ol style={{ width: frames.getTotalSize() }}>
@@ -68,8 +74,12 @@ function Frame({ timeline, brief, isCurrent }: FrameProps): ReactElement {
         <span className="muted">{step}</span> <ActionLabel action={action} />
       </span>
       <span className="flags">
-        {!ok && <span className="failed-flag">Failed</span>}
-        {predicted !== undefined && <Verdict passed={predicted} />}
+        {!ok && <span data-tone="bad">Failed</span>}
+        {predicted === false && (
+          <span data-tone="changed" title="The action after this step was not the predicted one">
+            Mispredicted
+          </span>
+        )}
       </span>
     </a>
   );

@@ -1,4 +1,3 @@
-import { Check, X } from 'lucide-react';
 import type { ReactElement } from 'react';
 import type { Action } from '../../model/action.js';
 import type { Route } from '../../model/pixels.js';
@@ -17,15 +16,6 @@ export function RouteBadge({ route }: { route: Route }): ReactElement {
   return (
     <span className="badge" data-tone={route}>
       {ROUTE_NAMES[route]}
-    </span>
-  );
-}
-
-export function Verdict({ passed }: { passed: boolean }): ReactElement {
-  const label = passed ? 'Next action predicted' : 'Next action missed';
-  return (
-    <span className="verdict" data-tone={passed ? 'good' : 'bad'} role="img" aria-label={label} title={label}>
-      {passed ? <Check /> : <X />}
     </span>
   );
 }

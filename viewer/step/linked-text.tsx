@@ -1,7 +1,10 @@
 import { type KeyboardEvent, type ReactElement, type ReactNode, useEffect, useRef } from 'react';
 import { useHighlight } from './highlight.js';
 
-const TONES: Record<string, string> = { '+': 'added', '-': 'removed', '~': 'changed', '!': 'bad' };
+/** By a line's first word. */
+const TONES = new Map(
+  Object.entries({ '+': 'added', '-': 'removed', '~': 'changed', '!': 'bad', 'failed:': 'bad', image: 'pixels' }),
+);
 const QUOTE_OR_REF = /("(?:[^"\\]|\\.)*"|\be\d+\b)/;
 
 /** An observation's exact text. Pointing at a line, or moving to it with ↑ and ↓, lights its place on the page. */
@@ -56,7 +59,7 @@ export function LinkedText({ text }: { text: string }): ReactElement {
 function tonesOf(lines: string[]): (string | undefined)[] {
   let tone: string | undefined;
   return lines.map((line) => {
-    if (!line.startsWith(' ')) tone = /^image \d/.test(line) ? 'pixels' : TONES[/^(.) /.exec(line)?.[1] ?? ''];
+    if (!line.startsWith(' ')) tone = TONES.get(line.split(' ', 1)[0] ?? '');
     return tone;
   });
 }

@@ -1,8 +1,11 @@
+import { Check, X } from 'lucide-react';
 import { Fragment, type ReactElement } from 'react';
 import type { NamedPrediction, StepBrief, StepView } from '../../model/view.js';
-import { ActionLabel, Verdict } from '../shell/labels.js';
-import { CONTEXT_NAMES, entriesOf } from '../wording.js';
+import { ActionLabel } from '../shell/labels.js';
+import { entriesOf } from '../wording.js';
 import { FactCard } from './fact-card.js';
+
+const PREDICTION_NAMES = { compact: 'Predicted', full_state: 'Text baseline', vision_full_state: 'Baseline' };
 
 export function NextActionCard({
   predictions,
@@ -26,7 +29,7 @@ export function NextActionCard({
           )}
           {made.map(([mode, prediction]) => (
             <Fragment key={mode}>
-              <dt>{CONTEXT_NAMES[mode]}</dt>
+              <dt>{PREDICTION_NAMES[mode]}</dt>
               <Predicted prediction={prediction} />
             </Fragment>
           ))}
@@ -41,11 +44,21 @@ export function NextActionCard({
 function Predicted({ prediction }: { prediction: NamedPrediction }): ReactElement {
   const { predicted_next_action: action, target_name, passed, match_reason, rationale, error } = prediction;
   if (!action) return <dd className="failure">No answer: {error}</dd>;
+  const target = target_name ? `${target_name} (${action.target})` : action.target;
   return (
     <dd>
-      <Verdict passed={passed} /> <ActionLabel action={action} /> <bdi className="muted">{target_name}</bdi>
-      {!passed && <p className="sentence">{match_reason}</p>}
-      <p className="sentence">{rationale}</p>
+      <Verdict passed={passed} /> <ActionLabel action={{ ...action, target }} />
+      {!passed && <p>{match_reason}</p>}
+      <p>{rationale}</p>
     </dd>
+  );
+}
+
+function Verdict({ passed }: { passed: boolean }): ReactElement {
+  const label = passed ? 'Right' : 'Wrong';
+  return (
+    <span className="verdict" data-tone={passed ? 'good' : 'bad'} role="img" aria-label={label} title={label}>
+      {passed ? <Check /> : <X />}
+    </span>
   );
 }

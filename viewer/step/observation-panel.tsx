@@ -3,12 +3,18 @@ import { Check, Copy } from 'lucide-react';
 import { type ReactElement, useState } from 'react';
 import type { Message, StepView } from '../../model/view.js';
 import { counted } from '../wording.js';
+import { useHighlight } from './highlight.js';
 import { LinkedText } from './linked-text.js';
 
 type UrlOf = (path: string) => string;
 
 export function ObservationPanel({ view, urlOf }: { view: StepView; urlOf: UrlOf }): ReactElement {
   const { observation, message, live_message, opening } = view;
+  const { pointAt } = useHighlight();
+  const pointAtImage = (number?: number): void => {
+    const line = message?.text.split('\n').findIndex((text) => new RegExp(`^image ${number}\\b`).test(text));
+    pointAt(line === -1 ? undefined : line);
+  };
   return (
     <section className="observation" aria-label="Observation">
       <header>
@@ -22,11 +28,11 @@ export function ObservationPanel({ view, urlOf }: { view: StepView; urlOf: UrlOf
         {observation && <span className="muted cost">{counted(observation.tokens_estimate, 'token')}</span>}
         {message && isSecureContext && <CopyButton key={message.text} text={message.text} />}
       </header>
-      <div className="messages">
+      <div className="messages" key={view.step}>
         {message ? (
           <>
             <LinkedText text={message.text} />
-            <Images images={message.images} urlOf={urlOf} />
+            <Images images={message.images} urlOf={urlOf} onPoint={pointAtImage} />
           </>
         ) : (
           <p className="muted">This step has no observation. Compact the run to work it out.</p>
@@ -49,9 +55,14 @@ export function ObservationPanel({ view, urlOf }: { view: StepView; urlOf: UrlOf
   );
 }
 
-function Images({ images, urlOf }: Pick<Message, 'images'> & { urlOf: UrlOf }): ReactElement[] {
+interface ImagesProps extends Pick<Message, 'images'> {
+  urlOf: UrlOf;
+  onPoint?: (number?: number) => void;
+}
+
+function Images({ images, urlOf, onPoint }: ImagesProps): ReactElement[] {
   return images.map(({ path, tokens }, index) => (
-    <figure key={path}>
+    <figure key={path} onPointerEnter={() => onPoint?.(index + 1)} onPointerLeave={() => onPoint?.()}>
       <a href={urlOf(path)} target="_blank" rel="noreferrer">
         <img src={urlOf(path)} alt={`What was sent as number ${index + 1}`} />
       </a>

@@ -44,16 +44,13 @@ export class ServedRun {
 
   refresh(): Promise<void> {
     return this.#reading(async () => {
-      const inRun = (pointer: string): Promise<string | undefined> => fileInside(this.folder, pointer);
       // Observations come first: a recorder writes them after their steps, so each then has its step.
-      const observations = await Promise.allSettled([
-        inRun(OBSERVATIONS_FILE).then((file) => this.observations.refresh(file)),
-      ]);
+      const observations = await Promise.allSettled([this.#refreshPart(this.observations, OBSERVATIONS_FILE)]);
       const others = await Promise.allSettled([
-        this.#refreshSteps(),
-        inRun(`${LIVE_FOLDER}/${OBSERVATIONS_FILE}`).then((file) => this.liveObservations.refresh(file)),
-        inRun(COMPARISON_FILE).then((file) => this.comparison.refresh(file)),
-        ...this.reports.map(async ({ mode, stored }) => stored.refresh(await inRun(REPORT_FILES[mode]))),
+        refreshFrom(this.steps, this.#openManifest()),
+        this.#refreshPart(this.liveObservations, `${LIVE_FOLDER}/${OBSERVATIONS_FILE}`),
+        this.#refreshPart(this.comparison, COMPARISON_FILE),
+        ...this.reports.map(({ mode, stored }) => this.#refreshPart(stored, REPORT_FILES[mode])),
       ]);
       const failure = [...others, ...observations].find((result) => result.status === 'rejected');
       this.damage = failure && messageOf(failure.reason);
@@ -80,17 +77,30 @@ export class ServedRun {
     });
   }
 
-  async #refreshSteps(): Promise<void> {
-    const run = await fileInside(this.folder, MANIFEST_FILE)
-      .then(() => openRun(this.folder))
-      .catch(async (error: unknown) => {
-        this.manifest = undefined;
-        await this.steps.refresh(undefined);
-        throw error;
-      });
-    this.manifest = run.manifest;
-    await this.steps.refresh(run.stepsFile);
+  #refreshPart(part: Part, pointer: string): Promise<void> {
+    return refreshFrom(part, fileInside(this.folder, pointer));
   }
+
+  /** Returns the file of steps that the manifest names. */
+  async #openManifest(): Promise<string | undefined> {
+    await fileInside(this.folder, MANIFEST_FILE);
+    const { manifest } = await openRun(this.folder);
+    this.manifest = manifest;
+    return fileInside(this.folder, manifest.steps_path);
+  }
+}
+
+interface Part {
+  refresh(file: string | undefined): Promise<void>;
+}
+
+/** A part whose file is refused forgets it, and so never reads it again. */
+async function refreshFrom(part: Part, located: Promise<string | undefined>): Promise<void> {
+  const file = await located.catch(async (error: unknown) => {
+    await part.refresh(undefined);
+    throw error;
+  });
+  await part.refresh(file);
 }
 
 /** Makes a function that starts each piece of work when the one before has ended. */

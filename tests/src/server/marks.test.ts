@@ -1,0 +1,58 @@
+import { expect, test } from 'vitest';
+import { marksOf } from '../../../src/server/view/marks.js';
+
+const box = (y: number) => ({ x: 0, y, width: 100, height: 20 });
+const DONE = { ok: true, message: '' };
+
+/** A page of nodes 20 pixels apart, of which the first five are on screen. */
+function page(nodes: [ref: string, name: string][], root = 'e1'): any {
+  return {
+    tree: { ref: root, role: 'page', children: nodes.map(([ref, name]) => ({ ref, role: 'text', name })) },
+    layout: nodes.map(([ref], at) => ({ id: ref, tag: 'p', ref, box: box(20 * at) })),
+    viewport: { width: 100, height: 100 },
+  };
+}
+
+function changeMarks(before, after, changed, lines: string[]) {
+  const marks = marksOf({ before, after }, DONE, { changed, llm_observation: lines.join('\n') } as any);
+  return marks.filter(({ kind }) => kind !== 'named').map(({ kind, boxes, lines }) => ({ kind, boxes, lines }));
+}
+
+test('what went is marked before and what came after, each with the line of its own sign', () => {
+  const changed = [
+    { type: 'text_removed', ref: 't1' },
+    { type: 'text_added', ref: 't2' },
+  ];
+  const after = page([
+    ['t3', 'Title'],
+    ['t2', 'Saved'],
+  ]);
+  expect(changeMarks(page([['t1', 'Saved']]), after, changed, ['- "Saved"', '+ "Saved"', '  nested'])).toEqual([
+    { kind: 'removed', boxes: { before: box(0) }, lines: [0] },
+    { kind: 'added', boxes: { after: box(20) }, lines: [1, 2] },
+  ]);
+});
+
+test('a ref inside page text links nothing', () => {
+  const lines = ['+ "see e7"', '+ e7 button'];
+  const [mark] = changeMarks(page([]), page([['e7', 'Go']]), [{ type: 'element_added', ref: 'e7' }], lines);
+  expect(mark?.lines).toEqual([1]);
+});
+
+test('a text is found by the part that is quoted, and a crowd by its holder', () => {
+  const before = page([
+    ['t1', 'A long story of many words'],
+    ['t2', 'Row'],
+  ]);
+  const changed = [{ type: 'text_removed', refs: ['t1', 't2'], within: 'e1' }];
+  const marks = changeMarks(before, page([]), changed, ['- "A long story…"', '- 1 row from e1 page']);
+  expect(marks.map(({ lines }) => lines)).toEqual([[0], [1]]);
+});
+
+test('nothing is marked off screen, or on a new page', () => {
+  const rows = Array.from({ length: 6 }, (_, at): [string, string] => [`t${at}`, 'Row']);
+  const added = (ref: string) => [{ type: 'text_added', ref }];
+  expect(changeMarks(page([]), page(rows), added('t4'), [])).toHaveLength(1);
+  expect(changeMarks(page([]), page(rows), added('t5'), [])).toEqual([]);
+  expect(changeMarks(page([]), page(rows, 'e9'), added('t4'), [])).toEqual([]);
+});
