@@ -1,4 +1,5 @@
-// Compiles the Node code with tsc, and bundles the scripts that run inside pages, and the `bd-flow` file, with esbuild and the viewer with Vite.
+// Compiles the Node code with tsc. Bundles the scripts that run inside pages and the `bd-flow` file with esbuild,
+// and the viewer with Vite.
 import { execFileSync } from 'node:child_process';
 import fs from 'node:fs';
 import path from 'node:path';

@@ -42,12 +42,11 @@ export function observationsAfter(
       await stream.writeSSE({ event: 'reset', id: '0', data: '{}' });
     }
     version = observations.version;
-    for (const entry of observations.entries.filter(({ step }) => step > sent)) {
-      // A compaction can overtake a slow reader. The next round then starts again.
-      const row = await observations.documentOf(entry).catch(() => undefined);
-      if (!row || stream.aborted || version !== observations.version) return;
-      await stream.writeSSE({ event: 'observation', id: String(entry.step), data: JSON.stringify(row.value) });
-      sent = entry.step;
+    const unsent = observations.entries.filter(({ step }) => step > sent);
+    for await (const { step, document } of observations.documentsOf(unsent)) {
+      if (stream.aborted) return;
+      await stream.writeSSE({ event: 'observation', id: String(step), data: JSON.stringify(document.value) });
+      sent = step;
     }
     if (run.damage) await stream.writeSSE({ event: 'damage', data: JSON.stringify({ detail: describe(run.damage) }) });
   };

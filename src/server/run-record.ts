@@ -1,9 +1,9 @@
 import { InputError } from '../../model/errors.js';
 import { COMPARISON_FILE, REPORT_FILES } from '../../model/eval.js';
+import type { JsonDocument } from '../../model/input/json.js';
 import { MANIFEST_FILE } from '../../model/run.js';
 import { readJson } from '../../sources/files.js';
 import { fileInside } from './runs/confined.js';
-import type { Entry, RowIndex } from './runs/row-index.js';
 import type { ServedRun } from './runs/served-run.js';
 
 export interface Page {
@@ -25,8 +25,8 @@ export async function runRecord(run: ServedRun, { offset, limit }: Page): Promis
     run_id: run.id,
     manifest: await stored(MANIFEST_FILE),
     total_steps: run.steps.entries.length,
-    steps: await storedRows(run.steps, steps),
-    compact_observations: await storedRows(run.observations, observations),
+    steps: await valuesOf(run.steps.documentsOf(steps)),
+    compact_observations: await valuesOf(run.observations.documentsOf(observations)),
     eval_report: await stored(REPORT_FILES.compact),
     eval_full_state_report: await stored(REPORT_FILES.full_state),
     eval_vision_full_state_report: await stored(REPORT_FILES.vision_full_state),
@@ -34,11 +34,8 @@ export async function runRecord(run: ServedRun, { offset, limit }: Page): Promis
   };
 }
 
-async function storedRows<Row extends { step: number }, Brief extends object>(
-  index: RowIndex<Row, Brief>,
-  entries: readonly Entry<Brief>[],
-): Promise<unknown[]> {
-  const rows: unknown[] = [];
-  for (const entry of entries) rows.push((await index.documentOf(entry)).value);
-  return rows;
+async function valuesOf(rows: AsyncIterable<{ document: JsonDocument }>): Promise<unknown[]> {
+  const values: unknown[] = [];
+  for await (const { document } of rows) values.push(document.value);
+  return values;
 }

@@ -49,16 +49,25 @@ export class RowIndex<Row extends { step: number }, Brief extends object> {
     if (this.#damage) throw this.#damage;
   }
 
-  /** A row as it is stored, with nothing filled in. */
-  async documentOf({ span }: Entry<Brief>): Promise<JsonDocument> {
-    if (!this.#source) throw new Error('the run was removed while it was read');
+  /** The rows of rising entries as they are stored, read in one pass. They end early if the file has been replaced. */
+  async *documentsOf(entries: readonly Entry<Brief>[]): AsyncGenerator<{ step: number; document: JsonDocument }> {
+    const [first, last] = [entries[0]?.span, entries.at(-1)?.span];
+    if (!first || !last || !this.#source) return;
     const { file, read } = this.#source;
-    return parseJson((await buffer(read(span.start, span.end))).toString(), file, span.line);
+    const upToLast: ByteReader = (start) => read(start, last.end);
+    let next = 0;
+    for await (const { span, bytes } of linesAfter(upToLast, file, { end: first.start, line: first.line })) {
+      const entry = entries[next];
+      if (entry?.span.start !== span.start || entry.span.end !== span.end) continue;
+      next++;
+      yield { step: entry.step, document: parseJson(bytes.toString(), file, span.line) };
+    }
   }
 
   async rowOf(step: number): Promise<Row | undefined> {
     const entry = this.entryOf(step);
-    return entry && this.#checked(await this.documentOf(entry));
+    for await (const { document } of this.documentsOf(entry ? [entry] : [])) return this.#checked(document);
+    return undefined;
   }
 
   /** A new file may get the inode of a removed one, so the last row is compared as well. */

@@ -131,3 +131,14 @@ test.each([
     body: { detail: expect.any(String) },
   });
 });
+
+test('drops an evaluation whose client has gone, and goes on to the next request', async () => {
+  const client = new AbortController();
+  await modelServer(() => new Promise(() => client.abort()));
+  const { call, post, add } = await servedRuns();
+  lengthen(add('login_error'), 2);
+  const abandoned = call('/api/runs/login_error/eval?predictor=llm', { method: 'POST', signal: client.signal });
+  await expect(abandoned).rejects.toThrow('aborted');
+  expect((await post('/api/runs/login_error/eval?context_mode=full_state')).status).toBe(200);
+  expect((await call('/api/runs/login_error')).body.eval_report).toBeNull();
+});
