@@ -2,6 +2,7 @@ import { BehaviorSubject, EMPTY, firstValueFrom, type Observable, Subject, Subsc
 import { type Action, type ActionResult, type ActionType, SECRET_MASK } from '../../model/action.js';
 import type { SourceEvent } from '../../model/event.js';
 import type { BrowserEvent } from '../../model/happening.js';
+import { quoted } from '../../model/text.js';
 import type { CdpBrowser, CdpTab } from '../cdp/port.js';
 import type { Obstacle, ProbeMessage, WirePatch } from '../probe/protocol.js';
 import { type Checkpoint, type CheckpointRole, Checkpoints } from './checkpoints.js';
@@ -234,6 +235,11 @@ export class LiveSource {
     else if (message.type === 'secret') this.secrets.addPartial(message.value);
     else if (message.type === 'intercepted') this.intercepted = message.by;
     else if (message.type === 'download') tab.browserWork.expect('download', 'download', message.url);
+    else if (message.type === 'refused')
+      this.#report({
+        type: 'notice',
+        message: `the form was refused again: ${quoted(this.secrets.mask(message.message), 200)}`,
+      });
     else if (message.type !== 'work') this.options.onlooker?.onInput(tab, probe, message);
     else {
       probe.work = message.work;

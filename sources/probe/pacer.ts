@@ -1,4 +1,4 @@
-const LEAST_REST_MS = 30;
+const LEAST_REST_MS = 10;
 /** The share of the page's time that pushing patches may take in the long run, and how far it may run ahead. */
 const SHARE = 0.04;
 const BURST_MS = 150;

@@ -1,25 +1,23 @@
 import type { Box, Point } from '../../model/geometry.js';
-import { Aimer, type Target } from './act/aim.js';
+import { Aimer } from './act/aim.js';
 import { choose, fieldIn, focus, startTyping } from './act/edit.js';
+import { Finder } from './act/finder.js';
 import { queryAll } from './act/query.js';
 import { scrollBy } from './act/scroll.js';
 import { selectorOf } from './act/selector.js';
 import { PICK } from './causes/channel.js';
-import { closest, focusedElement, idOf, rememberClosedRoot } from './flat-tree.js';
+import { focusedElement, idOf, rememberClosedRoot } from './flat-tree.js';
 import { InputWatch } from './input/input-watch.js';
-import { nodeIdOfText, wordsOf } from './mirror/lines.js';
 import { Mirror } from './mirror/mirror.js';
 import { Patcher } from './mirror/patcher.js';
 import type { Shade } from './mirror/shade.js';
 import { Watcher } from './mirror/watcher.js';
 import { Pacer } from './pacer.js';
 import type { Aftermath, Aim, Choice, Match, ProbeApi, ProbeMessage, Reading, Surveyed, Typing } from './protocol.js';
-import { labelsOf } from './read/name.js';
 import { boxOf } from './read/reach.js';
 import { isSecretField } from './read/secret-fields.js';
-import { oneLine } from './read/text.js';
 import { layersOverPage } from './screen/blocker.js';
-import { enclosingNodeId, layoutOf, scrollOf } from './screen/layout.js';
+import { layoutOf, scrollOf } from './screen/layout.js';
 import { PastScreens } from './screen/past-screens.js';
 import { selectedText } from './screen/selection.js';
 import { ShadowSuspects } from './screen/shadow-suspects.js';
@@ -40,12 +38,14 @@ export class Probe implements ProbeApi {
   readonly #mirror = new Mirror((element, root) =>
     root ? this.#watcher.watchRoot(root) : this.#suspects.consider(element),
   );
-  readonly #aimer = new Aimer((element) => this.#wordsIn(element));
+  readonly #finder = new Finder(this.#mirror, this.#patcher.sent);
+  readonly #aimer = new Aimer((element) => {
+    this.flush();
+    return this.#finder.wordsIn(element);
+  });
   readonly #watcher: Watcher;
   readonly #work: WorkWatch;
   readonly #input: InputWatch | undefined;
-  /** Elements that a selector has matched in this step, which need not be in the tree. */
-  #matched = new Map<string, Element>();
   #picked: Element[] = [];
   #onScreen: Shade[] = [];
   #pushTimer: number | undefined;
@@ -65,6 +65,7 @@ export class Probe implements ProbeApi {
       signal,
       cause: () => this.#work.cause(),
       onDirty: () => this.#pushSoon(),
+      onRefusedAgain: (message) => send({ type: 'refused', message }),
     });
     this.#work = new WorkWatch({
       channel,
@@ -86,7 +87,7 @@ export class Probe implements ProbeApi {
   begin(): void {
     this.#listen();
     this.#aimer.disarm();
-    this.#matched = new Map();
+    this.#finder.forgetMatches();
     this.#watcher.beginStep();
     this.#work.begin();
     this.flush();
@@ -134,7 +135,7 @@ export class Probe implements ProbeApi {
         ? scrollOf(document.scrollingElement ?? document.documentElement)
         : { x: 0, y: 0, width: 0, height: 0 },
       layout: layoutOf(this.#onScreen, { since, tree, animated: this.#work.animated() }),
-      focused: (focused && this.#ownNodeId(focused)) || undefined,
+      focused: (focused && this.#finder.ownNodeId(focused)) || undefined,
       selection: selectedText(),
       modal: layersOverPage(this.#onScreen)?.flatMap((layer) => layer.nodes.map(({ id }) => id)),
       vanished: this.#pastScreens.vanished(this.#mirror, since, serial, this.#onScreen),
@@ -169,30 +170,31 @@ export class Probe implements ProbeApi {
   }
 
   query(engine: 'css' | 'xpath', selector: string): Match[] | 'invalid' {
-    return queryAll(this.#watcher.roots(), engine, selector)?.map((element) => this.#match(element)) ?? 'invalid';
+    return (
+      queryAll(this.#watcher.roots(), engine, selector)?.map((element) => this.#finder.match(element)) ?? 'invalid'
+    );
   }
 
   picked(): Match[] {
-    return this.#picked.splice(0).map((element) => this.#match(element));
+    return this.#picked.splice(0).map((element) => this.#finder.match(element));
   }
 
-  aim(id: string, purpose: 'press' | 'hover'): Aim {
-    const target = this.#target(id);
-    return target ? this.#aimer.aim(target, purpose) : { status: 'gone' };
+  aim(id: string, purpose: 'press' | 'hover', words?: string): Aim {
+    const target = this.#finder.target(id, words);
+    if (!target) return { status: 'gone' };
+    const aimed = this.#aimer.aim(target, purpose);
+    if (purpose === 'press' && aimed.status === 'ready')
+      this.#aimer.guard(target, (by) => this.send({ type: 'intercepted', by }));
+    return aimed;
   }
 
   aimThrough(frameId: string, point: Point): Aim {
-    const target = this.#target(frameId);
+    const target = this.#finder.target(frameId);
     return target ? this.#aimer.aimThrough(target.element, point) : { status: 'gone' };
   }
 
-  guard(id: string): void {
-    const target = this.#target(id);
-    if (target) this.#aimer.guard(target, (by) => this.send({ type: 'intercepted', by }));
-  }
-
   focus(id: string): boolean {
-    const target = this.#target(id);
+    const target = this.#finder.target(id);
     return target !== undefined && focus(target.element);
   }
 
@@ -202,20 +204,20 @@ export class Probe implements ProbeApi {
   }
 
   startTyping(id: string, text: string, secret: boolean): Typing {
-    const target = this.#target(id);
+    const target = this.#finder.target(id);
     this.#watcher.notePress();
     return target ? startTyping(target.element, text, secret) : { status: 'gone' };
   }
 
   choose(id: string, option: string): Choice {
-    const target = this.#target(id);
+    const target = this.#finder.target(id);
     this.#watcher.notePress();
     return target ? choose(target.element, option) : { status: 'gone' };
   }
 
   scroll(id: string | null, by: Point): boolean {
     this.#watcher.notePress();
-    return scrollBy(id === null ? undefined : this.#target(id)?.element, by);
+    return scrollBy(id === null ? undefined : this.#finder.target(id)?.element, by);
   }
 
   survey(beyondViewport: boolean): Surveyed[] {
@@ -223,7 +225,7 @@ export class Probe implements ProbeApi {
   }
 
   reveal(id: string): Box | undefined {
-    const target = this.#target(id);
+    const target = this.#finder.target(id);
     return target && reveal(target.element);
   }
 
@@ -232,7 +234,7 @@ export class Probe implements ProbeApi {
   }
 
   selectorOf(id: string, kind: string): string | undefined {
-    const target = this.#target(id);
+    const target = this.#finder.target(id);
     return target && selectorOf(target.element, kind);
   }
 
@@ -272,7 +274,7 @@ export class Probe implements ProbeApi {
   }
 
   fileInput(id: string): Element | undefined {
-    const element = this.#target(id)?.element;
+    const element = this.#finder.target(id)?.element;
     return (
       element && fieldIn(element, (it): it is HTMLInputElement => it instanceof HTMLInputElement && it.type === 'file')
     );
@@ -287,8 +289,8 @@ export class Probe implements ProbeApi {
       begin: () => this.begin(),
       nodeIdOf: (found) => {
         const element = (found.closest('a, button') ? undefined : found.closest('label')?.control) ?? found;
-        const { nodes } = this.#match(element);
-        return this.#ownNodeId(element) ?? (nodes.length === 1 ? nodes[0] : undefined);
+        const { nodes } = this.#finder.match(element);
+        return this.#finder.ownNodeId(element) ?? (nodes.length === 1 ? nodes[0] : undefined);
       },
       withholding: (task) => {
         const [send, messages]: [typeof this.send, ProbeMessage[]] = [this.send, []];
@@ -351,62 +353,10 @@ export class Probe implements ProbeApi {
   }
 
   #restyledBySelf(element: Element): boolean {
-    for (let shade = this.#nearestShade(element); shade; shade = shade.parent) {
+    for (let shade = this.#finder.nearestShade(element); shade; shade = shade.parent) {
       const { action = 0, pointer = 0, self = 0 } = shade.restyledAt ?? {};
       if (Math.max(action, pointer, self) >= this.#mirror.serial - 1) return self > Math.max(action, pointer);
     }
     return false;
-  }
-
-  #nearestShade(element: Element): Shade | undefined {
-    const known = closest(element, (at) => this.#mirror.shadeOf(at) !== undefined);
-    return known && this.#mirror.shadeOf(known);
-  }
-
-  /** The node that the element is, or that its label is in its place. */
-  #ownNodeId(element: Element): string | undefined {
-    const ids = [element, ...labelsOf(element)].map((it) => this.#mirror.shadeOf(it)?.nodeId);
-    return (
-      ids.find((id) => id !== undefined && this.#patcher.sent.has(id) && element !== document.body) ??
-      (element === document.body && this.#patcher.sent.get(idOf(element))?.fields.control ? idOf(element) : undefined)
-    );
-  }
-
-  #match(found: Element): Match {
-    const { sent } = this.#patcher;
-    const standIn = this.#mirror.shadeOf(found)?.shown
-      ? undefined
-      : labelsOf(found).find((label) => this.#mirror.shadeOf(label)?.shown);
-    const element = standIn ?? found;
-    const shade = this.#mirror.shadeOf(element);
-    const id = `match-${idOf(element)}`;
-    this.#matched.set(id, element);
-    const own = (shade?.pieces ?? []).flatMap((piece) =>
-      'node' in piece ? piece.node.id : piece.source instanceof Text ? (nodeIdOfText.get(piece.source) ?? []) : [],
-    );
-    const nodes =
-      element === document.body || element === document.documentElement
-        ? [this.#ownNodeId(element) ?? 'page']
-        : [...new Set(own)].filter((node) => sent.has(node));
-    const enclosing = nodes.length > 0 ? undefined : enclosingNodeId(this.#nearestShade(element), sent);
-    const shown = shade ? shade.shown || nodes.length > 0 : element.checkVisibility({ visibilityProperty: true });
-    return { id, nodes: enclosing === undefined ? nodes : [enclosing], shown };
-  }
-
-  #target(id: string): Target | undefined {
-    const node = this.#patcher.sent.get(id);
-    const texts = node?.texts?.filter(({ data }) => /\S/.test(data));
-    const element = this.#matched.get(id) ?? node?.owner.element ?? this.#mirror.all.get(id)?.element;
-    return element?.isConnected ? { element, texts } : undefined;
-  }
-
-  #wordsIn(element: Element): string {
-    this.flush();
-    const shade = this.#mirror.shadeOf(element);
-    const pieces = shade?.pieces ?? [];
-    return oneLine(pieces.map((piece) => ('text' in piece ? piece.text : ` ${wordsOf([piece.node])} `)).join('')).slice(
-      0,
-      300,
-    );
   }
 }

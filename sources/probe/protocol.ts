@@ -32,6 +32,8 @@ export type ProbeMessage =
   | { type: 'work'; work: Work[] }
   | { type: 'secret'; value: string }
   | { type: 'download'; url: string }
+  /** The browser has shown a validation message that is already in the tree. */
+  | { type: 'refused'; message: string }
   /** A press was stopped because it would have landed on `by`, and not on its target. */
   | { type: 'intercepted'; by: Obstacle }
   | InputMessage;
@@ -123,12 +125,11 @@ export interface ProbeApi {
   query(engine: 'css' | 'xpath', selector: string): Match[] | 'invalid';
   /** The elements on which the pick event has been dispatched since the last call. */
   picked(): Match[];
-  /** Scrolls the element into view if need be, and finds a point at which the pointer reaches it. */
-  aim(id: string, purpose: 'press' | 'hover'): Aim;
+  /** Scrolls the element into view if need be, and finds a point at which the pointer reaches it. The next press is then
+   * stopped unless it lands on the element. `words` is the part of its name that the agent asked for. */
+  aim(id: string, purpose: 'press' | 'hover', words?: string): Aim;
   /** The same for a point inside a child frame, given in that frame's coordinates. */
   aimThrough(frameId: string, point: Point): Aim;
-  /** Stops the next press unless it lands on this element. */
-  guard(id: string): void;
   focus(id: string): boolean;
   focusIsSecret(): boolean;
   startTyping(id: string, text: string, secret: boolean): Typing;

@@ -16,7 +16,6 @@ type Purpose = 'press' | 'hover';
 
 export async function click(stage: Stage, action: Action, clicks = 1): Promise<void> {
   const { point, found } = await place(stage, action, 'press');
-  await found?.probe.call('guard', found.id);
   const events = [mouse(stage, 'mouseMoved', point)];
   for (let clickCount = 1; clickCount <= clicks; clickCount++) {
     events.push(mouse(stage, 'mousePressed', point, clickCount), mouse(stage, 'mouseReleased', point, clickCount));
@@ -106,7 +105,7 @@ async function aim(stage: Stage, found: Found, purpose: Purpose): Promise<Point>
 
 /** Finds a point in the element's own frame, and carries it up through the frames around it. */
 async function pointAt(stage: Stage, found: Found, purpose: Purpose): Promise<Extract<Aim, { status: 'ready' }>> {
-  let aimed = ready(found, await found.probe.call('aim', found.id, purpose));
+  let aimed = ready(found, await found.probe.call('aim', found.id, purpose, found.words));
   for (let { owner } = found.probe; owner; { owner } = owner.probe) {
     const outer = ready(found, await owner.probe.call('aimThrough', owner.id, aimed.point));
     const offset = { x: outer.point.x - aimed.point.x, y: outer.point.y - aimed.point.y };

@@ -18,6 +18,8 @@ export interface Found {
   id: string;
   /** The node that it is, or is part of. */
   node: TreeNode;
+  /** The words that it was asked for by, when they may be only part of its name. */
+  words?: string;
 }
 
 /** What an action works on, and what it has learnt on the way. */

@@ -60,7 +60,8 @@ function currentTree(stage: Stage): TreeNode {
 async function candidatesFor(stage: Stage, target: string, suits: Suits): Promise<Found[]> {
   const [, engine, body = target] = ENGINE.exec(target) ?? [];
   const tree = currentTree(stage);
-  if (engine === undefined) return inTree(stage, tree, (roots) => matchName(roots, body, suits));
+  if (engine === undefined)
+    return inTree(stage, tree, (roots) => matchName(roots, body, suits)).map((found) => ({ ...found, words: body }));
   if (engine === 'label' || engine === 'placeholder')
     return inTree(stage, tree, (roots) => matchName(fieldsIn(roots, engine), body, suits));
   const matches = (await matchSelector(stage, engine, body)).filter(({ shown }) => shown);

@@ -4,6 +4,7 @@ import { ASK, BEGIN, BUSY_CHANGED, CAUSE, REPLY, STOP } from './channel.js';
 import { type Job, Ledger } from './ledger.js';
 
 const LONGEST_TIMER_MS = 1000;
+const NAMELESS_NATIVE = 'function () { [native code] }';
 const INPUT_EVENTS = [
   'pointerdown',
   'pointerup',
@@ -22,7 +23,7 @@ const { addEventListener, dispatchEvent } = EventTarget.prototype;
 const { then } = Promise.prototype;
 const { get: weakGet, set: weakSet } = WeakMap.prototype;
 const sourceOf = Function.prototype.toString;
-const { CustomEvent, Request, performance } = window;
+const { CustomEvent, Error: NativeError, Request, performance } = window;
 const { log2, max, round } = Math;
 const nativeTimeout = setTimeout.bind(window);
 
@@ -105,8 +106,11 @@ function watchTimers(ledger: Ledger): void {
     const callback = args[0];
     if (typeof callback !== 'function') return apply(native, self, args);
     const delay = max(+args[1] || 0, 0);
+    // Every `await sleep()` passes a promise's nameless `resolve`, so only the caller tells a loop from a sequence.
+    const code = apply(sourceOf, callback, []);
+    const source = code === NAMELESS_NATIVE ? new NativeError().stack : code;
     // Polling often varies its delay a little.
-    const signature = `${round(log2(delay + 16))} ${apply(sourceOf, callback, [])}`;
+    const signature = `${round(log2(delay + 16))} ${source}`;
     const mayHold = delay <= LONGEST_TIMER_MS && !(repeats && ledger.loading);
     const start = (): Job => ledger.start('timer', `${round(delay)} ms`, signature, delay, mayHold);
     args[0] = function (this: unknown, ...given: Arguments): unknown {

@@ -6,20 +6,18 @@ import type { Look } from '../read/look.js';
 import { nameFromContent } from '../read/name.js';
 import { isEditingHost, PICTURE_ROLES, roleOf, TEXT_ROLES } from '../read/role.js';
 import { oneLine } from '../read/text.js';
-import { closeLines, wordsOf } from './lines.js';
+import { clickableNode, delegatedItems, isOneThing } from './clickable.js';
+import { closeLines, notableNodes, wordsOf } from './lines.js';
 import { readingOrder } from './order.js';
-import { type Piece, type SemanticNode, Shade, semanticNode, totalsOf } from './shade.js';
+import { type Piece, type SemanticNode, Shade, semanticNode } from './shade.js';
 
 export interface Surroundings {
   shadeOf(element: Element): Shade | undefined;
   hasListener(element: Element): boolean;
 }
 
-/** An element with a listener and more than this in it is listening for its descendants. */
-const LARGEST_CLICKABLE = { weight: 30, controls: 3 };
 /** Below this, containers give way to their content, so that no tree is too deep to print, store or parse. */
 const DEEPEST_CONTAINER = 150;
-const LONGEST_CLICKABLE_NAME = 200;
 const VALUE_FROM_CONTENT = new Set(['textbox', 'searchbox', 'combobox', 'spinbutton', 'slider']);
 const KEPT_WHEN_EMPTY = new Set([
   'main',
@@ -56,7 +54,9 @@ export function assemble(shade: Shade, page: Surroundings): Piece[] {
     return lines.nodes.map((node) => ({ node, inline: false }));
   const sideBySide =
     look.flow === 'row' && lines.nodes.length > 1 && lines.nodes.every(({ children }) => children.length === 0);
-  const node = nodeOf(shade, look, lines.nodes, lines.inline || sideBySide, clickable);
+  const items =
+    !isRoot && !look.fields?.control && (clickable || page.hasListener(element)) ? delegatedItems(shade, lines.nodes) : undefined;
+  const node = nodeOf(shade, look, items ?? lines.nodes, lines.inline || sideBySide, clickable && !items);
   if (node?.id === shade.id) shade.nodeId = node.id;
   return node ? [{ node, inline }] : [];
 }
@@ -107,15 +107,6 @@ function labelNodes(
   return [semanticNode(shade.id, shade, fieldsOf(control, role)), ...others];
 }
 
-/** The controls and real pictures in these nodes, without the text around them. */
-function notableNodes(nodes: SemanticNode[]): SemanticNode[] {
-  return nodes.flatMap((node) => {
-    const { control, role } = node.fields;
-    const isPicture = (PICTURE_ROLES.has(role) || role === 'iframe') && !node.owner.reading?.look.iconSized;
-    return control || isPicture ? [node] : notableNodes(node.children);
-  });
-}
-
 function nodeOf(
   shade: Shade,
   look: Look,
@@ -130,8 +121,6 @@ function nodeOf(
     if (fields.role === 'group') return clickableNode(shade, children, inline);
     if (CLICKABLE_AS_THEY_ARE.has(fields.role)) fields.control = true;
   }
-  if (clickable && fields.role === 'list' && children.length > 0 && totalsOf(children).controls === 0)
-    return semanticNode(shade.id, shade, fields, children.map(asControl));
   const [only] = children;
   if (PICTURE_ROLES.has(fields.role)) {
     const name = fields.name ?? oneLine(shade.element.getAttribute('title') ?? '');
@@ -159,28 +148,6 @@ function nodeOf(
   // A caption or legend is already the name.
   const isCaption = children.length > 1 && only.fields.role === 'text' && only.fields.name === fields.name;
   return semanticNode(shade.id, shade, fields, isCaption ? children.slice(1) : children);
-}
-
-/** A list that listens, and has no controls in it, listens for its items: they are chosen, or dragged into order. */
-function asControl(item: SemanticNode): SemanticNode {
-  if (item.fields.role !== 'listitem') return item;
-  return semanticNode(item.id, item.owner, { ...item.fields, control: true }, item.children);
-}
-
-function isOneThing(children: SemanticNode[]): boolean {
-  const { weight, controls } = totalsOf(children);
-  const wrapsControl = children.length === 1 && children[0]?.fields.control;
-  return !wrapsControl && weight <= LARGEST_CLICKABLE.weight && controls <= LARGEST_CLICKABLE.controls;
-}
-
-function clickableNode(shade: Shade, children: SemanticNode[], inline: boolean): SemanticNode {
-  const { element } = shade;
-  const fields: NodeFields = { ...fieldsOf(element, 'clickable'), control: true };
-  const words = oneLine(wordsOf(children));
-  const plain = children.every(({ controls }) => controls === 0) && words.length <= LONGEST_CLICKABLE_NAME;
-  if (!plain) return semanticNode(shade.id, shade, inline ? { ...fields, inline } : fields, children);
-  const name = words || fields.name || oneLine(element.getAttribute('title') ?? '') || iconName(element);
-  return semanticNode(shade.id, shade, name ? { ...fields, name } : fields, notableNodes(children));
 }
 
 function controlNode(shade: Shade, look: Look, own: NodeFields, children: SemanticNode[]): SemanticNode {

@@ -1,4 +1,5 @@
 import { idOf } from '../flat-tree.js';
+import { PICTURE_ROLES } from '../read/role.js';
 import { tidyLines } from '../read/text.js';
 import { type Piece, type SemanticNode, type Shade, semanticNode } from './shade.js';
 
@@ -73,4 +74,13 @@ export function wordsOf(nodes: SemanticNode[], separator = ' '): string {
     .map(({ fields, children }) => fields.name ?? wordsOf(children, fields.inline ? ' ' : separator))
     .filter(Boolean)
     .join(separator);
+}
+
+/** The controls and real pictures in these nodes, without the text around them. */
+export function notableNodes(nodes: SemanticNode[]): SemanticNode[] {
+  return nodes.flatMap((node) => {
+    const { control, role } = node.fields;
+    const isPicture = (PICTURE_ROLES.has(role) || role === 'iframe') && !node.owner.reading?.look.iconSized;
+    return control || isPicture ? [node] : notableNodes(node.children);
+  });
 }

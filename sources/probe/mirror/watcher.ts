@@ -1,6 +1,6 @@
 import { idOf, renderedParent } from '../flat-tree.js';
 import type { Cause } from '../protocol.js';
-import { complainedAbout } from '../read/fields.js';
+import { complainedAbout, isFormField } from '../read/fields.js';
 import { namedBy } from '../read/name.js';
 import { noteOldAttribute } from '../read/secret-fields.js';
 import { noteOwnRestyle } from '../screen/restless.js';
@@ -49,6 +49,7 @@ export interface WatcherHost {
   /** Who is running just now. */
   cause(): Cause;
   onDirty(): void;
+  onRefusedAgain(message: string): void;
   signal: AbortSignal;
 }
 
@@ -227,6 +228,9 @@ export class Watcher {
     // The browser focuses the field whose message it shows; a silent checkValidity() does not.
     setTimeout(() => {
       if (event.defaultPrevented || !target.matches(':focus, :user-invalid')) return;
+      const shown = this.mirror.shadeOf(target)?.reading?.look.fields?.message;
+      const isRepeat = isFormField(target) && shown === target.validationMessage;
+      if (isRepeat && target.matches(':focus')) this.host.onRefusedAgain(shown);
       complainedAbout.add(target);
       this.mark(target, 'own', 'action');
       this.aftermath.changed = true;

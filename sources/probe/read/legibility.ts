@@ -1,34 +1,44 @@
 // Text that is rendered, and that still nobody can read.
 
+import { pseudoStyle } from './pseudo.js';
+
 export const TRANSPARENT = 'rgba(0, 0, 0, 0)';
 const SMALLEST_FONT = 2;
 const FAR_INDENT = -500;
 /** Colours this close on every channel look the same. */
 const SAME_COLOUR = 6;
+const MOST_SIBLINGS = 200;
+const MEDIA = 'img, svg, canvas, video, iframe, object, embed';
 
-/** The plain colour behind an element's text, or nothing when a picture or another layer may be there. */
+/** A plain colour, and the element that paints it. */
+export interface Backdrop {
+  colour: string;
+  element: Element;
+}
+
+/** What an element's ancestors put behind its text, or nothing when that is a picture or is not opaque. */
 export function backdropOf(
   element: Element,
   style: CSSStyleDeclaration,
-  behind: string | undefined,
-): string | undefined {
+  behind: Backdrop | undefined,
+): Backdrop | undefined {
   if (style.backgroundImage !== 'none') return undefined;
-  const own = style.backgroundColor;
-  if (own !== TRANSPARENT) return own.startsWith('rgb(') && style.position === 'static' ? own : undefined;
+  const colour = style.backgroundColor;
+  if (colour !== TRANSPARENT) return colour.startsWith('rgb(') ? { colour, element } : undefined;
   if (element !== document.documentElement) return behind;
-  return window === top && !style.colorScheme.includes('dark') ? 'rgb(255, 255, 255)' : undefined;
+  return window === top && !style.colorScheme.includes('dark') ? { colour: 'rgb(255, 255, 255)', element } : undefined;
 }
 
-export function isLegible(element: Element, style: CSSStyleDeclaration, backdrop: string | undefined): boolean {
+export function isLegible(element: Element, style: CSSStyleDeclaration, backdrop: Backdrop | undefined): boolean {
   if (element instanceof HTMLDetailsElement && !element.open) return false;
   if (Number.parseFloat(style.fontSize) < SMALLEST_FONT || Number.parseFloat(style.textIndent) < FAR_INDENT)
     return false;
   if (style.contentVisibility === 'hidden') return false;
   if (element instanceof SVGElement) return true;
-  const { color } = style;
+  const color = style.webkitTextFillColor;
   const invisible =
     /^rgba\(.*, 0(\.0[0-4]\d*)?\)$/.test(color) ||
-    (backdrop !== undefined && looksAlike(color, backdrop) && !liesOverLayer(element));
+    (backdrop !== undefined && looksAlike(color, backdrop.colour) && liesStraightOn(element, backdrop.element));
   if (!invisible) return true;
   return style.textShadow !== 'none' || style.webkitTextStrokeWidth !== '0px' || isCutFromBackground(element);
 }
@@ -39,27 +49,35 @@ function looksAlike(a: string, b: string): boolean {
   return first.every((channel, index) => Math.abs(channel - (second[index] ?? 0)) <= SAME_COLOUR);
 }
 
-/** White text is often laid over a picture or a layer that is a sibling, and no ancestor. */
-function liesOverLayer(element: Element): boolean {
+/** White text is often laid over a picture or a layer that is no ancestor of it. In doubt, this says no. */
+function liesStraightOn(element: Element, ground: Element): boolean {
   const box = element.getBoundingClientRect();
-  const overlaps = (other: Element): boolean => {
-    const { left, right, top, bottom } = other.getBoundingClientRect();
-    return left < box.right - 1 && right > box.left + 1 && top < box.bottom - 1 && bottom > box.top + 1;
-  };
-  for (let at = element; at.parentElement; at = at.parentElement) {
-    const { children } = at.parentElement;
-    if (getComputedStyle(at.parentElement, '::before').position !== 'static') return true;
-    if (children.length > 50) continue;
-    for (const sibling of children) {
-      if (
-        sibling !== at &&
-        overlaps(sibling) &&
-        (sibling.localName === 'img' || getComputedStyle(sibling).display !== 'inline')
-      )
-        return true;
-    }
+  const { left, right, top, bottom } = ground.getBoundingClientRect();
+  const isPage = ground === document.documentElement || ground === document.body;
+  if (!isPage && (box.left < left || box.right > right || box.top < top || box.bottom > bottom)) return false;
+  for (let at: Element | null = element; at; at = at.parentElement) {
+    const owner = at;
+    if ((['::before', '::after'] as const).some((which) => pseudoStyle(owner, which)?.position === 'absolute'))
+      return false;
+    if (at === ground) return true;
+    const siblings = [...(at.parentElement?.children ?? [])].filter((sibling) => sibling !== owner);
+    if (siblings.length > MOST_SIBLINGS || siblings.some((sibling) => paintsBehind(sibling, box))) return false;
   }
   return false;
+}
+
+function paintsBehind(element: Element, box: DOMRect): boolean {
+  const { left, right, top, bottom, height } = element.getBoundingClientRect();
+  const overlaps = left < box.right - 1 && right > box.left + 1 && top < box.bottom - 1 && bottom > box.top + 1;
+  // An empty box may hold layers that are placed by position.
+  if (!overlaps && height > 0) return false;
+  const { backgroundColor, backgroundImage } = getComputedStyle(element);
+  const paints =
+    backgroundColor !== TRANSPARENT ||
+    backgroundImage !== 'none' ||
+    element.shadowRoot !== null ||
+    element.matches(MEDIA);
+  return (overlaps && paints) || [...element.children].some((child) => paintsBehind(child, box));
 }
 
 /** Gradient text is transparent, over a background that is clipped to it. */

@@ -1,7 +1,7 @@
 import type { NodeFields } from '../../../model/tree.js';
 import { focusedElement, renderedChildren } from '../flat-tree.js';
 import { fieldsOf, isFormField } from './fields.js';
-import { backdropOf, isLegible } from './legibility.js';
+import { type Backdrop, backdropOf, isLegible } from './legibility.js';
 import { mayHavePseudo, pseudoStyle } from './pseudo.js';
 import { boxOf, type ClipChain, fillsMuchOfViewport, isReachable, overflowOf } from './reach.js';
 import { PICTURE_ROLES, roleOf } from './role.js';
@@ -18,7 +18,7 @@ export interface Heritage {
   /** The pointer cursor here says nothing new: it is inherited, or this is part of a control. */
   pointer: boolean;
   /** The plain colour behind it, when that is certain. */
-  backdrop: string | undefined;
+  backdrop: Backdrop | undefined;
   flowClip: ClipChain;
   absoluteClip: ClipChain;
   fixedClip: ClipChain;
@@ -97,11 +97,7 @@ export function readElement(element: Element, parent: Heritage): ElementReading 
   const { cursor } = style;
   const pointer = cursor === 'pointer';
   const struck = parent.struck || style.textDecorationLine.includes('line-through');
-  const backdrop = backdropOf(
-    element,
-    style,
-    placement.position === 'flow' && style.position === 'static' ? parent.backdrop : undefined,
-  );
+  const backdrop = backdropOf(element, style, parent.backdrop);
   const generates = mayHavePseudo(element);
   const before = generates ? pseudoStyle(element, '::before') : undefined;
   const after = generates ? pseudoStyle(element, '::after') : undefined;
@@ -191,7 +187,8 @@ function isConcealed(
 
 function isTransparent(style: CSSStyleDeclaration): boolean {
   // What blinks is seen, whichever phase it is caught in.
-  return Number(style.opacity) < FAINTEST_OPACITY && !style.animationIterationCount.includes('infinite');
+  const faint = Number(style.opacity) < FAINTEST_OPACITY || style.filter.includes('opacity(0)');
+  return faint && !style.animationIterationCount.includes('infinite');
 }
 
 function isUsableWhenTransparent(element: Element, box: DOMRect): boolean {
@@ -226,7 +223,9 @@ function hasWords(element: Element): boolean {
 
 function invitesClick(element: Element): boolean {
   if (!element.hasAttributes()) return false;
-  return element.hasAttribute('onclick') || element.getAttribute('draggable') === 'true';
+  // Code blocks take the focus only so that keys can scroll them.
+  const isTabStop = /^\d/.test(element.getAttribute('tabindex') ?? '') && !element.matches('pre, code');
+  return element.hasAttribute('onclick') || element.getAttribute('draggable') === 'true' || isTabStop;
 }
 
 function isScrollable(element: Element, { flowClip }: Placement): boolean {

@@ -112,5 +112,5 @@ function generatedText(element: Element, which: '::before' | '::after'): string 
   const style = pseudoStyle(element, which);
   if (!style) return '';
   const { drawn, alternative } = parseContent(style.content);
-  return alternative ?? drawn;
+  return alternative ?? (style.display === 'inline' ? drawn : ` ${drawn} `);
 }

@@ -10,6 +10,7 @@ describe('a step ends with the work that it started', () => {
     'a timer that starts a request that starts a timer': `setTimeout(async () => { await (await fetch('/slow?ms=200')).json(); setTimeout(() => say('Arrived'), 200); }, 200)`,
     'an XMLHttpRequest': `{ const request = new XMLHttpRequest(); request.open('GET', '/slow?ms=300'); request.onload = () => say('Arrived'); request.send(); }`,
     'an interval that clears itself': `{ let n = 0; const id = setInterval(() => { if (++n === 3) { clearInterval(id); say('Arrived'); } }, 100); }`,
+    'a sequence of sleeps': `(async () => { const sleep = () => new Promise((go) => setTimeout(go, 800)); await sleep(); await sleep(); await sleep(); say('Arrived'); })()`,
     'a finite animation': `$('out').animate({ opacity: [1, 0.5] }, 400).finished.then(() => say('Arrived'))`,
     'an image that loads': `Object.assign(new Image(), { onerror: () => say('Arrived'), src: '/slow?ms=300' })`,
     'a worker': `{ const worker = new Worker(URL.createObjectURL(new Blob(['onmessage = () => setTimeout(() => postMessage(1), 100)']))); worker.onmessage = () => say('Arrived'); worker.postMessage(0); }`,

@@ -59,6 +59,16 @@ describe('everything that a person can see and use', () => {
     expect(await live.click(refBefore(keyframe, '"Gold plan"'))).toContain('Chosen');
   });
 
+  it('clicks the very item that was named, in a list that listens for its items', async () => {
+    const say = `onclick="$('out').textContent = 'Picked ' + event.target.textContent"`;
+    const keyframe = await live.visit(
+      `<div ${say}><div>Apple</div><div>Pear</div><div>Plum</div></div><div ${say}><p>Yes</p><p>No</p></div><p id="out"></p>`,
+    );
+    expect(await live.click(refBefore(keyframe, '"Plum"'))).toContain('Picked Plum');
+    expect(await live.click('Yes')).toContain('Picked Yes');
+    expect(await live.click('No')).toContain('Picked No');
+  });
+
   it('works a checkbox that is transparent or clipped away', async () => {
     await live.visit(`<label><input type="checkbox" style="position:absolute;clip:rect(0,0,0,0)">Newsletter</label>
       <input type="checkbox" aria-label="Done" style="opacity:0;width:30px;height:30px">`);
@@ -80,6 +90,7 @@ describe('everything that a person can see and use', () => {
     );
     expect(await live.click('Check')).not.toContain('18');
     expect(await live.click('Send')).toMatch(/"Age".*18/);
+    expect(await live.click('Send')).toMatch(/refused again.*18/);
   });
 
   it('scrolls an inner scroller, also when it is all that scrolls', async () => {
@@ -144,6 +155,9 @@ describe('nothing that a person cannot', () => {
       'visibility:hidden',
       'color:transparent',
       'color:#fff',
+      'color:#fff;position:absolute',
+      'filter:opacity(0)',
+      '-webkit-text-fill-color:transparent',
       'transform:scale(0)',
       'text-indent:-9999px',
       'height:0;overflow:hidden',

@@ -1,0 +1,82 @@
+import { closest, idOf } from '../flat-tree.js';
+import { nodeIdOfText, wordsOf } from '../mirror/lines.js';
+import type { Mirror } from '../mirror/mirror.js';
+import type { SemanticNode, Shade } from '../mirror/shade.js';
+import type { Match } from '../protocol.js';
+import { labelsOf } from '../read/name.js';
+import { oneLine } from '../read/text.js';
+import { enclosingNodeId } from '../screen/layout.js';
+import type { Target } from './aim.js';
+
+const MOST_WORDS = 300;
+
+/** Goes between elements and the ids by which Node knows them. */
+export class Finder {
+  /** Elements that a selector has matched in this step, which need not be in the tree. */
+  #matched = new Map<string, Element>();
+
+  constructor(
+    private readonly mirror: Mirror,
+    private readonly tree: ReadonlyMap<string, SemanticNode>,
+  ) {}
+
+  forgetMatches(): void {
+    this.#matched = new Map();
+  }
+
+  nearestShade(element: Element): Shade | undefined {
+    const known = closest(element, (at) => this.mirror.shadeOf(at) !== undefined);
+    return known && this.mirror.shadeOf(known);
+  }
+
+  /** The node that the element is, or that its label is in its place. The body is one only when it is edited. */
+  ownNodeId(element: Element): string | undefined {
+    const nodes = [element, ...labelsOf(element)].map((it) => this.tree.get(this.mirror.shadeOf(it)?.nodeId ?? ''));
+    return nodes.find((node) => node && (element !== document.body || node.fields.control))?.id;
+  }
+
+  match(found: Element): Match {
+    const isShown = (it: Element): boolean => this.mirror.shadeOf(it)?.shown === true;
+    const element = [found, ...labelsOf(found)].find(isShown) ?? found;
+    const shade = this.mirror.shadeOf(element);
+    const id = `match-${idOf(element)}`;
+    this.#matched.set(id, element);
+    const isRoot = element === document.body || element === document.documentElement;
+    const nodes = isRoot ? [this.ownNodeId(element) ?? 'page'] : this.#nodesOf(shade);
+    const enclosing = nodes.length > 0 ? undefined : enclosingNodeId(this.nearestShade(element), this.tree);
+    const shown = shade ? shade.shown || nodes.length > 0 : element.checkVisibility({ visibilityProperty: true });
+    return { id, nodes: enclosing === undefined ? nodes : [enclosing], shown };
+  }
+
+  /** `words` narrows a plain clickable element to that part of its text, since it may act by what was clicked. */
+  target(id: string, words?: string): Target | undefined {
+    const node = this.tree.get(id);
+    const element = this.#matched.get(id) ?? node?.owner.element ?? this.mirror.all.get(id)?.element;
+    if (!element?.isConnected) return undefined;
+    const narrowed = node?.fields.role === 'clickable' && words ? textsWith(element, words) : undefined;
+    return { element, texts: narrowed ?? node?.texts?.filter(({ data }) => /\S/.test(data)) };
+  }
+
+  wordsIn(element: Element): string {
+    const pieces = this.mirror.shadeOf(element)?.pieces ?? [];
+    const words = pieces.map((piece) => ('text' in piece ? piece.text : ` ${wordsOf([piece.node])} `));
+    return oneLine(words.join('')).slice(0, MOST_WORDS);
+  }
+
+  #nodesOf(shade: Shade | undefined): string[] {
+    const ids = (shade?.pieces ?? []).flatMap((piece) => {
+      if ('node' in piece) return piece.node.id;
+      return piece.source instanceof Text ? (nodeIdOfText.get(piece.source) ?? []) : [];
+    });
+    return [...new Set(ids)].filter((id) => this.tree.has(id));
+  }
+}
+
+function textsWith(element: Element, words: string): Text[] {
+  const walker = document.createTreeWalker(element, NodeFilter.SHOW_TEXT);
+  const texts: Text[] = [];
+  while (walker.nextNode()) texts.push(walker.currentNode as Text);
+  const wanted = oneLine(words).toLowerCase();
+  const exact = texts.filter(({ data }) => oneLine(data).toLowerCase() === wanted);
+  return exact.length > 0 ? exact : texts.filter(({ data }) => oneLine(data).toLowerCase().includes(wanted));
+}
