@@ -13,8 +13,9 @@ export class Secrets {
   #spellings = new Map<string, string>();
   #pattern: RegExp | undefined;
 
-  constructor(values: readonly string[] = []) {
-    for (const value of values) this.add(value);
+  /** `named` are the caller's. */
+  constructor(readonly named: readonly string[] = []) {
+    for (const value of named) this.add(value);
   }
 
   get any(): boolean {

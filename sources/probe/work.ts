@@ -30,7 +30,7 @@ export class WorkWatch {
     };
     performance.addEventListener(channel + REPLY, onReply, { signal });
     performance.addEventListener(channel + BUSY_CHANGED, () => this.#onScriptWork(), { signal });
-    addEventListener('load', () => this.#reportSoon(), { signal });
+    for (const type of ['DOMContentLoaded', 'load']) addEventListener(type, () => this.#reportSoon(), { signal });
   }
 
   begin(): void {
@@ -50,8 +50,9 @@ export class WorkWatch {
 
   /** Tells Node all that is pending, and returns whether there is any. */
   report(): boolean {
-    const loading: Work[] =
-      document.readyState === 'complete' || this.#begun ? [] : [{ kind: 'navigation', detail: location.href }];
+    // Later steps do not wait again for a picture that never loads, but they do for the rest of the document.
+    const isLoaded = this.#begun ? document.readyState !== 'loading' : document.readyState === 'complete';
+    const loading: Work[] = isLoaded ? [] : [{ kind: 'navigation', detail: location.href }];
     const work = [...loading, ...this.#scriptWork(), ...this.#animationWork()];
     this.host.report(work);
     return work.length > 0;

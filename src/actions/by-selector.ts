@@ -30,7 +30,8 @@ async function askProbes(
   stage: Stage,
   ask: (probe: FrameProbe) => Promise<Match[] | 'invalid'>,
 ): Promise<SelectorMatch[]> {
-  const probes = [...stage.tab.probes.values()];
+  const { main } = stage.tab;
+  const probes = [...stage.tab.probes.values()].sort((a, b) => Number(b === main) - Number(a === main));
   const answers = await Promise.all(probes.map((probe) => within(FRAME_MS, ask(probe))));
   return probes.flatMap((probe, index) => {
     const matches = answers[index];

@@ -66,7 +66,9 @@ async function candidatesFor(stage: Stage, target: string, suits: Suits): Promis
     return inTree(stage, tree, (roots) => matchName(fieldsIn(roots, engine), body, suits));
   const matches = (await matchSelector(stage, engine, body)).filter(({ shown }) => shown);
   currentTree(stage);
-  return matches.map((match) => ({ probe: match.probe, id: match.id, node: nodeOfMatch(match, tree) }));
+  // Every frame has a body, and the page's own is meant.
+  const wanted = matches.every(({ nodes }) => nodes[0] === 'page') ? matches.slice(0, 1) : matches;
+  return wanted.map((match) => ({ probe: match.probe, id: match.id, node: nodeOfMatch(match, tree) }));
 }
 
 /** What is on top of a modal comes before the page behind it. */

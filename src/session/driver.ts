@@ -67,8 +67,9 @@ export class Driver {
   }
 
   /** Resolves once the step's checkpoint has been emitted. */
-  async step(action: Action, performer?: Performer): Promise<void> {
+  async step(given: Action, performer?: Performer): Promise<void> {
     const { source } = this;
+    const action = given.text && source.secrets.named.includes(given.text) ? { ...given, secret: true } : given;
     if (action.secret && action.text) source.secrets.add(action.text);
     const closed = this.#closeWhenSettled(source.events$, {
       told: !isScopedLook(action),

@@ -1,5 +1,5 @@
 import { type Observable, Subject } from 'rxjs';
-import { type Action, type ObserveOptions, RunnableAction } from '../../model/action.js';
+import { type Action, isScopedLook, type ObserveOptions, RunnableAction } from '../../model/action.js';
 import { BrowserDeltaError } from '../../model/errors.js';
 import type { SourceEvent } from '../../model/event.js';
 import { validatedArgument } from '../../model/input/validate.js';
@@ -100,10 +100,15 @@ export class LiveSession implements Session {
   async #step(action: Action, performer: Performer | undefined): Promise<Observation | undefined> {
     this.#assertOpen();
     await this.#recorder?.ready();
-    this.#observed = undefined;
     await this.driver.step(action, performer);
-    if (!this.#observed) this.#assertOpen();
-    return this.#observed;
+    const observed = this.#observed;
+    this.#observed = undefined;
+    if (!observed) this.#assertOpen();
+    const observation = await observed;
+    // A scoped look leaves the baseline alone, yet the agent has seen the controls in it.
+    if (isScopedLook(action))
+      this.driver.source.checkpoints.ledger.markShown(observation?.interactive.map(({ ref }) => ref) ?? []);
+    return observation;
   }
 
   #assertOpen(): void {

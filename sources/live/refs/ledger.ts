@@ -60,8 +60,10 @@ export class RefLedger {
     return this.#asShown.get(node.ref) ?? node;
   }
 
-  markShown(): void {
-    this.#asShown = new Map();
+  /** The agent has been shown the page as it is, or just these refs. */
+  markShown(refs?: readonly string[]): void {
+    if (refs) for (const ref of refs) this.#asShown.delete(ref);
+    else this.#asShown = new Map();
   }
 
   /** The tree under `root` as it is now. Its cost follows what has changed since the last call. */

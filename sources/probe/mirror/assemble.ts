@@ -55,7 +55,9 @@ export function assemble(shade: Shade, page: Surroundings): Piece[] {
   const sideBySide =
     look.flow === 'row' && lines.nodes.length > 1 && lines.nodes.every(({ children }) => children.length === 0);
   const items =
-    !isRoot && !look.fields?.control && (clickable || page.hasListener(element)) ? delegatedItems(shade, lines.nodes) : undefined;
+    !isRoot && !look.fields?.control && (clickable || page.hasListener(element))
+      ? delegatedItems(shade, lines.nodes)
+      : undefined;
   const node = nodeOf(shade, look, items ?? lines.nodes, lines.inline || sideBySide, clickable && !items);
   if (node?.id === shade.id) shade.nodeId = node.id;
   return node ? [{ node, inline }] : [];

@@ -71,6 +71,13 @@ it('refuses a ref whose name or heading changed unseen', async () => {
   expect(await live.fails({ type: 'click', target: refBefore(keyframe, '"Void"') })).toContain('Invoice 13');
 });
 
+it('accepts a ref whose new name a scoped look has shown', async () => {
+  const ref = refBefore(await live.visit('<button id="follow">Follow</button>'), '"Follow"');
+  await live.page.evaluate(`$('follow').textContent = 'Unfollow'`);
+  expect(await live.look({ interactive: true })).toContain(`${ref} button "Unfollow"`);
+  await live.click(ref);
+});
+
 it('never uses a ref again after a navigation', async () => {
   const ref = refBefore(await live.visit('<button>Same</button>'), '"Same"');
   await live.ok({ type: 'reload' });

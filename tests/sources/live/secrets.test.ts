@@ -7,7 +7,7 @@ import { openSession } from '../../../src/index.js';
 import { sharedBrowser, startSite } from '../../support/live.js';
 import { scratch } from '../../support/scratch.js';
 
-const live = sharedBrowser({ secrets: ['sk-live-4471'] });
+const live = sharedBrowser({ secrets: ['sk-live-4471', '9x7'] });
 
 async function colours({ image, state }, tag: string) {
   const { box } = state.layout.find((entry) => entry.tag === tag);
@@ -68,6 +68,12 @@ it('masks a short code only in its field and its action', async () => {
   expect(text).toMatch(/"Code".*\[secret/);
   expect(text).toContain('Order 4821');
   expect(live.last.action).toMatchObject({ text: expect.stringContaining('[secret'), secret: true });
+});
+
+it("masks a caller's short secret where it is typed", async () => {
+  await live.visit('<input aria-label="PIN">');
+  await live.ok({ type: 'type', target: 'PIN', text: '9x7' });
+  expect(JSON.stringify([live.last.action, live.last.after.state])).not.toContain('9x7');
 });
 
 it('does not record text whose field was not found', async () => {
