@@ -1,9 +1,11 @@
 // The protocol of MiniWoB++'s core.js. Its globals are in the page's own world, so these scripts are strings.
 import type { Page } from 'playwright';
 import { BrowserDeltaError, InputError, messageOf } from '../../model/errors.js';
+import { within } from '../../sources/live/deadline.js';
 
 /** As in BrowserGym. The pages' own 7 to 30 s are too short for a model. */
 const EPISODE_MS = 1_000_000;
+const SCORE_MS = 30_000;
 /** These tick, or draw each click. They are hidden and not removed, since the end of an episode writes into them. */
 const HIDE_SCOREBOARD = '#reward-display, #click-canvas, #sync-task-cover { display: none !important }';
 
@@ -44,7 +46,7 @@ export async function startEpisode(page: Page, url: string, seed: number): Promi
   return page.evaluate<string>(GOAL);
 }
 
-/** A page that has been left or closed has no score. */
+/** A page that has been left or closed, or is stuck, has no score. */
 export async function scoreOf(page: Page): Promise<Score> {
-  return (await page.evaluate<Score | null>(SCORE).catch(() => null)) ?? UNFINISHED;
+  return (await within(SCORE_MS, page.evaluate<Score | null>(SCORE))) ?? UNFINISHED;
 }

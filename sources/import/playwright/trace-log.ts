@@ -40,7 +40,9 @@ export class TraceLog {
     const names = archive.namesEnding('.trace');
     if (names.length === 0) throw new InputError(`${archive.file}: not a Playwright trace: it has no .trace entry`);
     const log = new TraceLog();
-    for (const name of [...names, ...archive.namesEnding('.network')]) {
+    // Playwright Test lists its own steps there, under the ids of the browser's calls.
+    const ofBrowser = names.filter((name) => name !== 'test.trace');
+    for (const name of [...ofBrowser, ...archive.namesEnding('.network')]) {
       for await (const line of jsonLinesOf(archive.chunksOf(name), archive.placeOf(name), warn)) log.#add(line);
     }
     return log;
@@ -89,7 +91,8 @@ export class TraceLog {
     };
     if (version > newest) refuse(`is newer than ${newest}, the last that this release reads: update browserdelta`);
     if (version < oldest) refuse(`has no aria snapshots: update Playwright, and ${HOW_TO_TRACE}`);
-    this.title ??= title;
+    // Playwright Test puts the test's file and line first.
+    this.title ??= title?.replace(/^.+?:\d+ › /, '');
     this.viewport ??= options?.viewport ?? undefined;
   }
 

@@ -154,6 +154,14 @@ test.each([
   expect(error.message).toContain(message);
 });
 
+test("Playwright Test's own steps do not hide the calls whose ids they share", async () => {
+  const step = { type: 'before', callId: 'c', startTime: 0, class: 'Test', method: 'pw:api' };
+  const titled = jsonl({ ...CONTEXT, title: 'shop.spec.ts:3 › signs in' });
+  const entries = { '0.trace': titled, '1.trace': pointingAt('page'), 'test.trace': jsonl(step), page: '[]' };
+  const { manifest, steps } = await imported(saved(zipOf(entries)));
+  expect([manifest.metadata.goal, steps[0].action.type]).toEqual(['signs in', 'reload']);
+});
+
 test('a page at the limit of depth is imported', async () => {
   const page = nested(1020).replace('[]', '["Bottom"]');
   const { everyText } = await imported(saved(zipOf({ 'a.trace': pointingAt('page'), page })));
