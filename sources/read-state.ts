@@ -1,9 +1,15 @@
 import { z } from 'zod';
 import type { FieldPath, JsonDocument } from '../model/input/json.js';
 import { isRecord } from '../model/input/misspelt-key.js';
-import { validated } from '../model/input/validate.js';
+import { fieldError, validated } from '../model/input/validate.js';
 import { PageState } from '../model/state.js';
+import { quoted } from '../model/text.js';
 import { descendants, NodeFields, type TreeNode } from '../model/tree.js';
+
+/** Five times the largest page that the tests observe. */
+const MAX_TREE_NODES = 1_000_000;
+/** Live trees stop nesting at 150 levels a frame, and imports at 1,024. Not far past this, JSON.stringify overflows. */
+const MAX_TREE_DEPTH = 2048;
 
 // A recursive schema would overflow the stack on a deep page, so the tree is checked a node at a time.
 const ShallowNode = NodeFields.extend({ ref: z.string(), children: z.array(z.unknown()).optional() });
@@ -23,22 +29,41 @@ export function readState(document: JsonDocument, previous: PageState | undefine
   return { ...state, tree: readTree(partOf(document, 'tree'), previous?.tree) };
 }
 
-function readTree({ value, placeOf }: JsonDocument, previous: TreeNode | undefined): TreeNode {
+export function refuseOversizedTree(nodes: number, document: JsonDocument): void {
+  if (nodes > MAX_TREE_NODES) throw fieldError(document, [], 'the page has more than 1,000,000 nodes');
+}
+
+/** The nodes of a tree that has not been checked yet, parents first. */
+function nodesWithinLimits(root: TreeNode, document: JsonDocument): TreeNode[] {
+  const nodes = [root];
+  for (let start = 0, depth = 1; start < nodes.length; depth++) {
+    if (depth > MAX_TREE_DEPTH) throw fieldError(document, [], 'the page is more than 2,048 nodes deep');
+    for (const end = nodes.length; start < end; start++) {
+      const children = nodes[start]?.children;
+      if (Array.isArray(children)) for (const child of children) nodes.push(child);
+    }
+    refuseOversizedTree(nodes.length, document);
+  }
+  return nodes;
+}
+
+function readTree(document: JsonDocument, previous: TreeNode | undefined): TreeNode {
+  const { value, placeOf } = document;
   const root = value as TreeNode;
   const known = new Map<string, TreeNode>();
   if (previous) for (const node of descendants(previous)) known.set(node.ref, node);
 
-  const parentsFirst = [root];
-  for (const node of parentsFirst) {
-    if (Array.isArray(node?.children)) for (const child of node.children) parentsFirst.push(child);
-  }
+  const refs = new Set<string>();
   const twins = new Map<TreeNode, TreeNode>();
-  for (const node of parentsFirst.reverse()) {
+  for (const node of nodesWithinLimits(root, document).reverse()) {
     if (Array.isArray(node?.children)) node.children = node.children.map((child) => twins.get(child) ?? child);
     const old = known.get(node?.ref);
     // Most nodes equal one that has been checked already.
     if (old && isSameNode(node, old)) twins.set(node, old);
     else if (!ShallowNode.safeParse(node).success) validated(ShallowNode, { value: node, placeOf: () => placeOf([]) });
+    // Operators find a node's parent by its ref, and would go round in circles.
+    if (refs.has(node.ref)) throw fieldError(document, [], `two nodes have the ref ${quoted(node.ref, 40)}`);
+    refs.add(node.ref);
   }
   return twins.get(root) ?? root;
 }

@@ -1,4 +1,4 @@
-import { existsSync } from 'node:fs';
+import { existsSync, statSync } from 'node:fs';
 import fs from 'node:fs/promises';
 import path from 'node:path';
 import { InputError, messageOf } from '../../model/errors.js';
@@ -19,7 +19,7 @@ export interface RunFiles {
 export async function openRun(folder: string): Promise<RunFiles> {
   const manifestFile = path.join(folder, MANIFEST_FILE);
   if (!existsSync(folder)) throw new InputError(`${folder}: no such run folder`);
-  if (!existsSync(manifestFile)) throw new InputError(`${folder}: not a run folder, since it has no ${MANIFEST_FILE}`);
+  if (!isFile(manifestFile)) throw new InputError(`${folder}: not a run folder, since it has no ${MANIFEST_FILE}`);
   const manifestDocument = await readJson(manifestFile);
   refuseNewerFormat(manifestDocument);
   const manifest = validated(RunManifest, manifestDocument);
@@ -28,7 +28,7 @@ export async function openRun(folder: string): Promise<RunFiles> {
   const locate: RunFiles['locate'] = async (pointer, document, field) => {
     try {
       const file = pathInRun(path.resolve(folder), pointer);
-      if (!existsSync(file)) throw new Error(`the run has no file ${quoted(pointer)}`);
+      if (!isFile(file)) throw new Error(`the run has no file ${quoted(pointer)}`);
       if (isInside(realFolder, await fs.realpath(file))) return file;
       throw new Error(`${quoted(pointer)} is a link to outside the run folder`);
     } catch (error) {
@@ -36,4 +36,9 @@ export async function openRun(folder: string): Promise<RunFiles> {
     }
   };
   return { manifest, stepsFile: await locate(manifest.steps_path, manifestDocument, ['steps_path']), locate };
+}
+
+/** Reading a named pipe or a device might never end. */
+function isFile(file: string): boolean {
+  return existsSync(file) && statSync(file).isFile();
 }

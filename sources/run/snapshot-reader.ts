@@ -9,7 +9,7 @@ import { validated } from '../../model/input/validate.js';
 import { type ErrorLog, FlatState } from '../../model/run.js';
 import type { PageState, Snapshot } from '../../model/state.js';
 import { readBytes } from '../files.js';
-import { readState } from '../read-state.js';
+import { readState, refuseOversizedTree } from '../read-state.js';
 import { rebuildState } from './rebuild-state.js';
 
 const USUAL_VIEWPORT: Size = { width: 1280, height: 720 };
@@ -59,6 +59,7 @@ export class SnapshotReader {
       return { state: readState({ ...document, value: Object.fromEntries(own) }, previous) };
     }
     const flat = validated(FlatState, document);
+    refuseOversizedTree(flat.text.length + flat.interactive.length, document);
     const { width, height } = image ? await decode(image) : (previous?.viewport ?? USUAL_VIEWPORT);
     const state = rebuildState(flat, { width, height });
     const errors = { console_errors: flat.console_errors, network_errors: flat.network_errors };
