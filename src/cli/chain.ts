@@ -11,11 +11,21 @@ import type { ChainOperator } from '../session-options.js';
 export async function loadChain(list: string | undefined): Promise<readonly ChainOperator[]> {
   if (list === undefined) return defaultChain();
   const chain: ChainOperator[] = [];
-  for (const entry of list.split(',')) {
-    const name = entry.trim();
-    if (name) chain.push(/[/\\.]/.test(name) ? await usersOperator(name) : builtInOperator(name));
-  }
+  for (const name of namesIn(list)) chain.push(isModule(name) ? await usersOperator(name) : builtInOperator(name));
   return chain;
+}
+
+/** The user's own files among what `--through` lists. */
+export function modulesIn(list = ''): string[] {
+  return namesIn(list).filter(isModule).map(withForwardSlashes);
+}
+
+function namesIn(list: string): string[] {
+  return list.split(',').flatMap((entry) => entry.trim() || []);
+}
+
+function isModule(name: string): boolean {
+  return /[/\\.]/.test(name);
 }
 
 function builtInOperator(name: string): ChainOperator {

@@ -1,39 +1,44 @@
+import path from 'node:path';
 import type { Command } from 'commander';
-import type { Observation } from '../../../model/observation.js';
+import { DEFAULT_RUNS_DIR } from '../../../model/run-paths.js';
 import { printable } from '../../../model/text.js';
 import { jsonLine } from '../../../sinks/jsonl.js';
-import { stepHeading } from '../../../sinks/terminal.js';
 import { writeLine } from '../../../sinks/write-lines.js';
-import { type CompactTotals, compactRun } from '../../compact-run.js';
+import type { CompactTotals } from '../../compact-run.js';
+import type { CompactJob } from '../../jobs/job.js';
 import { type ChainFlags, replayChain, withChainFlags } from '../chain-flags.js';
 import { interruptibly } from '../interrupt.js';
-import { progress, reportFailure, warn } from '../report.js';
+import { type JobFlags, jobsOption, queueOption } from '../job-flags.js';
+import { progress } from '../report.js';
+import { runJobs } from '../run-jobs.js';
 
 export function define(command: Command): void {
-  withChainFlags(command.argument('<runs...>', 'run folders')).action(compact);
+  withChainFlags(command.argument('<runs...>', 'run folders'))
+    .addOption(jobsOption())
+    .addOption(queueOption().conflicts('jobs'))
+    .option('--runs-dir <dir>', 'with --queue, the folder that the workers share', DEFAULT_RUNS_DIR)
+    .action(compact);
 }
 
-async function compact(runs: string[], flags: ChainFlags): Promise<void> {
-  const through = await replayChain(flags);
-  const print = (line: string): Promise<boolean> => writeLine(process.stdout, line);
-  const onObservation = flags.json ? undefined : (observation: Observation) => print(stepLine(observation));
-  await interruptibly(async (signal) => {
-    for (const run of runs) {
-      try {
-        if (runs.length > 1 && !flags.json) await print(printable(run));
-        const totals = await compactRun(run, { through, onObservation, onWarning: warn, signal });
-        await print(flags.json ? jsonLine({ run, ...totals }) : totalLine(totals));
+async function compact(runs: string[], flags: ChainFlags & JobFlags): Promise<void> {
+  const { through, model, maxTokens, ocr, json } = flags;
+  // A wrong chain is said once, and not for each run.
+  if (through !== undefined) await replayChain(flags);
+  const seen = new Set<string>();
+  const distinct = runs.filter((run) => !seen.has(path.resolve(run)) && seen.add(path.resolve(run)));
+  const jobs = distinct.map(
+    (run): CompactJob => ({ kind: 'compact', run, through, model, maxTokens, ocr, listsSteps: !json }),
+  );
+  await interruptibly((signal) =>
+    runJobs(jobs, flags, {
+      signal,
+      heading: ({ run }) => (jobs.length > 1 && !json ? printable(run) : undefined),
+      async onResult({ run }, totals) {
+        await writeLine(process.stdout, json ? jsonLine({ run, ...totals }) : totalLine(totals));
         if (totals.live_folder) progress(`these differ from the live observations, kept in ${totals.live_folder}`);
-      } catch (error) {
-        signal.throwIfAborted();
-        reportFailure(error);
-      }
-    }
-  });
-}
-
-function stepLine(observation: Observation): string {
-  return `${stepHeading(observation)} - ${printable(observation.summary)}`;
+      },
+    }),
+  );
 }
 
 function totalLine({ steps, compact_tokens, baseline_tokens, reduction_pct }: CompactTotals): string {

@@ -1,21 +1,21 @@
 import { type Command, Option } from 'commander';
-import { messageOf } from '../../../model/errors.js';
 import { BaselineMode, PredictorName, type SuiteReport, type SuiteRun } from '../../../model/eval.js';
 import { DEFAULT_RUNS_DIR } from '../../../model/run-paths.js';
 import { jsonLine } from '../../../sinks/jsonl.js';
 import { writeLine } from '../../../sinks/write-lines.js';
 import { readSuites, type SuiteEntry } from '../../../sources/read-suite.js';
 import { DEFAULT_CONCURRENCY } from '../../evals/score-run.js';
-import { evaluateEntry, shortfall, suiteReportOf } from '../../evals/suite.js';
+import { shortfall, suiteReportOf } from '../../evals/suite.js';
+import type { EvalJob } from '../../jobs/job.js';
 import { ChatModel } from '../../llm/chat-model.js';
-import { ModelUnavailable } from '../../llm/errors.js';
 import { evalLines } from '../eval-table.js';
 import { fraction, positiveNumber } from '../flag-values.js';
 import { interruptibly } from '../interrupt.js';
-import { ProgressBar } from '../progress-bar.js';
-import { failWith, progress, reportFailure, warn } from '../report.js';
+import { type JobFlags, jobsOption, lanesOf, queueOption } from '../job-flags.js';
+import { failWith, progress, warn } from '../report.js';
+import { runJobs } from '../run-jobs.js';
 
-interface EvalFlags {
+interface EvalFlags extends JobFlags {
   predictor: PredictorName;
   compare?: boolean;
   baselineContext: BaselineMode;
@@ -23,7 +23,6 @@ interface EvalFlags {
   model?: string;
   concurrency: number;
   minAccuracy?: number;
-  runsDir: string;
   json?: boolean;
 }
 
@@ -45,15 +44,21 @@ export function define(command: Command): void {
     .option('--model <name>', 'the model to ask, and whose image prices count')
     .option('--concurrency <n>', 'requests to the model at once', positiveNumber, DEFAULT_CONCURRENCY)
     .option('--min-accuracy <share>', 'exit with 1 if less than this share of all steps pass', fraction)
-    .option('--runs-dir <dir>', "where a task's run is", DEFAULT_RUNS_DIR)
+    .addOption(jobsOption())
+    .addOption(queueOption().conflicts('jobs'))
+    .option(
+      '--runs-dir <dir>',
+      "where a task's run is; with --queue, the folder that the workers share",
+      DEFAULT_RUNS_DIR,
+    )
     .option('--json', 'print the reports and their totals as JSON')
     .action(evaluate);
 }
 
 async function evaluate(names: string[], flags: EvalFlags): Promise<void> {
   const entries = await readSuites(names, flags.runsDir);
-  // A missing key is said once, and not for each run.
-  if (flags.predictor === 'llm') new ChatModel(flags.model);
+  // A missing key is said once, and not for each run. Workers have their own.
+  if (flags.predictor === 'llm' && !flags.queue) new ChatModel(flags.model);
   await interruptibly(async (signal) => {
     const suite = suiteReportOf(await evaluateAll(entries, flags, signal));
     const lines = flags.json ? [jsonLine(suite)] : evalLines(suite);
@@ -63,23 +68,23 @@ async function evaluate(names: string[], flags: EvalFlags): Promise<void> {
 }
 
 async function evaluateAll(entries: SuiteEntry[], flags: EvalFlags, signal: AbortSignal): Promise<SuiteRun[]> {
-  const bar = new ProgressBar();
-  const onWarning = (message: string): void => {
-    bar.clear();
-    warn(message);
-  };
+  const { predictor, compare, baselineContext, goal, model } = flags;
+  // The runs under way share --concurrency, so that more cores do not mean more requests at once.
+  const sharesRequests = predictor === 'llm' && !flags.queue;
+  const lanes = Math.min(lanesOf(flags), entries.length, sharesRequests ? flags.concurrency : Infinity);
+  const concurrency = sharesRequests ? Math.floor(flags.concurrency / lanes) : flags.concurrency;
+  const shared = { predictor, compare, baselineContext, goal, model, concurrency };
+  const jobs = entries.map((entry): EvalJob => ({ kind: 'eval', run: entry.folder, taskGoal: entry.goal, ...shared }));
   const runs: SuiteRun[] = [];
-  for (const [at, entry] of entries.entries()) {
-    const onProgress = (done: number, total: number): void =>
-      bar.show(done, total, `${entry.folder} (run ${at + 1} of ${entries.length})`);
-    try {
-      runs.push(await evaluateEntry(entry, { ...flags, onProgress, onWarning, signal }).finally(() => bar.clear()));
-    } catch (error) {
-      if (signal.aborted || error instanceof ModelUnavailable) throw error;
-      reportFailure(error);
-      runs.push({ run: entry.folder, error: messageOf(error) });
-    }
-  }
+  await runJobs(
+    jobs,
+    { ...flags, jobs: lanes },
+    {
+      signal,
+      onResult: ({ run }, result) => runs.push({ run, ...result }),
+      onFailure: ({ run }, { message }) => runs.push({ run, error: message }),
+    },
+  );
   return runs;
 }
 

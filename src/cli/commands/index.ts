@@ -11,6 +11,7 @@ export const COMMANDS: CommandTable = {
   pipe: ['send a run, or JSONL on stdin, through operators to JSONL on stdout', () => import('./pipe.js')],
   tail: ['watch a browser that someone else drives, or a run as it is written', () => import('./tail.js')],
   eval: ["score how well saved runs' observations predict each next action", () => import('./eval.js')],
+  worker: ['compact and evaluate the runs that --queue hands out', () => import('./worker.js')],
   serve: ['show saved runs in the viewer, and serve the HTTP API', () => import('./serve.js')],
   agent: ['let a model work a page towards a goal, and save it as a run', () => import('./agent.js')],
   import: [

@@ -1,0 +1,75 @@
+import { z } from 'zod';
+import { BrowserDeltaError, InputError } from '../../model/errors.js';
+import { BaselineMode, PredictorName, type SuiteRun } from '../../model/eval.js';
+import type { CompactTotals } from '../compact-run.js';
+import { ModelUnavailable } from '../llm/errors.js';
+
+const CompactJob = z.object({
+  kind: z.literal('compact'),
+  run: z.string(),
+  through: z.string().optional(),
+  model: z.string().optional(),
+  maxTokens: z.number().int().min(0).optional(),
+  ocr: z.boolean().optional(),
+  listsSteps: z.boolean(),
+});
+
+const EvalJob = z.object({
+  kind: z.literal('eval'),
+  run: z.string(),
+  predictor: PredictorName,
+  compare: z.boolean().optional(),
+  baselineContext: BaselineMode,
+  goal: z.string().optional(),
+  taskGoal: z.string().optional(),
+  model: z.string().optional(),
+  concurrency: z.number().int().min(1),
+});
+
+/** The work on one run, as plain data that can go to another thread or machine. */
+export const Job = z.discriminatedUnion('kind', [CompactJob, EvalJob]);
+export type Job = z.infer<typeof Job>;
+export type CompactJob = z.infer<typeof CompactJob>;
+export type EvalJob = z.infer<typeof EvalJob>;
+
+export type ResultOf<Of extends Job> = Of extends CompactJob ? CompactTotals : Omit<SuiteRun, 'run'>;
+
+/** What a job has to say while it works. */
+export interface Listener {
+  line(text: string): unknown;
+  warning(message: string): void;
+  progress?(done: number, total: number): void;
+}
+
+export interface Failure {
+  name: string;
+  message: string;
+  stack?: string;
+}
+
+/** How a job ended, and what it said that nobody has heard yet. Plain data too. */
+export type Outcome<Result = unknown> = { lines: string[]; warnings: string[] } & (
+  | { result: Result }
+  | { failure: Failure }
+);
+
+/** Where jobs are carried out. */
+export interface Executor {
+  /** How many jobs it may be given at once. */
+  readonly lanes: number;
+  /** A job that fails has an outcome too. It rejects only if no job can be carried out any more. */
+  execute(job: Job, signal: AbortSignal): Promise<Outcome>;
+  close(): Promise<void>;
+}
+
+export function failedOutcome(error: unknown): Outcome<never> {
+  const { name, message, stack } = error instanceof Error ? error : new Error(String(error));
+  return { lines: [], warnings: [], failure: { name, message, stack } };
+}
+
+/** The error again, of the class that decides its exit status. */
+export function errorOf(failure: Failure): Error {
+  const kinds = { InputError, ModelUnavailable, BrowserDeltaError };
+  const [, Kind = Error] = Object.entries(kinds).find(([name]) => name === failure.name) ?? [];
+  return Object.assign(new Kind(failure.message), failure);
+}
