@@ -1,3 +1,4 @@
+import { randomUUID } from 'node:crypto';
 import fs from 'node:fs/promises';
 import path from 'node:path';
 import { InputError, messageOf } from '../../model/errors.js';
@@ -9,6 +10,7 @@ import { FORMAT_VERSION, type Transition } from '../../model/transition.js';
 import { imagesToStore, observationLine, storeImages } from './files.js';
 import { replaceFiles } from './replace-files.js';
 import { StepStore } from './step-store.js';
+import { isOutOfSpace, writeFailure } from './write-failure.js';
 import { WriteQueue } from './write-queue.js';
 
 export interface RunLocation {
@@ -29,7 +31,7 @@ export interface RunOptions extends RunLocation {
 
 /**
  * Writes happen in the background, in the order of the calls. An `add` resolves at once unless 32 writes are waiting,
- * and rejects if an earlier one failed. `close` resolves when everything is on disk.
+ * and rejects if an earlier one failed. `flush` and `close` resolve when everything so far is on disk.
  */
 export interface RunWriter {
   readonly folder: string;
@@ -37,6 +39,7 @@ export interface RunWriter {
   addObservation(observation: Observation): Promise<void>;
   /** Rewrites what run.json says of the run, as when a secret in it has become known. */
   describe(description: Pick<RunOptions, 'startUrl' | 'metadata'>): Promise<void>;
+  flush(): Promise<void>;
   close(): Promise<void>;
 }
 
@@ -58,6 +61,7 @@ export async function createRun(options: RunOptions): Promise<RunWriter> {
   await assertRunIsNew(options);
   const folder = runFolder(options.runsDir ?? DEFAULT_RUNS_DIR, options.runId);
   await layOut(folder, options).catch((cause: unknown) => {
+    if (isOutOfSpace(cause)) throw writeFailure(folder, cause);
     throw new InputError(`cannot record into ${folder}: ${messageOf(cause)}`, { cause });
   });
   const queue = new WriteQueue(folder);
@@ -72,6 +76,7 @@ export async function createRun(options: RunOptions): Promise<RunWriter> {
       }),
     describe: (description) =>
       queue.add(() => replaceFiles(folder, { [MANIFEST_FILE]: manifestText({ ...options, ...description }) })),
+    flush: () => queue.flush(),
     close: () => queue.flush(),
   };
 }
@@ -89,12 +94,20 @@ function manifestText(options: RunOptions): string {
   return `${JSON.stringify(manifest, null, 2)}\n`;
 }
 
+/** The run appears by one rename, and the one that it replaces leaves by one: no kill leaves a run that does not open. */
 async function layOut(folder: string, options: RunOptions): Promise<void> {
   const manifest = manifestText(options);
-  if (options.force) await fs.rm(folder, { recursive: true, force: true });
-  await fs.mkdir(folder, { recursive: true });
-  // Exclusive, so that of two recorders that race for one id the second fails.
-  await fs.writeFile(path.join(folder, MANIFEST_FILE), manifest, { flag: 'wx' });
-  await fs.writeFile(path.join(folder, STEPS_FILE), '');
-  await fs.mkdir(path.join(folder, 'steps'));
+  const aside = path.join(path.dirname(folder), `.recording-${randomUUID()}`);
+  const fresh = path.join(aside, 'new');
+  try {
+    await fs.mkdir(path.join(fresh, 'steps'), { recursive: true });
+    await fs.writeFile(path.join(fresh, MANIFEST_FILE), manifest);
+    await fs.writeFile(path.join(fresh, STEPS_FILE), '');
+    // Either may find nothing there. Windows renames onto no folder, not even an empty one.
+    await (options.force ? fs.rename(folder, path.join(aside, 'old')) : fs.rmdir(folder)).catch(() => {});
+    // Of two recorders that race for one id, the second fails here.
+    await fs.rename(fresh, folder);
+  } finally {
+    await fs.rm(aside, { recursive: true, force: true });
+  }
 }

@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import { createReadStream, existsSync } from 'node:fs';
+import { createReadStream, existsSync, realpathSync, statSync } from 'node:fs';
 import fs from 'node:fs/promises';
 import path from 'node:path';
 import { z } from 'zod';
@@ -69,8 +69,12 @@ function filesOf(folder: string, row: ShownRow): { pointer: string; file: string
   const pointers = row.images?.map((image) => image.path) ?? [...row.crop_paths, row.full_screenshot_path ?? []].flat();
   return pointers.flatMap((pointer) => {
     const file = orNothing(() => pathInRun(folder, pointer));
-    return file && existsSync(file) ? { pointer, file } : [];
+    return file && orNothing(() => isFileInside(folder, file)) ? { pointer, file } : [];
   });
+}
+
+function isFileInside(folder: string, file: string): boolean {
+  return statSync(file).isFile() && isInside(realpathSync(folder), realpathSync(file));
 }
 
 function orNothing<Result>(attempt: () => Result): Result | undefined {

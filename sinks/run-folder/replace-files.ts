@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import fs from 'node:fs/promises';
 import path from 'node:path';
-import { BrowserDeltaError, messageOf } from '../../model/errors.js';
+import { writeFailure } from './write-failure.js';
 
 /** Writes all the files beside their places before it renames any, so a reader never sees part of one. */
 export async function replaceFiles(folder: string, contents: Record<string, string>): Promise<void> {
@@ -15,6 +15,6 @@ export async function replaceFiles(folder: string, contents: Record<string, stri
     for (const { staged, final } of files) await fs.rename(staged, final);
   } catch (cause) {
     await Promise.allSettled(files.map(({ staged }) => fs.rm(staged)));
-    throw new BrowserDeltaError(`cannot write to ${folder}: ${messageOf(cause)}`, { cause });
+    throw writeFailure(folder, cause);
   }
 }

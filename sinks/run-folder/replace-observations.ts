@@ -5,6 +5,8 @@ import type { Observation } from '../../model/observation.js';
 import { OBSERVATIONS_FILE } from '../../model/run.js';
 import { bytesOf, imagesToStore, observationLine, storeImages } from './files.js';
 import { copyAsLive, fingerprint, LIVE_FOLDER, liveFingerprints } from './live-observations.js';
+import { moveIn } from './move-in.js';
+import { isSystemError, writeFailure } from './write-failure.js';
 
 const STAGING_PREFIX = '.compacting-';
 const ABANDONED_AFTER_MS = 24 * 60 * 60 * 1000;
@@ -17,14 +19,21 @@ export async function replaceObservations(
   runFolder: string,
   observations: AsyncIterable<Observation>,
 ): Promise<{ liveFolder?: string }> {
-  const folder = path.resolve(runFolder);
+  try {
+    return await replaceIn(path.resolve(runFolder), observations);
+  } catch (error) {
+    throw isSystemError(error) ? writeFailure(runFolder, error) : error;
+  }
+}
+
+async function replaceIn(folder: string, observations: AsyncIterable<Observation>): Promise<{ liveFolder?: string }> {
   await removeAbandoned(folder);
   const staging = await fs.mkdtemp(path.join(folder, STAGING_PREFIX));
   try {
     const fresh = path.join(staging, 'new');
     const changesLive = await stage(folder, fresh, observations);
     const liveFolder = changesLive ? await keepLive(folder, path.join(staging, LIVE_FOLDER)) : undefined;
-    await moveIn(fresh, folder, path.join(staging, 'old'));
+    await moveIn(fresh, folder);
     return { liveFolder };
   } finally {
     await fs.rm(staging, { recursive: true, force: true });
@@ -56,19 +65,6 @@ async function keepLive(folder: string, staged: string): Promise<string | undefi
   await copyAsLive(folder, staged);
   await fs.rename(staged, liveFolder);
   return liveFolder;
-}
-
-/** Each file or folder arrives by one rename, and the rows come last. */
-async function moveIn(fresh: string, folder: string, discarded: string): Promise<void> {
-  const crops = path.join(folder, 'crops');
-  if (existsSync(crops)) await fs.rename(crops, discarded);
-  for (const name of await fs.readdir(fresh)) {
-    const [from, to] = [path.join(fresh, name), path.join(folder, name)];
-    if (name === 'crops') await fs.rename(from, to);
-    // A user's operator may keep its images elsewhere, among files that are not ours to remove.
-    else if (name !== OBSERVATIONS_FILE) await fs.cp(from, to, { recursive: true });
-  }
-  await fs.rename(path.join(fresh, OBSERVATIONS_FILE), path.join(folder, OBSERVATIONS_FILE));
 }
 
 /** What a killed process left behind. A younger folder may belong to one that is still at work. */

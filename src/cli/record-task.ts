@@ -9,6 +9,7 @@ import { storedForm } from '../../sinks/run-folder/files.js';
 import { assertRunIsNew } from '../../sinks/run-folder/index.js';
 import { formatObservation } from '../../sinks/terminal.js';
 import { writeLine } from '../../sinks/write-lines.js';
+import type { LiveSession } from '../session/live-session.js';
 import type { SessionOptions } from '../session-options.js';
 import { interruptibly } from './interrupt.js';
 import { failWith, progress } from './report.js';
@@ -43,16 +44,27 @@ export async function recordTask(task: Recording, flags: RecordFlags): Promise<v
 
   await interruptibly(async (signal) => {
     const { openSession } = await import('../session/open-session.js');
-    const session = await openSession({ ...options, signal });
+    const session = (await openSession({ ...options, signal })) as LiveSession;
+    const finished: Transition[] = [];
     // `act` rejects with whatever error ends this stream.
-    session.transitions$.subscribe({ next: noteStep, error: () => {} });
+    session.transitions$.subscribe({ next: (step) => finished.push(step), error: () => {} });
+    let reported = Promise.resolve();
     try {
       for (const action of task.actions) {
         signal.throwIfAborted();
         const observation = await session.act(action);
-        if (observation && flags.compact) await print(observation, flags);
+        await reported;
+        const steps = finished.splice(0);
+        // A step is reported only once it is on disk, which the next action does not wait for.
+        reported = session.stored().then(async () => {
+          steps.forEach(noteStep);
+          if (observation && flags.compact) await print(observation, flags);
+        });
+        reported.catch(() => {});
       }
+      await reported;
     } finally {
+      await reported.catch(() => {});
       await session.close();
       if (signal.aborted) progress(`interrupted: the finished steps are in ${folder}`);
     }

@@ -60,6 +60,11 @@ export class LiveSession implements Session {
     this.#recorder = new Recorder(run, this, describe);
   }
 
+  /** Resolves when the steps so far are on disk. */
+  async stored(): Promise<void> {
+    await this.#recorder?.stored();
+  }
+
   observe(options?: ObserveOptions): Promise<Observation | undefined> {
     return this.act(options ? { type: 'observe', options } : { type: 'observe' });
   }

@@ -33,6 +33,10 @@ export class Recorder {
     return this.#accepted;
   }
 
+  stored(): Promise<void> {
+    return this.run.flush();
+  }
+
   close(): Promise<void> {
     return this.run.close();
   }

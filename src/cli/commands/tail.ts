@@ -13,6 +13,7 @@ import { replayChain, withChainFlags } from '../chain-flags.js';
 import { interruptibly } from '../interrupt.js';
 import { progress, reportFailure, warn } from '../report.js';
 import { type SessionFlags, sessionOptionsOf, withRecordingFlags } from '../session-flags.js';
+import { UnpacedOutput } from '../unpaced-output.js';
 
 export function define(command: Command): void {
   command
@@ -37,15 +38,17 @@ async function watch(endpoint: Endpoint, flags: SessionFlags, interrupted: Abort
     dropped: `lost the connection to ${endpoint.host}; trying again`,
     gone: 'the browser has gone',
   };
+  const output = new UnpacedOutput(process.stdout, warn);
   await tailBrowser(endpoint, {
     ...(await sessionOptionsOf(flags)),
     signal: AbortSignal.any([interrupted, unread.signal]),
     onStatus: (status) => progress(statusLines[status]),
     onObservation: (observation) =>
+      output.admits() &&
       void print(observation, flags)
         .catch(reportFailure)
         .then((isRead) => isRead || unread.abort()),
-  });
+  }).finally(() => output.reportSkipped());
 }
 
 async function follow(run: string, flags: SessionFlags, signal: AbortSignal): Promise<void> {

@@ -1,19 +1,15 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { Readable } from 'node:stream';
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { replaceObservations } from '../../../sinks/index.js';
+import { contentsOf } from '../../support/folder-contents.js';
 import { countingSteps, observationSaying, savedRun } from '../../support/saved-steps.js';
-import { readLines } from '../../support/scratch.js';
+import { readLines, scratch } from '../../support/scratch.js';
 
 const LIVE = [observationSaying(1, 'first', 'live crop'), observationSaying(2, 'second')];
 const liveRun = () => savedRun(countingSteps(2), LIVE);
 const replace = (folder, observations) => replaceObservations(folder, Readable.from(observations));
-
-function contentsOf(folder) {
-  const files = fs.readdirSync(folder, { recursive: true }).map((name) => path.join(folder, String(name)));
-  return Object.fromEntries(files.map((file) => [file, fs.statSync(file).isFile() && fs.readFileSync(file, 'utf8')]));
-}
 
 test('the same observations leave the run exactly as it was', async () => {
   const folder = await liveRun();
@@ -55,4 +51,36 @@ test('observations that no agent was shown are simply replaced', async () => {
   await replace(folder, [observationSaying(1, 'one')]);
   await replace(folder, [observationSaying(1, 'two')]);
   expect(fs.existsSync(path.join(folder, 'live'))).toBe(false);
+});
+
+test('at every moment of a replacement, each stored row has its image', async () => {
+  const folder = await savedRun(countingSteps(2), LIVE);
+  const isWhole = () =>
+    readLines(folder, 'compact_observations.jsonl').every(({ crop_paths }) =>
+      crop_paths.every((crop) => fs.existsSync(path.join(folder, crop))),
+    );
+  const moments: boolean[] = [];
+  for (const name of ['rename', 'rm'] as const) {
+    const real: any = fs.promises[name];
+    const spy = vi.spyOn(fs.promises, name).mockImplementation(async (...args) => {
+      await real(...args);
+      moments.push(isWhole());
+    });
+    onTestFinished(() => spy.mockRestore());
+  }
+  await replace(folder, [observationSaying(1, 'one', 'other'), observationSaying(2, 'two')]);
+  await replace(folder, [observationSaying(1, 'one'), observationSaying(2, 'two', 'another')]);
+  expect(new Set(moments)).toEqual(new Set([true]));
+  expect(fs.readdirSync(path.join(folder, 'crops'))).toEqual(['step_002']);
+});
+
+test('a crops folder that is a link is neither written through nor copied from', async () => {
+  const folder = await savedRun(countingSteps(1), [observationSaying(1, 'old', 'private')]);
+  const outside = path.join(scratch(), 'crops');
+  fs.renameSync(path.join(folder, 'crops'), outside);
+  fs.symlinkSync(outside, path.join(folder, 'crops'), 'junction');
+  const before = contentsOf(outside);
+  await replace(folder, [observationSaying(1, 'new', 'fresh')]);
+  expect(contentsOf(outside)).toEqual(before);
+  expect(Object.values(contentsOf(folder))).not.toContain('private');
 });
