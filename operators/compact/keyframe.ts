@@ -27,7 +27,7 @@ export function keyframe(scene: Scene, budget: number, detail?: ObserveOptions['
       : roots.map((root) => topPart(root, tree, standIn));
   const left = budget - costOf(opening) - costOf(closing);
   const content = printView(tops, { budget: left, inView, holder: state.tree, style: { full: detail === 'full' } });
-  const isBlank = content.lines.length === 0 && detail !== 'min';
+  const isBlank = !state.tree.children || (content.lines.length === 0 && detail !== 'min');
   return joined([opening, isBlank ? passage('(no text or controls)') : content, closing]);
 }
 

@@ -16,6 +16,7 @@ export interface LayoutContext {
   animated: ReadonlyMap<Element, 'endless' | 'unsteady'>;
 }
 
+const MARKER_EMS = 2.5;
 const range = new Range();
 
 export function toBox({ x, y, width, height }: DOMRect): Box {
@@ -39,6 +40,7 @@ export function layoutOf(onScreen: readonly Shade[], context: LayoutContext): Wi
       entries.push(entry);
       listed.add(shade);
       parent = shade;
+      entries.push(...markerEntry(shade, entry, context));
     }
     if (shade.reading.look.textShown)
       addTextEntries(entries, shade, parent, windowOf(shade.reading.heritage.flowClip), context);
@@ -63,6 +65,22 @@ function elementEntry(shade: Shade, { since, animated }: LayoutContext): WireLay
   if (shade.reading?.look.scrollable) entry.scroll = scrollOf(element);
   if (shade.reading?.look.fields?.role === 'iframe') entry.frame_box = toBox(contentBoxOf(element));
   return entry;
+}
+
+/** A list item's bullet or number is drawn outside its box, and has no box of its own to ask for. */
+function markerEntry(shade: Shade, item: WireLayoutEntry, { tree }: LayoutContext): WireLayoutEntry[] {
+  if (!shade.element.matches('li, summary')) return [];
+  const { display, listStyleType, listStylePosition, fontSize, direction } = getComputedStyle(shade.element);
+  if (display !== 'list-item' || listStyleType === 'none' || listStylePosition === 'inside') return [];
+  const em = Number.parseFloat(fontSize);
+  const { x, y, width, height } = item.box;
+  const box = {
+    x: direction === 'rtl' ? x + width : x - MARKER_EMS * em,
+    y,
+    width: MARKER_EMS * em,
+    height: Math.min(height, 2 * em),
+  };
+  return [{ id: `${item.id}-marker`, tag: '#text', box, parent: item.id, node: enclosingNodeId(shade, tree) }];
 }
 
 function addTextEntries(
