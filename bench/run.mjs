@@ -3,6 +3,7 @@ import os from 'node:os';
 import path from 'node:path';
 import { Argument, Option, program } from 'commander';
 import { fail, succeeds } from '../scripts/run.mjs';
+import { writeDocs } from './report/write-docs.mjs';
 import { install } from './rig/install.mjs';
 import { PUBLISHED, saveResults } from './rig/results.mjs';
 import { PAGES } from './speed/pages.mjs';
@@ -13,7 +14,7 @@ const SECTIONS_WITH_PEERS = ['seen', 'steps'];
 
 program
   .name('npm run bench --')
-  .addArgument(new Argument('[sections...]', 'all of them by default').choices(SECTIONS))
+  .addArgument(new Argument('[sections...]', 'all of them by default').choices([...SECTIONS, 'docs']))
   .addOption(new Option('--tools <names...>', 'only these tools').choices(Object.keys(TOOLS)))
   .addOption(new Option('--pages <names...>', 'only these timed pages').choices(Object.keys(PAGES)))
   .option('--cases <prefixes...>', 'only these cases, such as basic/ or apps/leaflet')
@@ -22,18 +23,19 @@ program
 
 const { peers, ...choice } = program.opts();
 if (!peers) choice.tools ??= Object.keys(TOOLS).filter((name) => !TOOLS[name].isPeer);
-const sections = program.args.length > 0 ? program.args : SECTIONS;
+// Part of a section must not replace the whole of it.
+const folder = Object.keys(choice).length > 0 ? path.join(os.tmpdir(), 'browserdelta-bench') : PUBLISHED;
+const sections = program.args.length > 0 ? program.args : [...SECTIONS, 'docs'];
 
-if (sections.length === 1) await measure(sections[0]);
-else for (const section of sections) measureApart(section);
+if (sections.length > 1) for (const section of sections) measureApart(section);
+else if (sections[0] === 'docs') writeDocs(SECTIONS);
+else await measure(sections[0]);
 
 async function measure(section) {
   const needsPeers = SECTIONS_WITH_PEERS.includes(section) && (choice.tools?.some((it) => TOOLS[it].isPeer) ?? true);
   if (needsPeers) install('bench/peers');
   if (section === 'seen') install('bench/apps');
   const results = await (await import(`./sections/${section}.mjs`)).measure(choice);
-  // Part of a section must not replace the whole of it.
-  const folder = Object.keys(choice).length > 0 ? path.join(os.tmpdir(), 'browserdelta-bench') : PUBLISHED;
   await saveResults(folder, section, results);
   console.error(`${section}: saved in ${folder}`);
 }

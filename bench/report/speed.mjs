@@ -1,0 +1,39 @@
+import { median, p95 } from '../rig/numbers.mjs';
+import { PAGES } from '../speed/pages.mjs';
+import { TOOLS } from '../tools/index.mjs';
+import { table, whole } from './markdown.mjs';
+
+export const idleCost = ({ browserAlone, browserWatched, session }) => browserWatched + session - browserAlone;
+
+export const stepsASecond = ({ steps, ms }) => (1000 * steps) / ms;
+
+export function stepsTable(results) {
+  const times = ({ stepMs }) => `${whole(median(stepMs))} / ${whole(p95(stepMs))} (${stepMs.length})`;
+  const rows = Object.entries(results).map(([name, pages]) => [
+    TOOLS[name].label,
+    ...Object.keys(PAGES).map((page) => times(pages[page])),
+    whole(median(pages.stdtypes.firstViewMs)),
+  ]);
+  return table(['', ...Object.values(PAGES).map(({ label }) => label), 'first view of stdtypes.html'], rows);
+}
+
+export function watchingTable({ idle, fps }) {
+  const percent = (value) => `${value.toFixed(1)}%`;
+  const idleRows = Object.entries(idle).map(([page, cpu]) => [
+    `idle ${PAGES[page].label}, share of a core`,
+    percent(cpu.browserAlone),
+    percent(cpu.browserWatched + cpu.session),
+  ]);
+  const rates = [fps.alone, fps.watched].map((rounds) => median(rounds).toFixed(1));
+  return table(['', 'Alone', 'Watched'], [...idleRows, ['1,000 rows replaced each frame, frames a second', ...rates]]);
+}
+
+export function compactionTable(results) {
+  const rows = Object.values(results).map((run) => [
+    whole(run.steps),
+    (run.ms / 1000).toFixed(1),
+    stepsASecond(run).toFixed(1),
+    whole(run.peakMb),
+  ]);
+  return table(['Steps', 'Seconds', 'Steps a second', 'Peak memory, MB'], rows);
+}
