@@ -35,6 +35,7 @@ export function hasKnownCause(item: Item, scene: Scene): boolean {
     showsReportedState(item, scene) ||
     accompaniesReport(item, scene) ||
     followsAttention(item, scene) ||
+    ringsEditor(item, scene) ||
     followsItsPlaceInList(item)
   );
 }
@@ -87,6 +88,13 @@ function followsAttention(item: Item, scene: Scene): boolean {
   if (changedAttention(item)) return isLocal || !/^(html|body|main)$/.test(tagName(item.entry));
   const isHost = (outer: Item) => changedAttention(outer) && isWidget(outer, scene.viewport) && liesIn(item, outer);
   return lineage(item.parent).some((outer, level) => isHost(outer) && (level < REACH || !!outer.node?.control));
+}
+
+/** A large editor's focus ring is a class that its script sets. A small field's may be an error, and is still shown. */
+function ringsEditor(item: Item, { viewport }: Scene): boolean {
+  const holdsEditor = ({ node, children }: Item): boolean =>
+    node?.role === 'textbox' || (children.length === 1 && children.every(holdsEditor));
+  return item.holds.focusBefore !== item.holds.focusAfter && !isWidget(item, viewport) && holdsEditor(item);
 }
 
 function hasAttention(item: Item, { viewport }: Scene): boolean {

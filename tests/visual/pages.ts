@@ -206,6 +206,18 @@ export const PICTURED: Record<string, VisualCase> = {
 };
 
 export const EXPLAINED: Record<string, VisualCase> = {
+  'the bullets of a new list': {
+    html: page('<ul id="list"></ul>', "$('list').innerHTML = '<li>Oslo<li>Rome'"),
+    steps: [[GO, 'text_only']],
+  },
+  "a large editor's focus ring": {
+    html: page(
+      `<div id="frame"><div contenteditable aria-label="Story" style="height:500px" onfocus="setTimeout(() => frame.className = 'on')"></div></div>`,
+      '',
+      '[contenteditable]{outline:0}.on{box-shadow:0 0 0 2px #06c}',
+    ),
+    steps: [[click('Story'), 'text_only']],
+  },
   'hover and focus styles': {
     html: page(
       '<button>Other</button><input aria-label="Name"><a href="#x">Link</a>',

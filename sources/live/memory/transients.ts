@@ -50,10 +50,11 @@ export class TransientWatch {
 
   /** `commit` says that the agent will be told. */
   gone(isNoise: (node: RawNode) => boolean, commit: boolean): Transient[] {
-    const present = new Set(Array.from(this.#showing.values(), ({ text }) => text));
+    // Words may have been split or joined since, and numbers may have moved on.
+    const present = maskDigits(Array.from(this.#showing.values(), ({ text }) => text).join(' '));
     const isNews = ({ node, text }: Sighting): boolean =>
       !this.#known.has(text) &&
-      !present.has(text) &&
+      !present.includes(maskDigits(text)) &&
       !isNoise(node) &&
       !isEarlierForm(text, node.removed ? undefined : node.fields.name);
     const gone: Transient[] = [];
