@@ -1,6 +1,7 @@
 import type { Size } from '../model/geometry.js';
 import type { ImageHandle } from '../model/image.js';
 import { CHANNELS, type Pixels } from './pixels.js';
+import { fromScreenshotPng } from './screenshot-png.js';
 
 /** An 8K screen fits. A small file that claims to be larger is refused before it can fill memory. */
 export const MAX_PIXELS = 36_000_000;
@@ -11,6 +12,8 @@ async function loadSharp() {
 }
 
 export async function fromBytes(bytes: Buffer): Promise<Pixels> {
+  const screenshot = fromScreenshotPng(bytes);
+  if (screenshot) return screenshot;
   const sharp = await loadSharp();
   const { data, info } = await sharp(bytes, { limitInputPixels: MAX_PIXELS })
     .toColourspace('srgb')

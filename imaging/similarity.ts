@@ -34,25 +34,28 @@ export function brightness({ data, width }: Pixels, x: number, y: number): numbe
 export function structuralSimilarity(before: Pixels, after: Pixels, box: Box): number {
   const prepared = (image: Pixels) => {
     const data = new Uint8ClampedArray(SSIM_SIZE.width * SSIM_SIZE.height * CHANNELS);
-    greyThumbnail(image, box, SSIM_SIZE).forEach((grey, index) => {
-      data.fill(grey, index * CHANNELS, (index + 1) * CHANNELS);
-    });
+    const grey = greyThumbnail(image, box, SSIM_SIZE);
+    for (let at = 0; at < data.length; at++) data[at] = grey[Math.floor(at / CHANNELS)] as number;
     return { ...SSIM_SIZE, data };
   };
   return ssim(prepared(before), prepared(after), { downsample: false }).mssim;
 }
 
 const COSINES = Array.from({ length: HASH_FREQUENCIES }, (_, frequency) =>
-  Array.from({ length: HASH_SIDE }, (_, at) => Math.cos(((2 * at + 1) * frequency * Math.PI) / (2 * HASH_SIDE))),
+  Float64Array.from({ length: HASH_SIDE }, (_, at) => Math.cos(((2 * at + 1) * frequency * Math.PI) / (2 * HASH_SIDE))),
 );
+
+function dot(wave: Float64Array, values: Float64Array, offset = 0): number {
+  let sum = 0;
+  for (let at = 0; at < wave.length; at++) sum += (wave[at] as number) * (values[offset + at] as number);
+  return sum;
+}
 
 /** pHash: a bit for each of the 64 lowest frequencies, set when it is above their median. */
 export function perceptualHash(image: Pixels, box: Box): string {
   const grey = greyThumbnail(image, box, { width: HASH_SIDE, height: HASH_SIDE });
-  const dot = (wave: number[], values: ArrayLike<number>, offset = 0) =>
-    wave.reduce((sum, weight, at) => sum + weight * (values[offset + at] as number), 0);
   const weights = COSINES.flatMap((across) => {
-    const rows = Array.from({ length: HASH_SIDE }, (_, row) => dot(across, grey, row * HASH_SIDE));
+    const rows = new Float64Array(HASH_SIDE).map((_, row) => dot(across, grey, row * HASH_SIDE));
     // Rounded, since on a flat image most weights are nothing but floating-point error.
     return COSINES.map((down) => Math.round(dot(down, rows)));
   });

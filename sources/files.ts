@@ -1,4 +1,4 @@
-import { createReadStream } from 'node:fs';
+import { createReadStream, readFileSync, statSync } from 'node:fs';
 import fs from 'node:fs/promises';
 import { InputError, messageOf } from '../model/errors.js';
 import { decodeText, MAX_TEXT_LENGTH } from '../model/input/decode.js';
@@ -8,6 +8,9 @@ export interface ReadOptions {
   /** Told of damage that was passed over, such as a torn last line. Default `process.emitWarning`. */
   onWarning?: (message: string) => void;
 }
+
+/** Reading a smaller file takes less time than handing it to another thread. */
+const READ_AT_ONCE_BYTES = 2 ** 20;
 
 const REASONS: Record<string, string> = {
   ENOENT: 'no such file',
@@ -23,8 +26,9 @@ function unreadable(file: string, cause: unknown): InputError {
 
 export async function readBytes(file: string): Promise<Buffer> {
   try {
-    if ((await fs.stat(file)).size > MAX_TEXT_LENGTH) throw new Error('the file is larger than 256 MiB');
-    return await fs.readFile(file);
+    const stats = statSync(file);
+    if (stats.size > MAX_TEXT_LENGTH) throw new Error('the file is larger than 256 MiB');
+    return stats.isFile() && stats.size < READ_AT_ONCE_BYTES ? readFileSync(file) : await fs.readFile(file);
   } catch (cause) {
     throw unreadable(file, cause);
   }

@@ -1,5 +1,4 @@
-import { existsSync, statSync } from 'node:fs';
-import fs from 'node:fs/promises';
+import { existsSync, realpathSync, statSync } from 'node:fs';
 import path from 'node:path';
 import { InputError, messageOf } from '../../model/errors.js';
 import type { FieldPath, JsonDocument } from '../../model/input/json.js';
@@ -23,13 +22,13 @@ export async function openRun(folder: string): Promise<RunFiles> {
   const manifestDocument = await readJson(manifestFile);
   refuseNewerFormat(manifestDocument);
   const manifest = validated(RunManifest, manifestDocument);
-  const realFolder = await fs.realpath(folder);
+  const realFolder = realpathSync.native(folder);
 
   const locate: RunFiles['locate'] = async (pointer, document, field) => {
     try {
       const file = pathInRun(path.resolve(folder), pointer);
       if (!isFile(file)) throw new Error(`the run has no file ${quoted(pointer)}`);
-      if (isInside(realFolder, await fs.realpath(file))) return file;
+      if (isInside(realFolder, realpathSync.native(file))) return file;
       throw new Error(`${quoted(pointer)} is a link to outside the run folder`);
     } catch (error) {
       throw fieldError(document, field, messageOf(error));

@@ -1,4 +1,5 @@
 import path from 'node:path';
+import { setFlagsFromString } from 'node:v8';
 import type { Command } from 'commander';
 import { DEFAULT_RUNS_DIR } from '../../../model/run-paths.js';
 import { printable } from '../../../model/text.js';
@@ -22,6 +23,8 @@ export function define(command: Command): void {
 
 async function compact(runs: string[], flags: ChainFlags & JobFlags): Promise<void> {
   const { through, model, maxTokens, ocr, json } = flags;
+  // Decoded images count towards V8's heap limit, which would otherwise force a full collection every few steps.
+  setFlagsFromString('--heap-growing-percent=300');
   // A wrong chain is said once, and not for each run.
   if (through !== undefined) await replayChain(flags);
   const seen = new Set<string>();
