@@ -5,6 +5,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { build } from 'esbuild';
 import { build as buildViewer } from 'vite';
+import { pruneDeclarations } from './prune-declarations.mjs';
 
 const root = path.resolve(import.meta.dirname, '..');
 const inRoot = (...parts) => path.join(root, ...parts);
@@ -27,6 +28,7 @@ try {
 } catch {
   process.exit(1);
 }
+pruneDeclarations();
 
 await build({
   entryPoints: [inRoot('src/cli/bin.ts')],

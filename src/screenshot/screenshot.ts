@@ -33,6 +33,7 @@ export interface Screenshot extends Size {
 
 const FRAME_MS = 2000;
 
+/** @internal */
 export async function takeScreenshot(stage: Stage, options: ScreenshotOptions): Promise<Screenshot> {
   const { selector, fullPage = false } = validatedArgument(ScreenshotOptions, options, 'the options');
   if (selector !== undefined && fullPage) throw new InputError('a screenshot is of one element or the full page');

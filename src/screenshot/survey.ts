@@ -25,7 +25,7 @@ interface Place {
   visible?: Box;
 }
 
-/** What all the frames of a tab show. Boxes are in CSS pixels from the top left of the viewport. */
+/** @internal What all the frames of a tab show. Boxes are in CSS pixels from the top left of the viewport. */
 export interface PageSurvey {
   viewport: Size;
   scroll: ScrollPosition;
@@ -39,6 +39,7 @@ const FOCUS_RING = 5;
 
 type Answers = Map<FrameProbe, { reading: Reading; found: Surveyed[] }>;
 
+/** @internal */
 export async function surveyPage({ tab, source }: Stage, beyondViewport: boolean): Promise<PageSurvey> {
   const answers: Answers = new Map();
   const { main } = tab;

@@ -30,7 +30,7 @@ export async function attach(page: Page, options: AttachOptions = {}): Promise<S
   return startSession(options, async () => ({ page, mode: 'local', borrowed: true, release: async () => {} }));
 }
 
-/** `display` is given for a browser whose screen is ours to set. */
+/** @internal `display` is given for a browser whose screen is ours to set. */
 export async function startSession(
   options: SessionOptions,
   getRuntime: () => Promise<BrowserRuntime>,
