@@ -3,7 +3,8 @@ import type { RawNode, RawTree } from '../raw-tree.js';
 import type { Secrets } from '../secrets.js';
 import { matchReplacements } from './matching.js';
 import { Siblings } from './records.js';
-import { recycledAmong, relabelledControls, type Survivor } from './recycling.js';
+import { recycledAmong, relabelledControls } from './recycling.js';
+import type { Survivor } from './shuffles.js';
 
 /** An element in a document, by the probe's id. */
 export interface Address {
@@ -120,7 +121,7 @@ export class RefLedger {
       const was = earlier(now);
       return was ? [{ old: was, now }] : [];
     });
-    const recycled = recycledAmong(survivors, new Siblings(oldChildren), this.actedOn);
+    const recycled = recycledAmong(survivors, new Siblings(oldChildren), children, this.actedOn);
     const rewritten = new Set(
       survivors.filter(({ old: was, now }) => !now.control && was.name !== now.name).map(({ now }) => now),
     );

@@ -1,6 +1,7 @@
 // Pairs new elements with the removed ones that they replace, as when a framework renders a part again.
 import type { TreeNode } from '../../../model/tree.js';
 import { hasControl, Siblings, wordsOf } from './records.js';
+import { shuffledAmong } from './shuffles.js';
 
 export interface Generation {
   /** All the children of the parent. */
@@ -57,6 +58,11 @@ export function matchReplacements(before: Generation, after: Generation): Map<Tr
     pairBy(identityOf, (old, now) =>
       oldSiblings.isRecord(old) ? oldSiblings.isSameRecord(old, now) : isSameSubject(old, now),
     );
+    const paired = news.filter((now) => pairs.has(now)).map((now) => ({ old: pairs.get(now) as TreeNode, now }));
+    for (const now of shuffledAmong(paired, oldSiblings, news)) {
+      taken.delete(pairs.get(now) as TreeNode);
+      pairs.delete(now);
+    }
 
     // A plain wrapper comes and goes with the number of things in it, so look inside those that found no partner.
     const opened = (

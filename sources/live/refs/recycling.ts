@@ -1,18 +1,18 @@
 import type { TreeNode } from '../../../model/tree.js';
 import { countBy, maskDigits, type Siblings } from './records.js';
-
-/** A node that is still the same element, as it was and as it is. */
-export interface Survivor {
-  old: TreeNode;
-  now: TreeNode;
-}
+import { type Survivor, shuffledAmong } from './shuffles.js';
 
 const FIELD_ROLES = new Set(['textbox', 'searchbox', 'combobox', 'spinbutton']);
 const GENERIC_ROLES = new Set(['group', 'clickable']);
 const SHORTEST_SERIES = 3;
 
 /** Of the changed elements under one parent, those that now stand for something else, or may do. */
-export function recycledAmong(survivors: Survivor[], before: Siblings, actedOn: string | undefined): Set<TreeNode> {
+export function recycledAmong(
+  survivors: Survivor[],
+  before: Siblings,
+  after: readonly TreeNode[],
+  actedOn: string | undefined,
+): Set<TreeNode> {
   const renamed = survivors.filter(({ old, now }) => old.control && old.name !== now.name);
   const isRecycled = ({ old, now }: Survivor): boolean => {
     if (old.role !== now.role && !(GENERIC_ROLES.has(old.role) && GENERIC_ROLES.has(now.role))) return true;
@@ -20,7 +20,7 @@ export function recycledAmong(survivors: Survivor[], before: Siblings, actedOn: 
     if (before.isRecord(old)) return !before.isSameRecord(old, now);
     return old.control === true && old.name !== now.name && isAnotherControl({ old, now }, before, renamed, actedOn);
   };
-  return new Set(survivors.filter(isRecycled).map(({ now }) => now));
+  return new Set([...survivors.filter(isRecycled).map(({ now }) => now), ...shuffledAmong(survivors, before, after)]);
 }
 
 /** "Play" that becomes "Pause" is the same control. "Ticket 2" that becomes "Ticket 302" among other tickets is not. */

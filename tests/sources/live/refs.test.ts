@@ -44,6 +44,18 @@ it('does so too when the agent has not seen the change', async () => {
   expect(await live.fails({ type: 'click', target: ref })).not.toContain('Removed');
 });
 
+it.each(['textContent', 'outerHTML'])('retires the refs of slots that swap their bookings, by %s', async (how) => {
+  const slot = (day: string, who: string) =>
+    `<li><h3>${day}</h3><p>${who}</p><button onclick="$('out').textContent = 'Cancelled'">Cancel</button></li>`;
+  const keyframe = await live.visit(`<ul>${slot('Monday', 'Ada')}${slot('Tuesday', 'Bo')}</ul><p id="out"></p>`);
+  await change(
+    how === 'textContent'
+      ? `const [a, b] = document.querySelectorAll('li p'); a.textContent = 'Bo'; b.textContent = 'Ada'`
+      : `document.querySelector('ul').innerHTML = ${JSON.stringify(slot('Monday', 'Bo') + slot('Tuesday', 'Ada'))}`,
+  );
+  expect(await live.fails({ type: 'click', target: refBefore(keyframe, '"Cancel"') })).not.toContain('Cancelled');
+});
+
 it('does not guess between equal records', async () => {
   await live.visit(list('anew', ['Ada', 'Ada']));
   const ref = buttonOf('Ada');
