@@ -60,6 +60,8 @@ export function placeWords(nodes: readonly TreeNode[], { after: { tree, inView }
   const neighbour = neighbourBefore(first, tree);
   if (neighbour && neighbour.ref === target) return '';
   if (inRecord) return `in ${inRecord}`;
+  if (neighbour?.role === 'heading' && first.role === 'list' && !first.name)
+    return `under ${gist(neighbour, LONGEST_NEIGHBOUR)}`;
   // A menu, panel or popup says what it is, and where it stands in the tree is not where it stands on screen.
   if (first.children && !isWrapper(first) && recordOf(first, tree) !== first && inView.has(first.ref)) return '';
   if (!neighbour || isHeaderRow(neighbour)) {

@@ -260,6 +260,21 @@ describe('lists', () => {
     `);
   });
 
+  it('prints the one exception among many like changes off screen', () => {
+    const start = orders(ORDERS);
+    const outcome = (n: number) => ({ name: n === 1400 ? 'Declined' : 'Paid' });
+    const to = edited(start, Object.fromEntries(ORDERS.map((n) => [`t${n}2`, outcome(n)])));
+    const delta = told(top(start), { to: top(to) });
+    expect(delta).toMatch(/Order 1400.*"Declined"/);
+    expect(delta).not.toContain('Order 1401');
+  });
+
+  it('places a new list under its heading', () => {
+    const list = element(30, 'list', {}, [element(31, 'listitem', {}, [button(32, 'Fix login')])]);
+    const columns = (...done) => site(heading(10, 2, 'To do'), text(11, 'Nothing'), heading(20, 2, 'Done'), ...done);
+    expect(told(columns(), { to: columns(list) })).toContain('under h2 "Done"');
+  });
+
   it('tells a card that moved to another column', () => {
     const column = (id: number, name: string, ...cards) => group(id, heading(id + 1, 2, name), ...cards);
     const [a, b, c] = [button(30, 'Fix login'), button(31, 'Write docs'), button(32, 'Ship')];
