@@ -14,6 +14,7 @@ import {
 } from 'rxjs';
 import { BrowserDeltaError } from '../../model/errors.js';
 import { within } from '../live/deadline.js';
+import { Underway } from '../live/underway.js';
 import type { CdpBrowser, CdpSession, CdpTab } from './port.js';
 
 /** A page under a dialog does not answer. */
@@ -58,11 +59,12 @@ export function playwrightPort(first: Page): PlaywrightPort {
 async function tabOf(open: OpenSession, page: Page): Promise<PlaywrightTab> {
   const session = sessionOf(await open(page));
   page.once('close', session.end);
-  return { page, session, frames$: frameSessions(open, page) };
+  const opening = new Underway();
+  return { page, session, frames$: frameSessions(open, page, opening), framesOpened: () => opening.ended() };
 }
 
 /** Playwright has a session only for a frame in a process of its own, and a frame may move at any navigation. */
-function frameSessions(open: OpenSession, page: Page): Observable<CdpSession> {
+function frameSessions(open: OpenSession, page: Page, opening: Underway): Observable<CdpSession> {
   return defer(() => {
     const attached = new Map<Frame, ReturnType<typeof sessionOf>>();
     const attach = async (frame: Frame): Promise<CdpSession[]> => {
@@ -76,7 +78,7 @@ function frameSessions(open: OpenSession, page: Page): Observable<CdpSession> {
       return [session];
     };
     return merge(from(page.frames()), fromEvent(page, 'framenavigated') as Observable<Frame>).pipe(
-      mergeMap(attach),
+      mergeMap((frame) => opening.track(attach(frame))),
       mergeMap((sessions) => sessions),
     );
   });

@@ -18,6 +18,8 @@ export interface CdpTab {
   readonly session: CdpSession;
   /** A session for each frame that runs in another process, present or to come. */
   readonly frames$: Observable<CdpSession>;
+  /** Where sessions open some time after their frames do: resolves once those on their way are in `frames$`. */
+  framesOpened?(): Promise<unknown>;
 }
 
 export interface CdpBrowser {

@@ -39,6 +39,10 @@ export class ListenerScan {
 
   constructor(private readonly probe: FrameProbe) {}
 
+  get hasRun(): boolean {
+    return this.#document !== undefined;
+  }
+
   /** Returns whether anything has changed. */
   async update(): Promise<boolean> {
     if (this.#listeners > MOST_LISTENERS_SCANNED_ALWAYS && !this.treeGrew) return false;

@@ -10,7 +10,7 @@ import { ignoreFailure } from './deadline.js';
 import type { FrameProbe } from './frame-probe.js';
 import type { Onlooker } from './onlooker.js';
 import { type PageScripts, pageScripts } from './page-scripts.js';
-import { type ScreenFrame, screencast, screenshot } from './screencast.js';
+import { type ScreenFrame, screencast, screenshot, whileAtRest } from './screencast.js';
 import { Secrets } from './secrets.js';
 import { eachProbe, listenerScanOf, readTab } from './tab-reading.js';
 import { TabWatch } from './tab-watch.js';
@@ -46,12 +46,13 @@ export class LiveSource {
   readonly secrets: Secrets;
   readonly checkpoints: Checkpoints;
   readonly tabs: TabWatch[] = [];
-  /** What stopped the last press from landing on its target. */
-  intercepted: Obstacle | undefined;
+  /** This step's press, once the page has had it, and what stopped it from landing on its target. */
+  press: { stoppedBy?: Obstacle } | undefined;
   readonly #events = new Subject<SourceEvent>();
   readonly events$: Observable<SourceEvent> = this.#events.asObservable();
   readonly #active = new BehaviorSubject<TabWatch | undefined>(undefined);
   readonly #attached = new Subject<TabWatch>();
+  readonly #resting = new Subject<boolean>();
   readonly #holdUps = new Subject<void>();
   readonly #subscription = new Subscription();
   readonly #scripts: PageScripts;
@@ -95,9 +96,11 @@ export class LiveSource {
       this.#attached.error(error);
       this.#events.error(error);
     };
-    const frames$ = this.#active.pipe(
-      switchMap((tab) => (tab ? screencast(tab.cdp.session, this.options.onlooker?.acknowledgeAfterMs) : EMPTY)),
+    const { onlooker } = this.options;
+    const cast$ = this.#active.pipe(
+      switchMap((tab) => (tab ? screencast(tab.cdp.session, onlooker?.acknowledgeAfterMs) : EMPTY)),
     );
+    const frames$ = onlooker ? cast$ : whileAtRest(this.#resting, cast$);
     this.#subscription.add(frames$.subscribe((frame) => this.#onFrame(frame)));
     this.#subscription.add(this.browser.downloads$.subscribe((download) => this.#onDownload(download)));
     this.#subscription.add(this.browser.tabs$.subscribe({ next: (tab) => void this.#addTab(tab), error: fail }));
@@ -118,10 +121,11 @@ export class LiveSource {
   /** Opens a step: whatever is running now is not its work. */
   async beginAction(type: ActionType): Promise<void> {
     this.#acting = type !== 'wait' && type !== 'observe';
-    this.intercepted = undefined;
+    this.press = undefined;
     this.checkpoints.ledger.actedOn = undefined;
     if (this.#acting) {
       this.#actions++;
+      this.#resting.next(false);
       this.checkpoints.motion.noteAction();
     }
     const tab = this.active;
@@ -193,6 +197,7 @@ export class LiveSource {
         this.tabs.map((tab) => ({ id: tab.id, url: tab.url, title: tab.title, active: tab === active })),
       );
     this.#acting = false;
+    this.#resting.next(true);
     for (const tab of this.tabs) tab.browserWork.inStep = false;
     // The console keeps what was logged alive for as long as we might ask about it.
     active?.cdp.session.send('Runtime.releaseObjectGroup', { objectGroup: 'console' }).catch(ignoreFailure);
@@ -233,7 +238,7 @@ export class LiveSource {
   #onMessage(tab: TabWatch, probe: FrameProbe, message: ProbeMessage): void {
     if (message.type === 'patch') this.#onPatch(tab, probe, message.patch);
     else if (message.type === 'secret') this.secrets.addPartial(message.value);
-    else if (message.type === 'intercepted') this.intercepted = message.by;
+    else if (message.type === 'pressed') this.press = message;
     else if (message.type === 'download') tab.browserWork.expect('download', 'download', message.url);
     else if (message.type === 'refused')
       this.#report({

@@ -1,10 +1,13 @@
-import { defer, finalize, map, type Observable } from 'rxjs';
+import { defer, distinctUntilChanged, EMPTY, finalize, map, type Observable, switchMap, timer } from 'rxjs';
 import type { ImageHandle } from '../../model/image.js';
 import { type CdpSession, eventsOf } from '../cdp/port.js';
 import { ignoreFailure } from './deadline.js';
 
 /** Chromium sends no more frames while a few are unacknowledged, so a late answer bounds the cost of a busy page. */
 const ACKNOWLEDGE_AFTER_MS = 600;
+
+/** A script's next action follows sooner than this, and would only be slowed by the frame that every start sends. */
+const REST_MS = 100;
 
 export interface ScreenFrame {
   image: ImageHandle;
@@ -28,6 +31,14 @@ export function screencast(session: CdpSession, acknowledgeAfterMs = ACKNOWLEDGE
       finalize(() => session.send('Page.stopScreencast').catch(ignoreFailure)),
     );
   });
+}
+
+/** The frames between actions. During one, encoding them would only hold up the page and the step's own screenshot. */
+export function whileAtRest<Frame>(resting$: Observable<boolean>, frames$: Observable<Frame>): Observable<Frame> {
+  return resting$.pipe(
+    distinctUntilChanged(),
+    switchMap((resting) => (resting ? timer(REST_MS).pipe(switchMap(() => frames$)) : EMPTY)),
+  );
 }
 
 export async function screenshot(session: CdpSession): Promise<ImageHandle> {

@@ -1,3 +1,4 @@
+import { decode } from '../../imaging/decode.js';
 import type { ImageHandle } from '../../model/image.js';
 import type { Reading } from '../probe/protocol.js';
 import { ignoreFailure, within } from './deadline.js';
@@ -36,7 +37,7 @@ export function listenerScanOf(probe: FrameProbe): ListenerScan {
 
 /** Reads every frame while the image is taken, and then asks whether the two still agree. */
 export async function readTab(tab: TabWatch, camera: Camera, baseline: FrameProbe | undefined): Promise<TabReading> {
-  const framed = tab.main?.call('nextFrame').then(() => true);
+  const framed = tab.main?.call('frameDrawn').then(() => true);
   const taken = within(ANSWER_MS.main, camera());
   const responsive = !framed || (await within(FRAME_MS, framed)) || (await responds(tab));
   tab.stuck = !responsive;
@@ -49,13 +50,17 @@ export async function readTab(tab: TabWatch, camera: Camera, baseline: FrameProb
     result.readings.set(probe, await readFrame(probe, fresh ? NO_BASELINE : probe.since));
   });
   result.image = await within(ANSWER_MS.image, taken);
-  await eachProbe(tab, async (probe) => {
+  const asked = eachProbe(tab, async (probe) => {
     if (!result.readings.has(probe)) return;
     const { changed, touched } = await probe.call('aftermath');
     result.touched.set(probe, touched);
     result.changed ||= changed;
     probe.releaseObjects();
   });
+  // It will be compared with the last one, and the page's answer leaves time to decode it.
+  const { image } = result;
+  if (image && !fresh) setImmediate(() => decode(image).catch(ignoreFailure));
+  await asked;
   return result;
 }
 
@@ -67,10 +72,12 @@ export async function responds(tab: TabWatch): Promise<boolean> {
 }
 
 export async function readFrame(probe: FrameProbe, since: number): Promise<Reading> {
-  let [reading, again] = await Promise.all([
-    probe.call('read', since),
-    listenerScanOf(probe).update().catch(ignoreFailure),
-  ]);
+  const scan = listenerScanOf(probe);
+  const isFirst = !scan.hasRun;
+  const scanned = scan.update().catch(ignoreFailure);
+  // The first scan nearly always finds something, and the reading would have to be made again.
+  if (isFirst) await scanned;
+  let [reading, again] = await Promise.all([probe.call('read', since), !isFirst && scanned]);
   for (let depth = 0; depth < MOST_NESTED_CLOSED_ROOTS; depth++) {
     if (reading.suspects > 0 && (await openClosedRoots(probe))) again = true;
     if (!again) break;

@@ -10,6 +10,7 @@ import { FrameProbe } from './frame-probe.js';
 import { pageErrors } from './page-errors.js';
 import type { PageScripts } from './page-scripts.js';
 import type { RawTree } from './raw-tree.js';
+import { Underway } from './underway.js';
 
 const ATTACH_MS = 10_000;
 
@@ -36,6 +37,7 @@ export class TabWatch {
   #mainFrameId: string | undefined;
   /** Every frame that is known, with its parent and the session that it runs in. */
   readonly #frames = new Map<string, { parentId: string | undefined; session: CdpSession }>();
+  readonly #attaching = new Underway();
   readonly #subscription = new Subscription();
 
   constructor(
@@ -59,7 +61,7 @@ export class TabWatch {
     const { session, frames$ } = this.cdp;
     this.#subscription.add(session.events$.subscribe({ complete: () => this.#close() }));
     this.#subscription.add(this.#followTab(session));
-    this.#subscription.add(frames$.subscribe((frame) => void this.#attach(frame)));
+    this.#subscription.add(frames$.subscribe((frame) => void this.#attaching.track(this.#attach(frame))));
     await this.#attach(session);
   }
 
@@ -71,6 +73,9 @@ export class TabWatch {
 
   /** Gives a probe to each frame that the browser gave none, and hangs each frame's tree under its element. */
   async connectFrames(): Promise<void> {
+    // A frame inside another process's frame can load before we have heard of either.
+    await this.cdp.framesOpened?.();
+    await this.#attaching.ended();
     const bare = [...this.#frames].filter(([frameId]) => !this.probes.has(frameId));
     await Promise.all(bare.map(([frameId, { session }]) => this.#inject(session, frameId).catch(ignoreFailure)));
     const loose = [...this.probes.values()].filter((probe) => !probe.owner && probe !== this.main);

@@ -106,6 +106,11 @@ export class Probe implements ProbeApi {
     }
   }
 
+  async frameDrawn(): Promise<void> {
+    await this.nextFrame();
+    await new Promise(requestAnimationFrame);
+  }
+
   flush(): void {
     const started = performance.now();
     this.#watcher.update();
@@ -184,7 +189,7 @@ export class Probe implements ProbeApi {
     if (!target) return { status: 'gone' };
     const aimed = this.#aimer.aim(target, purpose);
     if (purpose === 'press' && aimed.status === 'ready')
-      this.#aimer.guard(target, (by) => this.send({ type: 'intercepted', by }));
+      this.#aimer.guard(target, (stoppedBy) => this.send({ type: 'pressed', stoppedBy }));
     return aimed;
   }
 

@@ -35,7 +35,7 @@ export type ProbeMessage =
   /** The browser has shown a validation message that is already in the tree. */
   | { type: 'refused'; message: string }
   /** A press was stopped because it would have landed on `by`, and not on its target. */
-  | { type: 'intercepted'; by: Obstacle }
+  | { type: 'pressed'; stoppedBy?: Obstacle }
   | InputMessage;
 
 /** As in the model, but with the id of a tree node in place of a ref, and in the frame's own coordinates. */
@@ -112,6 +112,8 @@ export interface ProbeApi {
   begin(): void;
   /** Resolves in the next animation frame in which nothing is scrolling. */
   nextFrame(): Promise<void>;
+  /** The same, a frame later. A screenshot waits for the page's thread until then, so a reading would hold it up. */
+  frameDrawn(): Promise<void>;
   /** Sends any patch that is due. */
   flush(): void;
   /** Looks for changes that fire no event, sends the patch, and describes the screen. */

@@ -21,8 +21,10 @@ export async function click(stage: Stage, action: Action, clicks = 1): Promise<v
     events.push(mouse(stage, 'mousePressed', point, clickCount), mouse(stage, 'mouseReleased', point, clickCount));
   }
   await Promise.all(events);
-  const { intercepted } = stage.source;
-  if (found && intercepted) throw covered(found, intercepted);
+  if (!found) return;
+  // The browser can acknowledge a press before the probe's word on it has come. A call is answered after that word.
+  if (!stage.source.press) await within(FRAME_MS, found.probe.call('flush'));
+  if (stage.source.press?.stoppedBy) throw covered(found, stage.source.press.stoppedBy);
 }
 
 export async function hover(stage: Stage, action: Action): Promise<void> {

@@ -40,7 +40,7 @@ export class Aimer {
   }
 
   /** The page can change between aiming and pressing, as when hovering opens something over the target. */
-  guard(target: Target, onIntercepted: (by: Obstacle) => void): void {
+  guard(target: Target, onPress: (stoppedBy: Obstacle | undefined) => void): void {
     this.disarm();
     this.#disarm = new AbortController();
     let verdict: 'right' | 'wrong' | undefined;
@@ -49,7 +49,7 @@ export class Aimer {
       if (verdict === undefined) {
         const hit = elementAt(event.clientX, event.clientY);
         verdict = !hit || reaches(hit, target.element) ? 'right' : 'wrong';
-        if (hit && verdict === 'wrong') onIntercepted(this.#obstacle(hit, target.element));
+        onPress(hit && verdict === 'wrong' ? this.#obstacle(hit, target.element) : undefined);
       }
       if (verdict === 'right') return;
       event.preventDefault();

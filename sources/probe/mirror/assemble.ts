@@ -69,7 +69,7 @@ function contentOf(shade: Shade, look: Look): Piece[] {
     if (text) content.push({ text, struck: look.struck, source });
   };
   if (look.shown) addText(look.before, `${shade.id}-before`);
-  for (const part of readingOrder(shade.parts)) {
+  for (const part of readingOrder(shade.parts, look)) {
     if (part instanceof Shade) for (const piece of part.pieces) content.push(piece);
     else if (look.textShown) addText(look.keepsLines ? part.data : part.data.replace(/\s+/g, ' '), part);
   }

@@ -37,7 +37,7 @@ export function delegatedItems(shade: Shade, children: SemanticNode[]): Semantic
   const isLikeFirst = ({ element }: Shade): boolean =>
     element.localName === first.element.localName && element.classList[0] === first.element.classList[0];
   // A card's own lines can be alike too, but then it is the card that has the pointer cursor.
-  if (!isList && (items.length < 3 || !items.every(isLikeFirst) || shade.reading?.look.inviting)) return undefined;
+  if (!isList && (items.length < 3 || !items.every(isLikeFirst) || shade.reading?.heritage.pointer)) return undefined;
   return children.map((node, index) => {
     if (node.controls > 0 || node.weight > LARGEST_CLICKABLE.weight) return node;
     if (isList) return semanticNode(node.id, node.owner, { ...node.fields, control: true }, node.children);

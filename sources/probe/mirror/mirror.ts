@@ -1,7 +1,7 @@
 import { renderedChildren, shadowRootOf } from '../flat-tree.js';
 import type { Cause } from '../protocol.js';
-import { fieldSignature, isFormField } from '../read/fields.js';
-import { type ElementReading, ROOT_HERITAGE, readElement } from '../read/look.js';
+import { fieldSignature } from '../read/fields.js';
+import { type ElementReading, looksTheSame, ROOT_HERITAGE, readElement } from '../read/look.js';
 import { forgetLabels, labelsOf } from '../read/name.js';
 import { forgetPseudoHosts } from '../read/pseudo.js';
 import { type ClipChain, forgetBoxes } from '../read/reach.js';
@@ -27,6 +27,7 @@ const CONTENT_NOT_SHOWN = new Set([
   'meter',
 ]);
 const SVG_WITH_CONTENT = new Set(['svg', 'g', 'a', 'text', 'tspan', 'textPath', 'foreignObject', 'switch']);
+const BOXLESS = '-';
 const VISIBILITY = { opacityProperty: true, visibilityProperty: true };
 
 /** A record of every rendered element, from which only the parts that changed are read and put together again. */
@@ -89,8 +90,7 @@ export class Mirror implements Surroundings {
 
   /** Reads the element again if a cheap look says that it has changed. */
   audit(shade: Shade, cause: Cause): void {
-    if (shade.readIn !== this.#pass && fingerprintOf(shade.element) !== shade.fingerprint)
-      this.reread(shade, 'deep', cause);
+    if (shade.readIn !== this.#pass && fingerprintOf(shade) !== shade.fingerprint) this.reread(shade, 'deep', cause);
   }
 
   /** Attaching a shadow root fires no mutation. */
@@ -135,15 +135,16 @@ export class Mirror implements Surroundings {
     shade.readIn = this.#pass;
     const { element, reading: old } = shade;
     const wasShown = shade.shown;
-    const reading = readElement(element, shade.parent?.reading?.heritage ?? ROOT_HERITAGE);
+    shade.fingerprint = fingerprintOf(shade);
+    const hasBox = !shade.fingerprint.startsWith(BOXLESS);
+    const reading = readElement(element, shade.parent?.reading?.heritage ?? ROOT_HERITAGE, hasBox);
     shade.reading = reading;
-    shade.fingerprint = fingerprintOf(element);
     if (shade.shown && !wasShown) shade.shownAt = this.serial;
     include(this.displaced, shade, reading !== undefined && reading.position !== 'flow');
     include(this.hidden, shade, !shade.shown && shade.parent?.shown !== false);
-    if (old && reading && JSON.stringify(old.look) === JSON.stringify(reading.look)) return;
+    if (old && reading && looksTheSame(old.look, reading.look)) return;
     if (old || reading) this.markStale(shade, cause);
-    if (isFormField(element)) this.#markLabelsStale(element, cause);
+    if (shade.field) this.#markLabelsStale(element, cause);
   }
 
   #markLabelsStale(field: Element, cause: Cause): void {
@@ -192,7 +193,7 @@ export class Mirror implements Surroundings {
     const shade = new Shade(element, parent);
     this.#shades.set(element, shade);
     this.all.set(shade.id, shade);
-    if (isFormField(element)) this.formFields.add(shade);
+    if (shade.field) this.formFields.add(shade);
     return shade;
   }
 
@@ -203,7 +204,7 @@ export class Mirror implements Surroundings {
       this.#shades.delete(shade.element);
     }
     for (const set of [this.displaced, this.formFields, this.hidden]) set.delete(shade);
-    if (isFormField(shade.element)) this.#markLabelsStale(shade.element, 'unknown');
+    if (shade.field) this.#markLabelsStale(shade.element, 'unknown');
     for (const part of shade.parts) if (part instanceof Shade) this.#drop(part);
   }
 }
@@ -213,9 +214,9 @@ function include<T>(set: Set<T>, item: T, included: boolean): void {
   else set.delete(item);
 }
 
-function fingerprintOf(element: Element): string {
-  const state = isFormField(element) ? fieldSignature(element) : element.shadowRoot ? 'host' : '';
-  return element.checkVisibility(VISIBILITY) ? `+${state}` : `${element.checkVisibility() ? '~' : '-'}${state}`;
+function fingerprintOf({ element, field }: Shade): string {
+  const state = field ? fieldSignature(field) : element.shadowRoot ? 'host' : '';
+  return element.checkVisibility(VISIBILITY) ? `+${state}` : `${element.checkVisibility() ? '~' : BOXLESS}${state}`;
 }
 
 function handsDownTheSame({ heritage: a }: ElementReading, { heritage: b }: ElementReading): boolean {
@@ -225,6 +226,7 @@ function handsDownTheSame({ heritage: a }: ElementReading, { heritage: b }: Elem
     a.struck === b.struck &&
     a.hasWords === b.hasWords &&
     a.pointer === b.pointer &&
+    a.arranges === b.arranges &&
     clipsTheSame(a.flowClip, b.flowClip) &&
     clipsTheSame(a.absoluteClip, b.absoluteClip) &&
     clipsTheSame(a.fixedClip, b.fixedClip)

@@ -1,3 +1,4 @@
+import type { Look } from '../read/look.js';
 import { boxOf } from '../read/reach.js';
 import { Shade } from './shade.js';
 
@@ -5,7 +6,18 @@ import { Shade } from './shade.js';
  * An element's parts in the order in which a person reads them. Grids and virtual lists place each row by position,
  * and leave the DOM in whatever order it happened to be.
  */
-export function readingOrder(parts: (Shade | Text)[]): (Shade | Text)[] {
+export function readingOrder(parts: (Shade | Text)[], { arrangement }: Look): (Shade | Text)[] {
+  return byPosition(arrangement ? byOrder(parts, arrangement === 'reversed') : parts);
+}
+
+/** A flex or grid container can be sorted by style alone. */
+function byOrder(parts: (Shade | Text)[], isReversed: boolean): (Shade | Text)[] {
+  const orderOf = (part: Shade | Text): number => (part instanceof Shade ? (part.reading?.look.order ?? 0) : 0);
+  const sorted = parts.some(orderOf) ? [...parts].sort((a, b) => orderOf(a) - orderOf(b)) : parts;
+  return isReversed ? [...sorted].reverse() : sorted;
+}
+
+function byPosition(parts: (Shade | Text)[]): (Shade | Text)[] {
   const isPlacedOrBlank = (part: Shade | Text): boolean =>
     part instanceof Shade ? !part.reading || part.reading.position === 'absolute' : !/\S/.test(part.data);
   if (parts.length < 2 || !parts.every(isPlacedOrBlank)) return parts;

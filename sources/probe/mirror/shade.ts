@@ -1,6 +1,7 @@
 import type { NodeFields } from '../../../model/tree.js';
 import { idOf } from '../flat-tree.js';
 import type { Cause } from '../protocol.js';
+import { type FormField, isFormField } from '../read/fields.js';
 import type { ElementReading } from '../read/look.js';
 
 /** A node of the semantic tree. It never changes: a change makes a new one, and new ancestors. */
@@ -23,6 +24,8 @@ export type Piece = { text: string; struck: boolean; source: Text | string } | {
 /** The probe's record of one element. */
 export class Shade {
   readonly id: string;
+  /** The element, if it is a form field. */
+  readonly field: FormField | undefined;
   /** How many ancestors it has. */
   readonly level: number;
   /** Absent while the element is not rendered. */
@@ -53,6 +56,7 @@ export class Shade {
     readonly parent: Shade | undefined,
   ) {
     this.id = idOf(element);
+    this.field = isFormField(element) ? element : undefined;
     this.level = parent ? parent.level + 1 : 0;
   }
 

@@ -1,3 +1,4 @@
+import { firstCompoundOf, selectorsIn } from '../read/selectors.js';
 import { documentSheets, hostSelector, rulesOf, styleRulesIn } from '../read/style-rules.js';
 
 /** Selectors that let a change in one place show or hide something in another, with no mutation there. */
@@ -9,7 +10,8 @@ const MOST_RULES_COMPARED = 100;
 /** Finds what style sheets have changed, which no observer reports. */
 export class StyleWatch {
   #signature: string | undefined;
-  #selector = '';
+  /** The far-reaching selectors, by their first compound. */
+  #selectors = new Map<string, string[]>();
   #matched = new Set<Element>();
 
   /** `sheets` says that a sheet or a rule has changed; `elements` began or ceased to match a far-reaching rule. */
@@ -18,11 +20,26 @@ export class StyleWatch {
     const signature = `${innerWidth}x${innerHeight}${sheets.map(signatureOf).join()}`;
     const first = this.#signature === undefined;
     const changed = signature !== this.#signature;
-    if (changed) this.#selector = sheets.flatMap(farSelectors).join();
+    if (changed) this.#selectors = Map.groupBy(new Set(sheets.flatMap(farSelectors)), firstCompoundOf);
     this.#signature = signature;
     const before = this.#matched;
-    this.#matched = new Set(this.#selector ? document.querySelectorAll(`:is(${this.#selector})`) : []);
+    this.#matched = this.#matches();
     return { sheets: changed && !first, elements: first ? [] : [...this.#matched.symmetricDifference(before)] };
+  }
+
+  /** `:checked ~ nav span` walks up from every span in the page, and is seldom worth asking: little is checked. */
+  #matches(): Set<Element> {
+    const live = [...this.#selectors].flatMap(([first, selectors]) => (mayMatch(first) ? selectors : []));
+    return new Set(live.length > 0 ? document.querySelectorAll(`:is(${live})`) : []);
+  }
+}
+
+function mayMatch(compound: string): boolean {
+  try {
+    return document.querySelector(compound) !== null;
+  } catch {
+    // A nested or namespaced selector does not stand by itself.
+    return true;
   }
 }
 
@@ -36,5 +53,7 @@ function signatureOf(sheet: CSSStyleSheet): string {
 function farSelectors(sheet: CSSStyleSheet): string[] {
   const matters = ({ selectorText, style }: CSSStyleRule): boolean =>
     REACHES_AFAR.test(selectorText) && SHOWING_PROPERTIES.some((name) => style.getPropertyValue(name));
-  return [...styleRulesIn(rulesOf(sheet))].flatMap((rule) => (rule && matters(rule) ? hostSelector(rule) : []));
+  return [...styleRulesIn(rulesOf(sheet))]
+    .flatMap((rule) => (rule && matters(rule) ? selectorsIn(hostSelector(rule)) : []))
+    .filter((selector) => REACHES_AFAR.test(selector));
 }

@@ -9,6 +9,8 @@ import { type Shade, strongerCause } from './shade.js';
 import { StyleWatch } from './style-watch.js';
 
 const OBSERVED = { subtree: true, childList: true, characterData: true, attributes: true, attributeOldValue: true };
+/** Until the document is first read, a record of each node that the parser adds would only slow it down. */
+const OBSERVED_AT_FIRST = { subtree: true, attributeFilter: ['type', 'autocomplete'], attributeOldValue: true };
 const STATE_EVENTS = [
   'input',
   'change',
@@ -69,7 +71,7 @@ export class Watcher {
     private readonly mirror: Mirror,
     private readonly host: WatcherHost,
   ) {
-    this.#observer.observe(document, OBSERVED);
+    this.#observer.observe(document, OBSERVED_AT_FIRST);
     host.signal.addEventListener('abort', () => this.#observer.disconnect());
   }
 
@@ -128,6 +130,7 @@ export class Watcher {
   /** Reads what is known to have changed. */
   update(): void {
     this.takeRecords();
+    if (!this.mirror.root) this.#observer.observe(document, OBSERVED);
     this.mirror.startPass();
     const dirty = [...this.#dirty].map(([shade, mark]) => ({ shade, ...mark }));
     this.#dirty = new Map();
@@ -196,9 +199,10 @@ export class Watcher {
   }
 
   #nearestShade(node: Node): Shade | undefined {
+    const { head } = document;
     for (let at: Node | null = node instanceof ShadowRoot ? node.host : node; at; at = renderedParent(at)) {
       // Changes in the head reach the page only through style sheets, which are checked by themselves.
-      if (at === document.head) return undefined;
+      if (at === head) return undefined;
       const shade = at instanceof Element ? this.mirror.shadeOf(at) : undefined;
       if (shade) return shade;
     }

@@ -9,6 +9,9 @@ const FAR_INDENT = -500;
 const SAME_COLOUR = 6;
 const MOST_SIBLINGS = 200;
 const MEDIA = 'img, svg, canvas, video, iframe, object, embed';
+const MOST_COLOURS = 256;
+
+const knownColours = new Map<string, number[]>();
 
 /** A plain colour, and the element that paints it. */
 export interface Backdrop {
@@ -45,8 +48,18 @@ export function isLegible(element: Element, style: CSSStyleDeclaration, backdrop
 
 function looksAlike(a: string, b: string): boolean {
   if (!a.startsWith('rgb(')) return false;
-  const [first = [], second = []] = [a, b].map((colour) => colour.slice(4, -1).split(',').map(Number));
-  return first.every((channel, index) => Math.abs(channel - (second[index] ?? 0)) <= SAME_COLOUR);
+  const second = channelsOf(b);
+  return channelsOf(a).every((channel, index) => Math.abs(channel - (second[index] ?? 0)) <= SAME_COLOUR);
+}
+
+function channelsOf(colour: string): number[] {
+  let channels = knownColours.get(colour);
+  if (!channels) {
+    if (knownColours.size >= MOST_COLOURS) knownColours.clear();
+    channels = colour.slice(4, -1).split(',').map(Number);
+    knownColours.set(colour, channels);
+  }
+  return channels;
 }
 
 /** White text is often laid over a picture or a layer that is no ancestor of it. In doubt, this says no. */

@@ -17,6 +17,8 @@ export interface Heritage {
   hasWords: boolean;
   /** The pointer cursor here says nothing new: it is inherited, or this is part of a control. */
   pointer: boolean;
+  /** It is a flex or grid container, whose children have an `order`. */
+  arranges: boolean;
   /** The plain colour behind it, when that is certain. */
   backdrop: Backdrop | undefined;
   flowClip: ClipChain;
@@ -42,6 +44,9 @@ export interface Look {
   unclickable: boolean;
   /** Where it has been placed by position, which may decide its place in the reading order. */
   offset: string;
+  order: number;
+  /** How a flex or grid container lays its children out. */
+  arrangement: 'ordered' | 'reversed' | undefined;
   scrollable: boolean;
   /** Too small for a picture in its own right. */
   iconSized: boolean;
@@ -62,6 +67,7 @@ export const ROOT_HERITAGE: Heritage = {
   struck: false,
   hasWords: false,
   pointer: false,
+  arranges: false,
   backdrop: undefined,
   flowClip: 'document',
   absoluteClip: 'document',
@@ -75,11 +81,11 @@ const CLIPPED_AWAY = /^(inset\((50|[6-9]\d|100)%\)|circle\(0(px|%)?[ )]|polygon\
 const USABLE_WHEN_TRANSPARENT = /^(checkbox|radio|file|range|select-one|date|color)$/;
 
 /** Reads one element. Returns nothing when neither it nor anything in it is rendered. */
-export function readElement(element: Element, parent: Heritage): ElementReading | undefined {
+export function readElement(element: Element, parent: Heritage, hasBox: boolean): ElementReading | undefined {
   const style = getComputedStyle(element);
   const { display } = style;
   const boxless = display === 'contents';
-  if (display === 'none' || (!boxless && !element.checkVisibility())) return undefined;
+  if (display === 'none' || (!boxless && !hasBox)) return undefined;
 
   const box = boxOf(element);
   const placement = placementOf(element, style, display, parent);
@@ -101,19 +107,22 @@ export function readElement(element: Element, parent: Heritage): ElementReading 
   const generates = mayHavePseudo(element);
   const before = generates ? pseudoStyle(element, '::before') : undefined;
   const after = generates ? pseudoStyle(element, '::after') : undefined;
+  const arrangement = arrangementOf(style, display);
   const look: Look = {
     shown,
     textShown: shown && (!words || isLegible(element, style, backdrop)),
     flow: flowOf(element, style, display),
     keepsLines: style.whiteSpaceCollapse !== 'collapse',
     struck,
-    before: isFormField(element) ? '' : generatedText(before),
-    after: isFormField(element) ? '' : generatedText(after),
+    before: before && !isFormField(element) ? generatedText(before) : '',
+    after: after && !isFormField(element) ? generatedText(after) : '',
     fields,
     secret: fields?.control === true && isSecretField(element),
     inviting: box.width > 0 && box.height > 0 && ((pointer && !parent.pointer) || invitesClick(element)),
     unclickable: cursor.endsWith('-resize') || (!pointer && !role && fillsMuchOfViewport(box)),
     offset: placement.position === 'absolute' ? `${style.top} ${style.left} ${style.transform} ${style.translate}` : '',
+    order: parent.arranges ? Number(style.order) : 0,
+    arrangement,
     scrollable: isScrollable(element, placement),
     iconSized: role !== undefined && PICTURE_ROLES.has(role) && Math.max(box.width, box.height) < ICON_SIZE,
   };
@@ -130,6 +139,7 @@ export function readElement(element: Element, parent: Heritage): ElementReading 
       struck,
       hasWords: words || inSentence,
       pointer: pointer || insideControl,
+      arranges: arrangement !== undefined,
       backdrop,
       flowClip,
       absoluteClip,
@@ -211,10 +221,20 @@ function flowOf(element: Element, style: CSSStyleDeclaration, display: string): 
   return display === 'flex' && style.flexDirection.startsWith('row') ? 'row' : 'block';
 }
 
-function generatedText(style: CSSStyleDeclaration | undefined): string {
-  if (style?.visibility !== 'visible' || isTransparent(style) || Number.parseFloat(style.fontSize) < 2) return '';
+function arrangementOf(style: CSSStyleDeclaration, display: string): Look['arrangement'] {
+  if (display.endsWith('flex')) return style.flexDirection === 'column-reverse' ? 'reversed' : 'ordered';
+  return display.endsWith('grid') ? 'ordered' : undefined;
+}
+
+function generatedText(style: CSSStyleDeclaration): string {
+  if (style.visibility !== 'visible' || isTransparent(style) || Number.parseFloat(style.fontSize) < 2) return '';
   const { drawn } = parseContent(style.content);
   return drawn && style.display !== 'inline' ? ` ${drawn} ` : drawn;
+}
+
+export function looksTheSame(a: Look, b: Look): boolean {
+  for (const key in a) if (key !== 'fields' && a[key as keyof Look] !== b[key as keyof Look]) return false;
+  return a.fields === b.fields || JSON.stringify(a.fields) === JSON.stringify(b.fields);
 }
 
 function hasWords(element: Element): boolean {

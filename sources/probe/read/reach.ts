@@ -18,11 +18,13 @@ type Span = [start: number, end: number];
 const LEAST_VISIBLE = 2;
 
 let boxes = new Map<Element, DOMRect>();
+let windows = new Map<ClipChain, DOMRect>();
 let page: { x: Span; y: Span; width: number; height: number } | undefined;
 
 /** Call when the layout may have changed. */
 export function forgetBoxes(): void {
   boxes = new Map();
+  windows = new Map();
   page = undefined;
 }
 
@@ -95,8 +97,16 @@ function measurePage(): NonNullable<typeof page> {
 }
 
 /** The part of the viewport in which something under this chain can be seen just now. */
-export function windowOf(chain: ClipChain, viewport?: DOMRect): DOMRect {
-  let { left, top, right, bottom } = viewport ?? { left: 0, top: 0, right: innerWidth, bottom: innerHeight };
+export function windowOf(chain: ClipChain): DOMRect {
+  let view = windows.get(chain);
+  if (!view) {
+    view = clipped(new DOMRect(0, 0, innerWidth, innerHeight), chain);
+    windows.set(chain, view);
+  }
+  return view;
+}
+
+export function clipped({ left, top, right, bottom }: DOMRect, chain: ClipChain): DOMRect {
   for (let link = chain; typeof link !== 'string'; link = link.outer) {
     const edges = boxOf(link.element);
     if (link.x !== 'visible') [left, right] = [Math.max(left, edges.left), Math.min(right, edges.right)];

@@ -113,7 +113,7 @@ function tableRole(element: Element): string | undefined {
 }
 
 export function isEditingHost(element: Element): boolean {
-  if (element === document.body && document.designMode === 'on') return true;
+  if (element.localName === 'body' && document.designMode === 'on') return true;
   if (!element.hasAttribute('contenteditable') || !(element instanceof HTMLElement)) return false;
   return element.isContentEditable && !element.parentElement?.isContentEditable;
 }

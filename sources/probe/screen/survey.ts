@@ -3,7 +3,7 @@ import { focusedElement, tagOf } from '../flat-tree.js';
 import { nodeIdOfText } from '../mirror/lines.js';
 import type { SemanticNode, Shade } from '../mirror/shade.js';
 import type { Surveyed } from '../protocol.js';
-import { boxOf, type ClipChain, forgetBoxes, windowOf } from '../read/reach.js';
+import { boxOf, type ClipChain, clipped, forgetBoxes, windowOf } from '../read/reach.js';
 import { contentBoxOf, enclosingNodeId, toBox } from './layout.js';
 import { overlaps } from './sweep.js';
 
@@ -18,7 +18,7 @@ export function survey(shades: Iterable<Shade>, tree: Tree, beyondViewport: bool
   forgetBoxes();
   const found: Surveyed[] = [];
   const add = (box: DOMRect, chain: ClipChain, what: Omit<Surveyed, 'box'>): void => {
-    const view = windowOf(chain, beyondViewport ? EVERYWHERE : undefined);
+    const view = beyondViewport ? clipped(EVERYWHERE, chain) : windowOf(chain);
     if (box.width > 0 && box.height > 0 && overlaps(box, view)) found.push({ ...what, box: toBox(partIn(view, box)) });
   };
   for (const shade of shades) {

@@ -57,6 +57,7 @@ async function freshCapture() {
   const second = await startSession({ watchTimers: false, ocr: false }, async () => ({
     page: live.page,
     mode: 'local',
+    borrowed: true,
     release: async () => {},
   }));
   let tree;

@@ -111,6 +111,11 @@ describe('everything that a person can see and use', () => {
       `{ const sheet = new CSSStyleSheet(); sheet.replaceSync('#it{display:none}'); document.adoptedStyleSheets = [sheet]; }`,
       'Far',
     ],
+    'a sibling rule': [
+      '<style>.none, #box:checked ~ p #it{display:none}</style><input id="box" type="checkbox" hidden><p><b id="it">Far words</b></p>',
+      `$('box').checked = true`,
+      'Far words',
+    ],
     'a :has() rule': [
       '<style>body:has(#box:checked) #it{display:none}</style><input id="box" type="checkbox" hidden><p id="it">Far words</p>',
       `$('box').checked = true`,
@@ -125,6 +130,16 @@ describe('everything that a person can see and use', () => {
       expect(await live.click('Go')).toContain(words);
     });
   }
+
+  it.each([
+    ['order', `$('list').firstChild.style.order = 1`, /Bo[\s\S]*Cy[\s\S]*Ada/],
+    ['a reversed column', `$('list').style.flexDirection = 'column-reverse'`, /Cy[\s\S]*Bo[\s\S]*Ada/],
+  ])('reads a list in the order that style alone gives it, by %s', async (_, script, order) => {
+    await live.visit(`<ul id="list" style="display:flex;flex-direction:column"><li>Ada<li>Bo<li>Cy</ul>
+      <button onclick="${script}">Sort</button>`);
+    expect(await live.click('Sort')).toContain('moved');
+    expect(await live.look({ delta: false })).toMatch(order);
+  });
 
   it('works under a strict CSP', async () => {
     const headers = {
