@@ -3,7 +3,7 @@ import path from 'node:path';
 import { InputError, messageOf } from '../../model/errors.js';
 import type { FieldPath, JsonDocument } from '../../model/input/json.js';
 import { fieldError, refuseNewerFormat, validated } from '../../model/input/validate.js';
-import { MANIFEST_FILE, RunManifest } from '../../model/run.js';
+import { MANIFEST_FILE, OBSERVATIONS_FILE, RunManifest } from '../../model/run.js';
 import { isInside, pathInRun } from '../../model/run-paths.js';
 import { quoted } from '../../model/text.js';
 import { readJson } from '../files.js';
@@ -19,10 +19,15 @@ export async function openRun(folder: string): Promise<RunFiles> {
   const manifestFile = path.join(folder, MANIFEST_FILE);
   if (!existsSync(folder)) throw new InputError(`${folder}: no such run folder`);
   if (!isFile(manifestFile)) throw new InputError(`${folder}: not a run folder, since it has no ${MANIFEST_FILE}`);
+  const realFolder = realpathSync.native(folder);
+  for (const file of [manifestFile, path.join(folder, OBSERVATIONS_FILE)].filter(existsSync)) {
+    if (!isInside(realFolder, realpathSync.native(file)))
+      throw new InputError(`${file} is a link to outside the run folder`);
+    if (!isFile(file)) throw new InputError(`${file} is not a file`);
+  }
   const manifestDocument = await readJson(manifestFile);
   refuseNewerFormat(manifestDocument);
   const manifest = validated(RunManifest, manifestDocument);
-  const realFolder = realpathSync.native(folder);
 
   const locate: RunFiles['locate'] = async (pointer, document, field) => {
     try {

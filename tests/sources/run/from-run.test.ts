@@ -69,6 +69,13 @@ describe('our own runs', () => {
     fs.symlinkSync(writeFile(scratch(), 'private.png', 'x'), image);
     await expect(read(folder)).rejects.toThrow('is a link to outside the run folder');
   });
+
+  test.each(['run.json', 'compact_observations.jsonl'])('nor %s, which no pointer names', async (name) => {
+    const folder = await pythonRun();
+    fs.rmSync(path.join(folder, name), { force: true });
+    fs.symlinkSync(writeFile(scratch(), 'private.json', '{}'), path.join(folder, name));
+    await expect(read(folder)).rejects.toThrow(`${name} is a link to outside the run folder`);
+  });
 });
 
 describe('Python runs', () => {
