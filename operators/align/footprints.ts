@@ -102,7 +102,7 @@ export function coversOf(item: Item, scene: Scene): Footprint {
     if (!comesLater && boxes.some((box) => contains(box, place))) continue;
     const movedAlong = (other.fate === 'still' || other.fate === 'moved') && isSamePlace(other.shift, shift);
     const takesItsStyle = wasRepainted(item) && !other.reported && lineage(other).includes(item);
-    if (!movedAlong || (isDisturbed(other, scene) && !takesItsStyle)) footprints.push(coverOf(other, boxes, place));
+    if (!takesItsStyle && (!movedAlong || isDisturbed(other, scene))) footprints.push(coverOf(other, boxes, place));
   }
   return combined(footprints);
 }

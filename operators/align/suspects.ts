@@ -87,7 +87,7 @@ function suspectElement(item: Item, scene: Scene): string | undefined {
 }
 
 function changeOf(item: Item, scene: Scene): string | undefined {
-  if (isText(item)) return isRewritten(item, scene) ? 'changed' : undefined;
+  if (isText(item)) return wasRewrapped(item) ? 'restyled' : isRewritten(item, scene) ? 'changed' : undefined;
   if (!item.holds.ink) return undefined;
   if (!isInBothStates(item)) return draws(item) || wasRestyled(item) ? arrivalOrDeparture(item, scene) : undefined;
   const isResized = item.fate === 'resized' && wasSizedByPage(item);
@@ -95,6 +95,11 @@ function changeOf(item: Item, scene: Scene): string | undefined {
   if (item.fate === 'resized') return isResized ? 'resized' : undefined;
   if (wasPlacedByPage(item, scene)) return 'moved';
   return isIcon(item) ? 'changed' : undefined;
+}
+
+/** An editor makes words bold or red by putting them into an element, and plain by taking them out. */
+function wasRewrapped({ before, after, parent }: Item): boolean {
+  return !!before && before.id === after?.id && !!parent && before.parent !== parent.before?.id;
 }
 
 /** The tree leaves out some text that is on screen, such as the count in a button that has a label of its own. */
@@ -126,7 +131,10 @@ function wasSizedByPage(item: Item): boolean {
 
 /** It was put somewhere else, as a slider's thumb is, and not carried along by scrolling or by its neighbours. */
 function wasPlacedByPage(item: Item, { scrolled }: Scene): boolean {
-  return wasRestyled(item) && movedInParent(item) && !item.holds.text && !scrolled;
+  const { parent } = item;
+  const followsTrack =
+    draws(item) && !!parent && wasRestyled(parent) && parent.fate !== 'resized' && !parent.holds.text;
+  return (wasRestyled(item) || followsTrack) && movedInParent(item) && !item.holds.text && !scrolled;
 }
 
 function confirm(item: Item, scene: Scene, getFrames: () => Frames | undefined): Component[] {

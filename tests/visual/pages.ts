@@ -34,6 +34,8 @@ const page = (body: string, onGo = '', style = '') =>
 const HOVERS = `button{background:#36c;color:#fff;border:0;padding:8px}button:hover{background:#124;box-shadow:0 6px 20px #0006}`;
 const STRIPES = 'tr:nth-child(odd){background:#dde}tr:hover{background:#fd8}td{padding:6px 40px}';
 const ROWS = `<table><tbody id="rows">${times(8, (at) => `<tr><td>Order ${at}<td><span class="dot" id="d${at}"></span><td><a href="#${at}">Open ${at}</a>`)}</table>`;
+const SWITCH = `.switch{width:40px;height:20px;border:0;padding:0;background:#ccc}
+  .switch i{display:block;width:20px;height:20px;background:#fff}.switch.on i{margin-left:20px}`;
 const DIALOG =
   '<dialog id="box" aria-label="Options" style="margin-top:420px"><button id="apply">Apply</button></dialog>';
 
@@ -63,6 +65,37 @@ export const PICTURED: Record<string, VisualCase> = {
   'a dot in a list that is rendered anew': {
     html: page(ROWS, `rows.innerHTML = rows.innerHTML.replace('class="dot" id="d3"', 'class="dot on"')`),
     steps: [[GO, [80, 130]]],
+  },
+  'a switch with no state but its looks': {
+    html: page(
+      '<button class="at switch" aria-label="Backups" onclick="this.classList.toggle(`on`)"><i></i></button>',
+      '',
+      `${SWITCH}.switch.on{background:green}`,
+    ),
+    steps: [[click('Backups'), [620, 210], /"Backups" restyled/]],
+  },
+  'a switch in which only the thumb moves': {
+    html: page('<p class="at switch" id="track" style="margin:0"><i></i></p>', `track.classList.add('on')`, SWITCH),
+    steps: [[GO, [630, 210], /moved/]],
+  },
+  'a row that stops being bold': {
+    html: page(
+      '<table class="at"><tr id="mail" style="font-weight:700"><td>Ann<td>Report<tr><td>Bob and others<td>Lunch tomorrow</table>',
+      `mail.style.fontWeight = ''`,
+    ),
+    steps: [[GO, [620, 212], /restyled/]],
+  },
+  'words that an editor formats': {
+    html: page(
+      '<div class="at" contenteditable aria-label="Body">Hello world</div>',
+      `document.execCommand(...commands.shift()) }; go.onmousedown = () => false; commands = [['bold'], ['strikeThrough'], ['removeFormat']]; {`,
+    ),
+    steps: [
+      [{ type: 'press', target: 'Body', key: 'ControlOrMeta+a' }, 'text_only'],
+      [GO, [620, 208]],
+      [GO, [620, 208]],
+      [GO, [620, 208]],
+    ],
   },
   'the clicked button restyled, under a hover style': {
     html: page('', `go.className = 'on'`, `${HOVERS}button.on{background:#c22}`),
