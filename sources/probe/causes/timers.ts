@@ -1,0 +1,68 @@
+import type { Job, Ledger } from './ledger.js';
+import { type Arguments, apply, finish, LONGEST_TIMER_MS, type Native, nativeTimeout, wrap } from './wrapping.js';
+
+const NAMELESS_NATIVE = 'function () { [native code] }';
+
+const sourceOf = Function.prototype.toString;
+const { Error: NativeError } = window;
+const { log2, max, round } = Math;
+
+export function watchTimers(ledger: Ledger): void {
+  const jobs: Record<number, Job> = Object.create(null);
+  const schedule = (repeats: boolean) => (native: Native, self: unknown, args: Arguments) => {
+    const callback = args[0];
+    if (typeof callback !== 'function') return apply(native, self, args);
+    const delay = max(+args[1] || 0, 0);
+    // Every `await sleep()` passes a promise's nameless `resolve`, so only the caller tells a loop from a sequence.
+    const code = apply(sourceOf, callback, []);
+    const source = code === NAMELESS_NATIVE ? new NativeError().stack : code;
+    // Polling often varies its delay a little.
+    const signature = `${round(log2(delay + 16))} ${source}`;
+    const mayHold = delay <= LONGEST_TIMER_MS && !(repeats && ledger.loading);
+    const start = (): Job => ledger.start('timer', `${round(delay)} ms`, signature, delay, mayHold);
+    args[0] = function (this: unknown, ...given: Arguments): unknown {
+      const job = jobs[id];
+      if (job) finish(job);
+      if (repeats) jobs[id] = start();
+      else delete jobs[id];
+      return apply(callback, this, given);
+    };
+    const id = apply(native, self, args) as number;
+    jobs[id] = start();
+    return id;
+  };
+  wrap(window, 'setTimeout', schedule(false));
+  wrap(window, 'setInterval', schedule(true));
+  wrap(window, 'clearTimeout', cancelling(jobs));
+  wrap(window, 'clearInterval', cancelling(jobs));
+}
+
+function cancelling(jobs: Record<number, Job>) {
+  return (native: Native, self: unknown, args: Arguments): unknown => {
+    if (typeof args[0] === 'number') {
+      jobs[args[0]]?.end();
+      delete jobs[args[0]];
+    }
+    return apply(native, self, args);
+  };
+}
+
+export function watchCallbacks(ledger: Ledger, request: string, cancel: string): void {
+  const jobs: Record<number, Job> = Object.create(null);
+  wrap(window, request, (native, self, args) => {
+    const callback = args[0];
+    if (typeof callback !== 'function') return apply(native, self, args);
+    const job = ledger.start('script', request, request, 0, true);
+    args[0] = function (this: unknown, ...given: Arguments): unknown {
+      finish(job);
+      delete jobs[id];
+      return apply(callback, this, given);
+    };
+    const id = apply(native, self, args) as number;
+    jobs[id] = job;
+    // A frame that is out of sight gets no animation frames.
+    nativeTimeout(job.end, 250);
+    return id;
+  });
+  wrap(window, cancel, cancelling(jobs));
+}

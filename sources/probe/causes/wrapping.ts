@@ -1,0 +1,68 @@
+// Wraps the page's functions. Any built-in may be replaced later, so those that are needed are taken at the start.
+import type { Job } from './ledger.js';
+
+export const LONGEST_TIMER_MS = 1000;
+
+export const { apply, construct } = Reflect;
+export const { get: weakGet, set: weakSet } = WeakMap.prototype;
+export const nativeTimeout = setTimeout.bind(window);
+const { addEventListener } = EventTarget.prototype;
+const { then } = Promise.prototype;
+
+// biome-ignore lint/suspicious/noExplicitAny: the arguments are the page's, and are passed on as they are
+export type Arguments = any[];
+export type Native = (...args: Arguments) => unknown;
+
+let unwrap = (): void => {};
+
+/** Puts back each native that is still as we left it. */
+export function unwrapAll(): void {
+  unwrap();
+}
+
+export function replace<Owner, Name extends keyof Owner>(owner: Owner, name: Name, proxy: Owner[Name]): void {
+  const [native, unwrapOthers] = [owner[name], unwrap];
+  owner[name] = proxy;
+  unwrap = () => {
+    if (owner[name] === proxy) owner[name] = native;
+    unwrapOthers();
+  };
+}
+
+export function wrap(
+  owner: object,
+  name: string,
+  call: (native: Native, self: unknown, args: Arguments) => unknown,
+): void {
+  const methods = owner as Record<string, Native>;
+  const native = methods[name];
+  if (native) replace(methods, name, new Proxy(native, { apply: call }));
+}
+
+export function on(
+  target: unknown,
+  type: string,
+  listener: (event: Event) => void,
+  options: AddEventListenerOptions = {},
+): void {
+  apply(addEventListener, target, [type, listener, options]);
+}
+
+export function finish(job: Job): void {
+  job.resume();
+  job.end();
+}
+
+/** A new promise, so that a rejection which the page ignores is still reported as unhandled. */
+export function until(promise: unknown, job: Job): unknown {
+  return apply(then, promise, [
+    (value: unknown) => {
+      finish(job);
+      return value;
+    },
+    (error: unknown) => {
+      finish(job);
+      throw error;
+    },
+  ]);
+}
