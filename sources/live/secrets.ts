@@ -54,6 +54,23 @@ export class Secrets {
     return this.#pattern ? text.replace(this.#pattern, (found) => this.#spellings.get(found) ?? SECRET_MASK) : text;
   }
 
+  /** The places of the texts that, one after another, spell a secret: a code that is drawn a digit to a box. */
+  piecesAmong(texts: readonly (string | undefined)[]): Set<number> {
+    const pieces = new Set<number>();
+    const spellings = [...this.#spellings.keys()];
+    for (const [start, first] of texts.entries()) {
+      let [end, joined] = [start + 1, first];
+      while (
+        joined &&
+        texts[end] &&
+        spellings.some((spelling) => spelling !== joined && spelling.startsWith(joined ?? ''))
+      )
+        joined += texts[end++];
+      if (joined && end > start + 1 && this.#spellings.has(joined)) for (let at = start; at < end; at++) pieces.add(at);
+    }
+    return pieces;
+  }
+
   /** Masks the strings in plain data, apart from the words that are ours. Unchanged data is returned as it is. */
   maskAll<Data>(data: Data): Data {
     if (!this.#pattern) return data;
@@ -101,6 +118,7 @@ function spellingsOf(value: string): string[] {
     new URLSearchParams({ '': wellFormed }).toString().slice(1),
     JSON.stringify(value).slice(1, -1),
     digits,
+    /^\d{6,}$/.test(digits) ? [...digits].join(' ') : '',
     ...[' ', '-', '+', '%20'].map((separator) => groups.join(separator)),
   ].filter((spelling) => spelling.length >= SHORTEST_MASKED_EVERYWHERE);
 }

@@ -90,7 +90,7 @@ export class Probe implements ProbeApi {
     this.#finder.forgetMatches();
     this.#watcher.beginStep();
     this.#work.begin();
-    this.flush();
+    this.#push();
     this.#pacer.refill();
   }
 

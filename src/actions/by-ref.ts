@@ -1,6 +1,7 @@
 import { quoted } from '../../model/text.js';
 import { descendants, type TreeNode } from '../../model/tree.js';
 import type { RawNode, RawTree } from '../../sources/live/raw-tree.js';
+import { MOST_RECORD_WORDS, plainWordOf, plainWordsOf, wordsOf } from '../../sources/live/refs/records.js';
 import { ActionFailure, describe, type Found, type Stage } from './stage.js';
 
 /** The element that the agent was shown under this ref, or a failure that says what has become of it. */
@@ -10,6 +11,7 @@ export function findByRef(stage: Stage, ref: string): Found {
   if (holder?.published) {
     const found = foundAt(stage, holder.tree, holder.id, holder.published);
     checkUnchanged(stage, holder, holder.published);
+    if (holder.published.control) checkSurroundings(stage, holder, holder.published);
     return found;
   }
   const decoration = ledger.decorations.get(ref);
@@ -50,6 +52,26 @@ function checkUnchanged(stage: Stage, holder: RawNode, node: TreeNode): void {
     throw new ActionFailure(
       `${describe(node)} was under ${quoted(before.name ?? '', 60)} when you saw it, and is now under ${quoted(now.name ?? '', 60)}`,
     );
+  }
+}
+
+/** A button in a row or card means what the words beside it say, so most of them must be as the agent saw them. */
+function checkSurroundings(stage: Stage, holder: RawNode, node: TreeNode): void {
+  const { ledger, noise } = stage.source.checkpoints;
+  for (let parent = holder.parent; parent?.published && parent.parent; parent = parent.parent) {
+    const shown = ledger.asShown(parent.published);
+    if (shown === parent.published && wordsOf(shown).length > wordsOf(node).length) return;
+    if (wordsOf(shown).length > MOST_RECORD_WORDS) return;
+    const seen = [...descendants(shown)].flatMap((old) => {
+      const now = ledger.holderOf(old.ref);
+      const isBeside = old.ref !== node.ref && !(now && noise.isNoise(now));
+      return (isBeside && plainWordOf(now?.published ? ledger.asShown(now.published) : old)) || [];
+    });
+    if (seen.length === 0) continue;
+    const words = plainWordsOf(parent.published);
+    if (seen.filter((word) => words.includes(word)).length * 2 >= seen.length) return;
+    const [before, after] = [seen, words].map((all) => quoted(all.join(' '), 60));
+    throw new ActionFailure(`${describe(node)} was beside ${before} when you saw it, and is now beside ${after}`);
   }
 }
 

@@ -60,10 +60,12 @@ function currentTree(stage: Stage): TreeNode {
 async function candidatesFor(stage: Stage, target: string, suits: Suits): Promise<Found[]> {
   const [, engine, body = target] = ENGINE.exec(target) ?? [];
   const tree = currentTree(stage);
+  // The tree is masked, and a password may be an ordinary word.
+  const name = stage.source.secrets.mask(body);
   if (engine === undefined)
-    return inTree(stage, tree, (roots) => matchName(roots, body, suits)).map((found) => ({ ...found, words: body }));
+    return inTree(stage, tree, (roots) => matchName(roots, name, suits)).map((found) => ({ ...found, words: body }));
   if (engine === 'label' || engine === 'placeholder')
-    return inTree(stage, tree, (roots) => matchName(fieldsIn(roots, engine), body, suits));
+    return inTree(stage, tree, (roots) => matchName(fieldsIn(roots, engine), name, suits));
   const matches = (await matchSelector(stage, engine, body)).filter(({ shown }) => shown);
   currentTree(stage);
   // Every frame has a body, and the page's own is meant.

@@ -1,3 +1,4 @@
+import { SECRET_MASK } from '../../../model/action.js';
 import type { NodeFields, TreeNode } from '../../../model/tree.js';
 import type { RawNode, RawTree } from '../raw-tree.js';
 import type { Secrets } from '../secrets.js';
@@ -32,6 +33,8 @@ export class RefLedger {
   readonly #retired = new Map<string, Retirement>();
   /** For each ref whose node has changed since the agent was last shown the page, the node as it was shown. */
   #asShown = new Map<string, TreeNode>();
+  /** The nodes that each show a part of a secret. */
+  readonly #pieces = new WeakSet<RawNode>();
   readonly #maskedAt = new WeakMap<RawNode, number>();
   readonly #counters = { e: 0, t: 0 };
   /** The nodes being made in this publication. Their refs and children are still open to change. */
@@ -89,6 +92,7 @@ export class RefLedger {
     if (raw.published && !raw.dirty && !everything) return raw.published;
     const node: TreeNode = { ref: '', ...this.#masked(raw) };
     if (raw.fields.role === 'iframe' && !raw.embedded) node.unreadable = true;
+    if (this.secrets.any) this.#findPieces(raw.content);
     if (raw.content.length > 0) node.children = raw.content.map((child) => this.#draft(child, everything));
     raw.dirty = false;
     if (raw.embedded) raw.embedded.dirty = false;
@@ -96,12 +100,20 @@ export class RefLedger {
     return node;
   }
 
+  #findPieces(siblings: readonly RawNode[]): void {
+    const pieces = this.secrets.piecesAmong(siblings.map(({ fields }) => fields.name));
+    for (const [place, raw] of siblings.entries()) {
+      if (pieces.has(place) === this.#pieces.has(raw)) continue;
+      if (!this.#pieces.delete(raw)) this.#pieces.add(raw);
+      raw.dirty = true;
+    }
+  }
+
   #masked(raw: RawNode): NodeFields {
     const { fields } = raw;
     const hidesValue = raw.secret && fields.value !== undefined;
-    const masked = this.secrets.maskAll(
-      hidesValue ? { ...fields, value: this.secrets.add(fields.value ?? '') } : fields,
-    );
+    const own = this.#pieces.has(raw) ? { ...fields, name: SECRET_MASK } : fields;
+    const masked = this.secrets.maskAll(hidesValue ? { ...own, value: this.secrets.add(own.value ?? '') } : own);
     const showsValue = masked.value !== fields.value && fields.input_type !== 'password';
     if (showsValue || masked.name !== fields.name || masked.placeholder !== fields.placeholder) this.exposing.add(raw);
     else this.exposing.delete(raw);

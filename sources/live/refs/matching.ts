@@ -1,6 +1,6 @@
 // Pairs new elements with the removed ones that they replace, as when a framework renders a part again.
 import type { TreeNode } from '../../../model/tree.js';
-import { hasControl, Siblings, wordsOf } from './records.js';
+import { hasControl, hasField, plainWordsOf, Siblings, wordsOf } from './records.js';
 import { shuffledAmong } from './shuffles.js';
 
 export interface Generation {
@@ -101,7 +101,11 @@ function isSameSubject(old: TreeNode, now: TreeNode): boolean {
   if (before[0] === after[0] || !old.children || !hasControl(old)) return true;
   if (old.children[0]?.role === 'heading') return false;
   const holdsRecords = old.role === 'list' || old.role === 'table' || old.role === 'grid';
-  return holdsRecords || before.filter((word) => after.includes(word)).length * 2 >= before.length;
+  if (holdsRecords) return true;
+  // Cards for two products have the same buttons.
+  const texts = plainWordsOf(old);
+  if (texts.length > 0 && !hasField(old) && !texts.some((word) => after.includes(word))) return false;
+  return before.filter((word) => after.includes(word)).length * 2 >= before.length;
 }
 
 /** A group that is no record, and that no other group has replaced. */

@@ -1,9 +1,10 @@
 // Telling one row or card from another by what it says, in any language.
-import type { TreeNode } from '../../../model/tree.js';
+import { descendants, type TreeNode } from '../../../model/tree.js';
 
+export const FIELD_ROLES = new Set(['textbox', 'searchbox', 'combobox', 'spinbutton']);
 const RECORD_ROLES = new Set(['row', 'listitem', 'article', 'treeitem']);
 /** A container that says more than this is a part of the page, and no record. */
-const MOST_RECORD_WORDS = 60;
+export const MOST_RECORD_WORDS = 60;
 
 const wordCache = new WeakMap<TreeNode, string[]>();
 
@@ -24,6 +25,19 @@ export function wordsOf(node: TreeNode): string[] {
 
 export function hasControl(node: TreeNode): boolean {
   return node.control === true || (node.children?.some(hasControl) ?? false);
+}
+
+export function hasField(node: TreeNode): boolean {
+  return FIELD_ROLES.has(node.role) || (node.children?.some(hasField) ?? false);
+}
+
+/** What a node says apart from its buttons' names. */
+export function plainWordsOf(node: TreeNode): string[] {
+  return [...descendants(node)].flatMap((inner) => plainWordOf(inner) ?? []);
+}
+
+export function plainWordOf({ role, name, value }: TreeNode): string | undefined {
+  return FIELD_ROLES.has(role) ? value : role === 'button' ? undefined : name;
 }
 
 export function maskDigits(text: string): string {

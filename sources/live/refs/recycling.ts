@@ -1,8 +1,7 @@
 import type { TreeNode } from '../../../model/tree.js';
-import { countBy, maskDigits, type Siblings } from './records.js';
+import { countBy, FIELD_ROLES, maskDigits, type Siblings } from './records.js';
 import { type Survivor, shuffledAmong } from './shuffles.js';
 
-const FIELD_ROLES = new Set(['textbox', 'searchbox', 'combobox', 'spinbutton']);
 const GENERIC_ROLES = new Set(['group', 'clickable']);
 const SHORTEST_SERIES = 3;
 

@@ -100,6 +100,9 @@ export class Watcher {
 
   beginStep(): void {
     this.#pointerOnly = true;
+    this.update();
+    // A row may be known by what is in its fields, and script changes that with no event.
+    for (const shade of this.mirror.formFields) this.mirror.audit(shade, 'unknown');
   }
 
   /** The probe itself is about to change the page on the agent's behalf. */

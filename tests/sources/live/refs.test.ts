@@ -56,6 +56,36 @@ it.each(['textContent', 'outerHTML'])('retires the refs of slots that swap their
   expect(await live.fails({ type: 'click', target: refBefore(keyframe, '"Cancel"') })).not.toContain('Cancelled');
 });
 
+it('retires the refs of rows that are known by their fields, when script moves the values', async () => {
+  const row = (name: string) => `<li><input aria-label="Guest" value="${name}"><button>Remove</button>`;
+  const keyframe = await live.visit(`<ul>${['Ada', 'Bo', 'Cy'].map(row).join('')}</ul>`);
+  await live.page.evaluate(
+    `{ const [a, b, c] = document.querySelectorAll('input'); a.value = 'Bo'; b.value = 'Cy'; c.parentNode.remove(); }`,
+  );
+  expect(await live.fails({ type: 'click', target: refBefore(keyframe, '"Remove"') })).toContain('stale');
+});
+
+it("does not hand a ref on to the next slide's button", async () => {
+  const slide = (name: string) => `<div style="flex:0 0 300px">${name} <button>Buy</button></div>`;
+  const keyframe = await live.visit(
+    `<div style="width:300px;overflow:hidden"><div id="track" style="display:flex">${slide('Shoe')}${slide('Hat')}</div></div><p>Shop</p>`,
+  );
+  await change(`$('track').style.translate = '-300px'`);
+  expect(await live.fails({ type: 'click', target: refBefore(keyframe, '"Buy"') })).toContain('no longer on the page');
+});
+
+it('refuses a ref once, when most of the words beside it changed unseen', async () => {
+  const keyframe = await live.visit(
+    '<table><tr id="row"><td>Ada<td>#1001<td>$20<td><button>Refund</button><tr><td>Bo<td>#1002<td>$35<td></table>',
+  );
+  const ref = refBefore(keyframe, '"Refund"');
+  await live.page.evaluate(`$('row').cells[2].textContent = '$21'`);
+  await live.click(ref);
+  await live.page.evaluate(`$('row').cells[1].textContent = '#2077'; $('row').cells[2].textContent = '$900'`);
+  expect(await live.fails({ type: 'click', target: ref })).toContain('now beside "Ada #2077 $900"');
+  await live.click(ref);
+});
+
 it('does not guess between equal records', async () => {
   await live.visit(list('anew', ['Ada', 'Ada']));
   const ref = buttonOf('Ada');

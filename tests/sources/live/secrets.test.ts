@@ -88,3 +88,23 @@ it('forgets the start of a password once it has been typed in full', () => {
   secrets.settlePartials();
   expect(secrets.mask('Password is Password!7')).toBe('Password is [secret]');
 });
+
+it('masks a code that is typed into a row of boxes, or drawn a digit to a box', async () => {
+  const box = (more = '') => `<input maxlength="1" ${more} oninput="this.nextElementSibling?.focus()">`;
+  await live.visit(`<form>${box('aria-label="First" autocomplete="one-time-code"')}${box().repeat(5)}</form>
+    <div id="slots"></div><input aria-label="Code" autocomplete="one-time-code"
+    oninput="$('slots').innerHTML = [...value].map((digit) => '<div>' + digit + '</div>').join('')">`);
+  const texts = [
+    await live.ok({ type: 'type', target: 'First', text: '482913' }),
+    await live.ok({ type: 'type', target: 'Code', text: '750621' }),
+    await live.look({ delta: false }),
+  ];
+  expect(texts.join('\n')).not.toMatch(/"\d[ "]/);
+  expect(texts[2]!.match(/\[secret/g)).toHaveLength(13);
+});
+
+it('still finds a control by a name that holds the password', async () => {
+  await live.visit('<input type="password" aria-label="Key"><a href="#reset">Forgot passphrase</a>');
+  await live.ok({ type: 'type', target: 'Key', text: 'passphrase' });
+  expect(await live.click('Forgot passphrase')).toContain('#reset');
+});
