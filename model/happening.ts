@@ -32,8 +32,12 @@ export const Work = z.object({
 });
 export type Work = z.infer<typeof Work>;
 
-/** Text that appeared after one look and was gone by the next. */
-export const Transient = z.object({ text: z.string(), shown_ms: z.number() });
+/** Text that appeared after one look and was gone by the next; or, with a `state`, a control that had it only so long. */
+export const Transient = z.object({
+  text: z.string(),
+  state: z.enum(['checked', 'unchecked', 'pressed', 'not pressed']).optional(),
+  shown_ms: z.number(),
+});
 export type Transient = z.infer<typeof Transient>;
 
 /**

@@ -1,5 +1,5 @@
 import type { Change } from '../../model/diff.js';
-import type { BrowserEvent } from '../../model/happening.js';
+import type { BrowserEvent, Transient } from '../../model/happening.js';
 import type { NativeDialog } from '../../model/state.js';
 import { quoted } from '../../model/text.js';
 import type { Transition } from '../../model/transition.js';
@@ -17,12 +17,14 @@ export function happenings({ between, after }: Transition): Change[] {
     ...between.events
       .filter((event) => !isToldLater(event))
       .map((event) => ({ type: event.type, detail: eventWords(event, after.state.url) })),
-    ...between.gone.map(({ text, shown_ms }) => ({
-      type: 'text_flashed',
-      detail: `${quoted(text, LONGEST_TRANSIENT)} (shown ${Math.max(0.1, shown_ms / 1000).toFixed(1)} s, gone)`,
-      after: text,
-    })),
+    ...between.gone.map(transientChange),
   ];
+}
+
+function transientChange({ text, state, shown_ms }: Transient): Change {
+  const [words, time] = [quoted(text, LONGEST_TRANSIENT), `${Math.max(0.1, shown_ms / 1000).toFixed(1)} s`];
+  if (state === undefined) return { type: 'text_flashed', detail: `${words} (shown ${time}, gone)`, after: text };
+  return { type: 'state_reverted', detail: `${words} was ${state} for ${time}, then changed back` };
 }
 
 function isSameDialog(a: NativeDialog, b: NativeDialog): boolean {

@@ -9,6 +9,7 @@ import { type FrameProbe, NO_BASELINE } from './frame-probe.js';
 import { openClosedRoots } from './hidden-parts.js';
 import { changedPlaces, MotionWatch } from './memory/motion.js';
 import { NoiseWatch } from './memory/noise.js';
+import { RevertWatch } from './memory/reverts.js';
 import { TransientWatch } from './memory/transients.js';
 import type { RawTree } from './raw-tree.js';
 import { RefLedger } from './refs/ledger.js';
@@ -31,6 +32,7 @@ export class Checkpoints {
   readonly ledger: RefLedger;
   readonly noise = new NoiseWatch();
   readonly transients = new TransientWatch();
+  readonly reverts = new RevertWatch();
   readonly motion = new MotionWatch();
   #baseline: { probe: FrameProbe; snapshot: Snapshot; unpainted: ImageHandle | undefined } | undefined;
   #latest: Snapshot | undefined;
@@ -91,7 +93,10 @@ export class Checkpoints {
       ...this.noise.marks(Date.now(), role.told),
       ...this.motion.marks(screen, changed, this.ledger.actedOn, role.told),
     ];
-    const gone = this.secrets.maskAll(this.transients.gone((node) => this.noise.isNoise(node), role.baseline));
+    const gone = [
+      ...this.transients.gone((node) => this.noise.isNoise(node), role.baseline),
+      ...this.reverts.reverted(role.baseline),
+    ].map((transient) => ({ ...transient, text: this.secrets.mask(transient.text) }));
     const state = this.#stateOf(tab, main, reading.readings.get(main) as Reading, tree, screen);
     const image =
       unpainted && screen.secretBoxes.length > 0

@@ -261,6 +261,7 @@ export class LiveSource {
     const moment = { time: Date.now(), step: this.#actions, idle: !this.#acting };
     for (const change of changes) this.checkpoints.noise.note(change, moment);
     this.checkpoints.transients.note(changes, moment.time);
+    this.checkpoints.reverts.note(changes, moment.time);
     this.options.onlooker?.onChanges(changes);
     const nodes = patch.nodes.map(({ id, fields, children, secret }) => ({
       id,

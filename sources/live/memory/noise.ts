@@ -1,7 +1,9 @@
 import type { NoiseMark } from '../../../model/happening.js';
+import type { NodeFields } from '../../../model/tree.js';
 import type { Cause } from '../../probe/protocol.js';
 import type { RawChange, RawNode } from '../raw-tree.js';
 import { maskDigits } from '../refs/records.js';
+import { FigureWatch } from './figures.js';
 import { wordedNodes } from './words.js';
 
 const BEATS_KEPT = 6;
@@ -17,6 +19,7 @@ class Rhythm {
   beats: { time: number; step: number }[] = [];
   /** What it has said, with numbers masked: a clock has one shape, a carousel a few, and real news always a new one. */
   readonly shapes = new Set<string>();
+  readonly figures = new FigureWatch();
   /** What has changed by itself since the last look, and what has changed otherwise. */
   noisy = new Set<RawNode>();
   disturbed = false;
@@ -73,6 +76,9 @@ export class NoiseWatch {
     if (change.kind === 'fields') {
       rhythm.shapes.add(maskDigits(JSON.stringify(change.old)));
       rhythm.removes = true;
+      const elapsed = moment.time - (rhythm.beats.at(-1)?.time ?? 0);
+      const isUsual = rhythm.figures.follows(textOf(change.old), textOf(change.node.fields), elapsed);
+      if (!isUsual && rhythm.announced) rhythm.disturbed = true;
       if (!beat(rhythm, change.node, maskDigits(JSON.stringify(change.node.fields)), moment)) rhythm.disturbed = true;
     } else {
       for (const node of change.removed) {
@@ -144,6 +150,10 @@ function statusOf(rhythm: Rhythm, stopped: boolean): NoiseMark['status'] | undef
   // A change of kind, or one that an action made, is reported as any other.
   if (!rhythm.established || (rhythm.disturbed && (rhythm.announced || !rhythm.repeats))) return undefined;
   return rhythm.announced ? 'ongoing' : 'started';
+}
+
+function textOf({ name = '', value = '' }: NodeFields): string {
+  return `${name} ${value}`;
 }
 
 function shapeOf(node: RawNode): string {

@@ -75,6 +75,9 @@ export class Aimer {
       outcome = attempt();
     }
     if (outcome === null) return { status: 'hidden' };
+    // The pointer passes through what is inert, to whatever holds it.
+    if (outcome instanceof Element && isWithin(element, outcome) && closest(element, (at) => at.hasAttribute('inert')))
+      return { status: 'disabled' };
     if (outcome instanceof Element) return { status: 'covered', by: this.#obstacle(outcome, element) };
     return { status: 'ready', point: outcome, box: toBox(element.getBoundingClientRect()), scrolled };
   }

@@ -54,6 +54,7 @@ function addAriaStates(element: Element, fields: NodeFields): void {
     const value = element.getAttribute(`aria-${state}`);
     if (value) fields[state] = value === 'mixed' ? value : value === 'true';
   }
+  if (element.hasAttribute('inert')) fields.disabled = true;
   if (element.ariaExpanded) fields.expanded = element.ariaExpanded === 'true';
   if (element.ariaSort && element.ariaSort !== 'none') fields.sort = element.ariaSort;
   const value = element.ariaValueText ?? element.ariaValueNow;

@@ -1,5 +1,6 @@
 import type { NodeFields } from '../../../model/tree.js';
 import { focusedElement, renderedChildren } from '../flat-tree.js';
+import { facesAway, isCutByPath, isCutByRect, isScaledAway } from './concealment.js';
 import { fieldsOf, isFormField } from './fields.js';
 import { type Backdrop, backdropOf, isLegible } from './legibility.js';
 import { mayHavePseudo, pseudoStyle } from './pseudo.js';
@@ -76,7 +77,6 @@ export const ROOT_HERITAGE: Heritage = {
 
 const FAINTEST_OPACITY = 0.05;
 const ICON_SIZE = 48;
-const CLIPPED_AWAY = /^(inset\((50|[6-9]\d|100)%\)|circle\(0(px|%)?[ )]|polygon\((0px 0px,? ?)+\))/;
 /** Styled versions of these are often the real thing made transparent, lying over a drawing of it. */
 const USABLE_WHEN_TRANSPARENT = /^(checkbox|radio|file|range|select-one|date|color)$/;
 
@@ -89,7 +89,7 @@ export function readElement(element: Element, parent: Heritage, hasBox: boolean)
 
   const box = boxOf(element);
   const placement = placementOf(element, style, display, parent);
-  const concealed = !boxless && isConcealed(element, style, box, placement.position);
+  const concealed = !boxless && isConcealed(element, style, box, placement, parent);
   const veiled = parent.veiled || concealed || (!boxless && isTransparent(style));
   const usableAnyway = veiled && !parent.veiled && !concealed && isUsableWhenTransparent(element, box);
   const role = roleOf(element);
@@ -181,18 +181,13 @@ function isConcealed(
   element: Element,
   style: CSSStyleDeclaration,
   box: DOMRect,
-  position: ElementReading['position'],
+  { position }: Placement,
+  parent: Heritage,
 ): boolean {
-  if ((box.width === 0 || box.height === 0) && element instanceof HTMLElement) {
-    const scaledAway = element.offsetWidth > 1 && element.offsetHeight > 1;
-    if (scaledAway) return true;
-  }
-  if (CLIPPED_AWAY.test(style.clipPath)) return true;
-  if (position !== 'absolute' && position !== 'fixed') return false;
-  const edges = /^rect\((.+)\)$/.exec(style.clip)?.[1]?.split(',').map(Number.parseFloat);
-  if (!edges) return false;
-  const [top = 0, right = 0, bottom = 0, left = 0] = edges;
-  return right - left <= 1 || bottom - top <= 1;
+  if (isScaledAway(element, box) || isCutByPath(style, box)) return true;
+  if ((position === 'absolute' || position === 'fixed') && isCutByRect(style)) return true;
+  // The two faces of a card lie on each other, by position or in a grid.
+  return (position !== 'flow' || parent.arranges) && facesAway(element, style);
 }
 
 function isTransparent(style: CSSStyleDeclaration): boolean {

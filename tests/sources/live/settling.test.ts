@@ -13,6 +13,9 @@ describe('a step ends with the work that it started', () => {
     'a sequence of sleeps': `(async () => { const sleep = () => new Promise((go) => setTimeout(go, 800)); await sleep(); await sleep(); await sleep(); say('Arrived'); })()`,
     'a finite animation': `$('out').animate({ opacity: [1, 0.5] }, 400).finished.then(() => say('Arrived'))`,
     'an image that loads': `Object.assign(new Image(), { onerror: () => say('Arrived'), src: '/slow?ms=300' })`,
+    'a key that is derived': `crypto.subtle.importKey('raw', new Uint8Array(8), 'PBKDF2', false, ['deriveBits']).then((key) => crypto.subtle.deriveBits({ name: 'PBKDF2', hash: 'SHA-256', salt: new Uint8Array(8), iterations: 1e6 }, key, 256)).then(() => say('Arrived'))`,
+    'a scheduled task': `scheduler.postTask(() => say('Arrived'), { delay: 400 })`,
+    'a database': `{ const open = indexedDB.open('drafts'); open.onupgradeneeded = () => open.result.createObjectStore('all'); open.onsuccess = () => { const saving = open.result.transaction('all', 'readwrite'); saving.objectStore('all').put(new Uint8Array(2e7), 1); saving.oncomplete = () => say('Arrived'); }; }`,
     'a worker': `{ const worker = new Worker(URL.createObjectURL(new Blob(['onmessage = () => setTimeout(() => postMessage(1), 100)']))); worker.onmessage = () => say('Arrived'); worker.postMessage(0); }`,
   };
   for (const [name, work] of Object.entries(cases)) {
@@ -47,6 +50,14 @@ describe('a step ends with the work that it started', () => {
       document.body.append(toast); setTimeout(() => toast.remove(), 900); }`),
     );
     expect(await live.click('Go')).toMatch(/"Copied to clipboard".*gone/);
+  });
+
+  it('reports a switch that the page put back', async () => {
+    await live.visit(
+      `<label><input type="checkbox" onchange="fetch('/slow?ms=400').then(() => { this.checked = false; })">Alerts</label>`,
+    );
+    expect(await live.click('Alerts')).toMatch(/"Alerts" was checked for .* then changed back/);
+    expect(await live.look()).toBe('no change');
   });
 
   it('reports what came and went between two steps', async () => {
@@ -109,6 +120,16 @@ describe('noise', () => {
     expect(await live.look()).toContain('Rejected');
     await inBackground('clearInterval(timer)');
     expect(await waitUntil('stopped')).toContain(await live.page.textContent('#count'));
+  });
+
+  it('reports a figure that a tick brings along', async () => {
+    await live.visit(page(`let n = 0, errors = 0; $('go').onclick = () => { errors = 37; }`, '<p id="status"></p>'));
+    await inBackground(`setInterval(() => { $('status').textContent = errors + ' errors in ' + ++n + ' s'; }, 150)`);
+    await waitUntil('started');
+    const clicked = await live.click('Go');
+    await live.page.waitForSelector('text=37 errors');
+    expect(clicked + (await live.look())).toContain('37 errors');
+    expect(await live.ok({ type: 'wait', amount: 400 })).not.toContain('errors');
   });
 
   it('leaves out a carousel, and not a feed', async () => {

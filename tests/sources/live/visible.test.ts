@@ -192,6 +192,26 @@ describe('nothing that a person cannot', () => {
       expect(keyframe).toContain(words);
   });
 
+  it('leaves out the back of a card, and a menu that is cut to nothing', async () => {
+    const keyframe = await live.visit(`<style>#card{position:relative;height:50px;transform-style:preserve-3d}
+      #card p{position:absolute;inset:0;backface-visibility:hidden}.turned{transform:rotateY(180deg)}</style>
+      <div id="card"><p>Capital of Peru?</p><p class="turned">Lima</p></div>
+      <p id="menu" style="clip-path:inset(0 0 100% 0)">Sign out</p>
+      <button onclick="$('card').className = 'turned'; $('menu').style.clipPath = 'inset(0)'">Show</button>`);
+    expect(keyframe).toContain('Peru');
+    expect(keyframe).not.toMatch(/Lima|Sign out/);
+    await live.click('Show');
+    expect(await live.look({ delta: false })).toMatch(/^(?![\s\S]*Peru)[\s\S]*Lima[\s\S]*Sign out/);
+  });
+
+  it('calls an inert form disabled', async () => {
+    await live.visit(
+      `<button onclick="$('form').inert = true">Lock</button><form id="form"><input><button>Pay</button></form>`,
+    );
+    expect(await live.click('Lock')).toMatch(/form .*disabled/);
+    expect(await live.fails({ type: 'click', target: 'Pay' })).toContain('"Pay" is disabled');
+  });
+
   it('says that a plain overlay blocks the page, and what covers a control', async () => {
     await live.visit(`<button onclick="$('box').hidden = false">Delete</button><a href="#a">Behind</a><div id="box" hidden>
       <div style="position:fixed;inset:0;background:#0006"></div><div style="position:fixed;left:40%;top:40%;width:20%;height:20%;background:#fff">Are you sure? <button onclick="$('box').hidden = true">No</button></div></div>`);
