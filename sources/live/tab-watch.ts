@@ -6,9 +6,10 @@ import { type CdpSession, type CdpTab, eventsOf } from '../cdp/port.js';
 import type { ProbeMessage } from '../probe/protocol.js';
 import { BrowserWork } from './browser-work.js';
 import { ignoreFailure, within } from './deadline.js';
-import { FrameProbe } from './frame-probe.js';
+import type { FrameProbe } from './frame-probe.js';
 import { pageErrors } from './page-errors.js';
 import type { PageScripts } from './page-scripts.js';
+import { ProbeRoster } from './probe-roster.js';
 import type { RawTree } from './raw-tree.js';
 import { Underway } from './underway.js';
 
@@ -25,7 +26,8 @@ export interface TabListener {
 
 /** Keeps a probe in every frame of one tab, and passes on what they and the browser say. */
 export class TabWatch {
-  readonly probes = new Map<string, FrameProbe>();
+  readonly #roster = new ProbeRoster((probe) => this.#onProbeGone(probe));
+  readonly probes: ReadonlyMap<string, FrameProbe> = this.#roster.probes;
   readonly browserWork: BrowserWork;
   dialog: NativeDialog | undefined;
   crashed = false;
@@ -144,7 +146,7 @@ export class TabWatch {
         tap(() => {
           this.crashed = true;
           this.browserWork.clear();
-          this.#dropProbes(() => true);
+          this.#roster.remove(() => true);
           report({ type: 'notice', message: 'the tab has crashed: reload it, or go to another page' });
         }),
       ),
@@ -153,10 +155,10 @@ export class TabWatch {
 
   #followTarget(session: CdpSession): Subscription {
     const on = <Name extends Parameters<typeof eventsOf>[1]>(name: Name) => eventsOf(session, name);
-    const dropAll = (): void => this.#dropProbes((probe) => probe.session === session);
+    const dropAll = (): void => this.#roster.remove((probe) => probe.session === session);
     const forgetTarget = (): void => {
       dropAll();
-      for (const [frameId, frame] of this.#frames) if (frame.session === session) this.#frames.delete(frameId);
+      for (const frameId of this.#frames.keys()) this.#forgetFrame(frameId, session);
     };
     return merge(
       on('Page.frameAttached').pipe(
@@ -164,12 +166,16 @@ export class TabWatch {
       ),
       on('Page.frameNavigated').pipe(tap(({ frame }) => this.#noteFrame(session, frame))),
       on('Page.frameDetached').pipe(
-        tap(({ frameId }) => this.#frames.get(frameId)?.session === session && this.#frames.delete(frameId)),
+        tap(({ frameId, reason }) => {
+          this.#roster.remove((context) => context.session === session && context.frameId === frameId);
+          // One that has moved to another process keeps its place under its parent.
+          if (reason === 'remove') this.#forgetFrame(frameId, session);
+        }),
       ),
       on('Runtime.executionContextCreated').pipe(tap(({ context }) => this.#noteContext(session, context))),
       on('Runtime.executionContextDestroyed').pipe(
         tap(({ executionContextId }) =>
-          this.#dropProbes((probe) => probe.session === session && probe.contextId === executionContextId),
+          this.#roster.remove((probe) => probe.session === session && probe.contextId === executionContextId),
         ),
       ),
       on('Runtime.executionContextsCleared').pipe(tap(dropAll)),
@@ -186,21 +192,21 @@ export class TabWatch {
     ).subscribe({ complete: forgetTarget });
   }
 
+  #forgetFrame(frameId: string, session: CdpSession): void {
+    if (this.#frames.get(frameId)?.session === session) this.#frames.delete(frameId);
+  }
+
   #noteContext(session: CdpSession, { id, name, auxData }: Protocol.Runtime.ExecutionContextDescription): void {
     if (name !== this.scripts.world) return;
     const frameId: string = auxData.frameId;
-    this.#dropProbes((probe) => probe.frameId === frameId);
-    this.probes.set(frameId, new FrameProbe(session, frameId, id));
+    this.#roster.add({ session, frameId, contextId: id });
     if (frameId === this.#mainFrameId) [this.crashed, this.stuck] = [false, false];
   }
 
-  #dropProbes(test: (probe: FrameProbe) => boolean): void {
-    for (const probe of [...this.probes.values()].filter(test)) {
-      this.probes.delete(probe.frameId);
-      probe.tree.clear();
-      this.listener.onDocumentGone(probe.tree);
-      if (probe.work.length > 0) this.listener.onWorkChanged(this);
-    }
+  #onProbeGone(probe: FrameProbe): void {
+    probe.tree.clear();
+    this.listener.onDocumentGone(probe.tree);
+    if (probe.work.length > 0) this.listener.onWorkChanged(this);
   }
 
   async #inject(session: CdpSession, frameId: string): Promise<void> {
@@ -221,7 +227,7 @@ export class TabWatch {
 
   #close(): void {
     this.closed = true;
-    this.#dropProbes(() => true);
+    this.#roster.remove(() => true);
     void this.detach();
     this.listener.onClosed(this);
   }

@@ -111,6 +111,11 @@ export class Probe implements ProbeApi {
     await new Promise(requestAnimationFrame);
   }
 
+  resend(): void {
+    this.#patcher.forget();
+    this.#pushSoon();
+  }
+
   flush(): void {
     const started = performance.now();
     this.#watcher.update();
@@ -332,9 +337,7 @@ export class Probe implements ProbeApi {
 
   /** A page that comes back from the back/forward cache has kept its probe, but is a new document to Node. */
   readonly #onPageShow = ({ persisted }: PageTransitionEvent): void => {
-    if (!persisted) return;
-    this.#patcher.forget();
-    this.#pushSoon();
+    if (persisted) this.resend();
   };
 
   readonly #onPick = (event: Event): void => {

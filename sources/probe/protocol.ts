@@ -114,6 +114,8 @@ export interface ProbeApi {
   nextFrame(): Promise<void>;
   /** The same, a frame later. A screenshot waits for the page's thread until then, so a reading would hold it up. */
   frameDrawn(): Promise<void>;
+  /** Has the next patch be the whole tree. */
+  resend(): void;
   /** Sends any patch that is due. */
   flush(): void;
   /** Looks for changes that fire no event, sends the patch, and describes the screen. */
