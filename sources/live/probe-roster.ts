@@ -1,4 +1,3 @@
-import type { CdpSession } from '../cdp/port.js';
 import { ignoreFailure } from './deadline.js';
 import { FrameProbe } from './frame-probe.js';
 

@@ -2,6 +2,7 @@ import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
 import { BrowserDeltaError } from '../../model/errors.js';
+import { chromium } from './playwright.js';
 
 const PROGRAM_NAMES = ['chromium', 'chromium-browser', 'google-chrome-stable', 'google-chrome', 'chrome'];
 
@@ -14,8 +15,8 @@ export async function findChromium(): Promise<string> {
   }
   const installed = [...placesOnPath(), ...usualPlaces()].find(isProgram);
   if (installed) return installed;
-  const { chromium } = await import('playwright');
-  if (isProgram(chromium.executablePath())) return chromium.executablePath();
+  const downloaded = chromium().executablePath();
+  if (isProgram(downloaded)) return downloaded;
   throw new BrowserDeltaError(
     'no Chromium found: install Chrome or Chromium, run `npx playwright install chromium`, or set BD_CHROME_PATH',
   );

@@ -5,6 +5,7 @@ import type { LaunchOptions } from 'playwright';
 import { BrowserDeltaError, messageOf } from '../../model/errors.js';
 import type { SessionOptions } from '../session-options.js';
 import { findChromium } from './find-chromium.js';
+import { chromium } from './playwright.js';
 import { type BrowserRuntime, displayOf } from './runtime.js';
 
 /** This list replaces Playwright's own, so it starts with what that turns off for good reason. */
@@ -32,8 +33,8 @@ const UNUSED_FEATURES = [
 
 /** Starts a Chromium of our own. It is driven through a pipe, so it has no open port, and it ends when we do. */
 export async function launch(options: SessionOptions): Promise<BrowserRuntime> {
-  const [settings, { chromium }] = await Promise.all([launchOptions(options), import('playwright')]);
-  const browser = await chromium.launch(settings).catch(didNotStart(settings));
+  const settings = await launchOptions(options);
+  const browser = await chromium().launch(settings).catch(didNotStart(settings));
   try {
     const context = await browser.newContext(displayOf(options));
     return { page: await context.newPage(), mode: 'local', release: () => browser.close() };
@@ -45,11 +46,11 @@ export async function launch(options: SessionOptions): Promise<BrowserRuntime> {
 
 /** The same with a debugging port on loopback, for another program to act through. */
 export async function launchWithPort(options: SessionOptions): Promise<BrowserRuntime> {
-  const [settings, { chromium }] = await Promise.all([launchOptions(options), import('playwright')]);
+  const settings = await launchOptions(options);
   // The profile is where Chromium says which port it took.
   const profile = await fs.mkdtemp(path.join(os.tmpdir(), 'browserdelta-'));
   const args = [...(settings.args ?? []), '--remote-debugging-port=0'];
-  const starting = chromium.launchPersistentContext(profile, { ...settings, ...displayOf(options), args });
+  const starting = chromium().launchPersistentContext(profile, { ...settings, ...displayOf(options), args });
   const release = async (): Promise<void> => {
     await starting.then((context) => context.close()).catch(() => {});
     await fs.rm(profile, { recursive: true, force: true, maxRetries: 5 });
