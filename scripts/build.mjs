@@ -10,6 +10,15 @@ import { pruneDeclarations } from './prune-declarations.mjs';
 const root = path.resolve(import.meta.dirname, '..');
 const inRoot = (...parts) => path.join(root, ...parts);
 
+/** `bd-flow` needs their names for its help, and never loads them itself. */
+function leaveOutOtherCommands(bundler) {
+  bundler.onResolve({ filter: /^\.\// }, ({ path: file, importer, kind }) =>
+    kind === 'dynamic-import' && importer === inRoot('src/cli/commands/index.ts')
+      ? { path: `./commands/${file.slice(2)}`, external: true }
+      : undefined,
+  );
+}
+
 fs.rmSync(inRoot('dist'), { recursive: true, force: true });
 
 await build({
@@ -37,6 +46,7 @@ await build({
   platform: 'node',
   packages: 'external',
   external: ['./main.js', './chain.js'],
+  plugins: [{ name: 'session commands only', setup: leaveOutOtherCommands }],
   define: { 'import.meta.url': '__filename' },
 });
 

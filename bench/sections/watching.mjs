@@ -6,22 +6,22 @@ import { browserCpuSeconds, ownCpuSeconds } from '../speed/cpu-time.mjs';
 import { PAGES, serveTimedPages } from '../speed/pages.mjs';
 import { withTool } from '../tools/index.mjs';
 
-/** A load leaves garbage, which V8 collects some eight seconds later. */
 const CALM_DOWN_MS = 12_000;
-const IDLE_MS = 10_000;
-const CHURN_MS = 3000;
-const CHURN_ROUNDS = 3;
+/** V8 compacts an idle heap once, at no set time. In a short window that would be all of the cost, or none. */
+const IDLE_MS = 120_000;
+const CHURN_MS = 5000;
+const CHURN_ROUNDS = 7;
 
 export async function measure({ pages = ['small', 'stdtypes'] }) {
   const server = await serveTimedPages();
   try {
+    const fps = await sideBySide(`${server.origin}/churn`, frameRates);
+    console.error(`frames a second: ${median(fps.watched)} watched, ${median(fps.alone)} alone`);
     const idle = {};
     for (const page of pages) {
       idle[page] = await sideBySide(server.origin + PAGES[page].path, idleCpu);
       console.error(`idle on ${page}, % of a core:`, idle[page]);
     }
-    const fps = await sideBySide(`${server.origin}/churn`, frameRates);
-    console.error(`frames a second: ${median(fps.watched)} watched, ${median(fps.alone)} alone`);
     return { idle, fps };
   } finally {
     server.close();

@@ -10,7 +10,7 @@ import { ignoreFailure } from './deadline.js';
 import type { FrameProbe } from './frame-probe.js';
 import type { Onlooker } from './onlooker.js';
 import { type PageScripts, pageScripts } from './page-scripts.js';
-import { type ScreenFrame, screencast, screenshot, whileAtRest } from './screencast.js';
+import { ACKNOWLEDGE_AFTER_MS, type ScreenFrame, screencast, screenshot, whileAtRest } from './screencast.js';
 import { Secrets } from './secrets.js';
 import { eachProbe, listenerScanOf, readTab } from './tab-reading.js';
 import { TabWatch } from './tab-watch.js';
@@ -98,7 +98,7 @@ export class LiveSource {
     };
     const { onlooker } = this.options;
     const cast$ = this.#active.pipe(
-      switchMap((tab) => (tab ? screencast(tab.cdp.session, onlooker?.acknowledgeAfterMs) : EMPTY)),
+      switchMap((tab) => (tab ? screencast(tab.cdp.session, () => this.#acknowledgeAfterMs()) : EMPTY)),
     );
     const frames$ = onlooker ? cast$ : whileAtRest(this.#resting, cast$);
     this.#subscription.add(frames$.subscribe((frame) => this.#onFrame(frame)));
@@ -281,6 +281,11 @@ export class LiveSource {
   #onDownload(download: { filename: string; url: string }): void {
     this.#report({ type: 'download', ...download });
     for (const key of ['download', 'tab']) this.active?.browserWork.end(key);
+  }
+
+  #acknowledgeAfterMs(): number {
+    const pace = this.checkpoints.motion.needsFrames ? 'watchingPictures' : 'otherwise';
+    return this.options.onlooker?.acknowledgeAfterMs ?? ACKNOWLEDGE_AFTER_MS[pace];
   }
 
   #onFrame(frame: ScreenFrame): void {

@@ -4,7 +4,7 @@ import { type CdpSession, eventsOf } from '../cdp/port.js';
 import { ignoreFailure } from './deadline.js';
 
 /** Chromium sends no more frames while a few are unacknowledged, so a late answer bounds the cost of a busy page. */
-const ACKNOWLEDGE_AFTER_MS = 600;
+export const ACKNOWLEDGE_AFTER_MS = { watchingPictures: 600, otherwise: 4000 };
 
 /** A script's next action follows sooner than this, and would only be slowed by the frame that every start sends. */
 const REST_MS = 100;
@@ -16,7 +16,7 @@ export interface ScreenFrame {
 }
 
 /** A tab's frames as lossless PNG, for as long as there is a subscriber. A still page sends none. */
-export function screencast(session: CdpSession, acknowledgeAfterMs = ACKNOWLEDGE_AFTER_MS): Observable<ScreenFrame> {
+export function screencast(session: CdpSession, acknowledgeAfterMs: () => number): Observable<ScreenFrame> {
   return defer(() => {
     // Without `sendLastFrame`, the frame that ends a change is lost if it is drawn while others are unacknowledged.
     session.send('Page.startScreencast', { format: 'png', sendLastFrame: true }).catch(ignoreFailure);
@@ -24,7 +24,7 @@ export function screencast(session: CdpSession, acknowledgeAfterMs = ACKNOWLEDGE
       map(({ data, sessionId, metadata: { timestamp } }) => {
         setTimeout(
           () => session.send('Page.screencastFrameAck', { sessionId }).catch(ignoreFailure),
-          acknowledgeAfterMs,
+          acknowledgeAfterMs(),
         ).unref();
         return { image: { base64: data }, drawnAt: timestamp === undefined ? undefined : timestamp * 1000 };
       }),

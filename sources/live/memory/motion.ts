@@ -33,6 +33,11 @@ export class MotionWatch {
   /** The refs that the agent has been told about, by layout id. */
   #announced = new Map<string, string>();
 
+  /** Whether there is a picture on screen that may yet turn out to move. */
+  get needsFrames(): boolean {
+    return this.#pictures.some(({ id }) => !this.#restless.has(id));
+  }
+
   /** A screencast frame that came while no action was under way. Frames that come during a comparison are dropped. */
   async noteIdleFrame(image: ImageHandle, time: number): Promise<void> {
     const candidates = this.#pictures.filter(({ id }) => !this.#restless.has(id));
