@@ -58,7 +58,8 @@ export function placeWords(nodes: readonly TreeNode[], { after: { tree, inView }
   const inRecord =
     record && recordTitle(record, new Set(nodes.flatMap((root) => [...descendants(root)].map(({ ref }) => ref))));
   const neighbour = neighbourBefore(first, tree);
-  if (neighbour && neighbour.ref === target) return '';
+  // Other rows have a button of the same name, so this one needs its row even then.
+  if (neighbour && neighbour.ref === target && !(inRecord && first.control)) return '';
   if (inRecord) return `in ${inRecord}`;
   if (neighbour?.role === 'heading' && first.role === 'list' && !first.name)
     return `under ${gist(neighbour, LONGEST_NEIGHBOUR)}`;

@@ -44,7 +44,7 @@ export function find(roots: readonly TreeNode[], phrase: string, scene: Scene, b
   const passages = function* (): Generator<Passage> {
     for (const place of places) yield placePassage(place, words, scene);
   };
-  const rest = (count: number): string => `… ${count} more: add words, or raise maxTokens`;
+  const rest = (count: number): string => `… ${count} more: add words, or allow more tokens`;
   return joined([passage(head), listWithin(passages(), places.length, budget - lineCost(head), rest)]);
 }
 

@@ -269,6 +269,12 @@ describe('lists', () => {
     expect(delta).not.toContain('Order 1401');
   });
 
+  it('names the row of a button that comes after the element acted on', () => {
+    const start = orders([1000, 1001, 1002]);
+    const to = edited(start, { t10013: { children: [button(10014, 'Edit'), button(10015, 'Delete')] } });
+    expect(told(start, { to, ...on('e10014') })).toBe('+ e10015 button "Delete" (in row "Order 1001")');
+  });
+
   it('places a new list under its heading', () => {
     const list = element(30, 'list', {}, [element(31, 'listitem', {}, [button(32, 'Fix login')])]);
     const columns = (...done) => site(heading(10, 2, 'To do'), text(11, 'Nothing'), heading(20, 2, 'Done'), ...done);
