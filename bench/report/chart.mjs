@@ -50,7 +50,7 @@ function logScale(values) {
 }
 
 function gridLine(ms, y) {
-  const label = text(PLOT.left - 8, y + 4, `${whole(ms)} ms`, 'text-anchor="end"');
+  const label = text(PLOT.left - 8, y + 4, ms < 1000 ? `${ms} ms` : `${ms / 1000} s`, 'text-anchor="end"');
   return `<path d="M${PLOT.left} ${y}H${PLOT.right}" stroke="#d8dee4"/>${label}`;
 }
 

@@ -1,4 +1,5 @@
 // Fills in the tables of docs/benchmarks.md, and draws its chart, from the saved results.
+import { execFileSync } from 'node:child_process';
 import fs from 'node:fs';
 import { pinnedIn } from '../rig/install.mjs';
 import { inProject } from '../rig/places.mjs';
@@ -27,6 +28,7 @@ export function writeDocs(sections) {
   };
   fs.writeFileSync(PAGE, fillIn(fs.readFileSync(PAGE, 'utf8'), blocks));
   fs.writeFileSync(CHART, stepsChart(results.steps));
+  execFileSync(inProject('node_modules/.bin/biome'), ['format', '--write', PAGE], { cwd: inProject('.') });
 }
 
 function setting({ date, machine: { cpu, cores, memoryGb, system, node, chromium } }) {
