@@ -1,15 +1,4 @@
 import { defineConfig } from 'vitest/config';
-import { BaseSequencer, type TestSpecification } from 'vitest/node';
-
-const LONGEST = /faults\/kill|package\/install/;
-
-/** Left to the end, a file that takes minutes would run alone. */
-class LongestFirst extends BaseSequencer {
-  override async sort(files: TestSpecification[]): Promise<TestSpecification[]> {
-    const rank = ({ moduleId }: TestSpecification): number => (LONGEST.test(moduleId) ? 0 : 1);
-    return (await super.sort(files)).sort((a, b) => rank(a) - rank(b));
-  }
-}
 
 export default defineConfig({
   test: {
@@ -17,8 +6,7 @@ export default defineConfig({
     testTimeout: 60_000,
     hookTimeout: 60_000,
     maxWorkers: 3,
-    sequence: { sequencer: LongestFirst },
-    // Loading Playwright and the tokenizer anew for each file takes a fifth of the whole time.
+    // Loading Playwright and the tokenizer anew for each file would add more than a minute.
     isolate: false,
     restoreMocks: true,
     unstubEnvs: true,

@@ -6,7 +6,11 @@ test('--help loads no command, and no library but the argument parser', async ()
   const cwd = scratch();
   const hooks = 'export function load(url, context, next) { process._rawDebug(url); return next(url, context); }';
   writeFile(cwd, 'hooks.mjs', hooks);
-  writeFile(cwd, 'trace.mjs', "(await import('node:module')).register('./hooks.mjs', import.meta.url);");
+  // The hook sees what is imported, and the cache what is required.
+  const trace = `const { createRequire, register } = await import('node:module');
+    register('./hooks.mjs', import.meta.url);
+    process.on('exit', () => process._rawDebug(Object.keys(createRequire(import.meta.url).cache).join(' ')));`;
+  writeFile(cwd, 'trace.mjs', trace);
   const { stdout, stderr, status } = await bdFlow(['--help'], { cwd, env: { NODE_OPTIONS: '--import ./trace.mjs' } });
   expect(status).toBe(0);
   expect(stdout).toMatch(/record.*compact.*pipe/s);

@@ -99,9 +99,7 @@ test.skipIf(process.platform === 'win32')(
   'installed from its tarball and from git, the package records, serves and imports with its types',
   async () => {
     const copy = await copyOfCheckout();
-    // The install from git proves the build, so the tarball is spared a second one.
-    fs.cpSync(path.join(ROOT, 'dist'), path.join(copy, 'dist'), { recursive: true });
-    await run(copy, 'npm', ['pack', '--ignore-scripts']);
+    await run(copy, 'npm', ['pack']);
     const [fromTarball, fromGit] = await Promise.all([
       install(path.join(copy, `${manifest.name}-${manifest.version}.tgz`)),
       install(`git+${pathToFileURL(copy)}`),
