@@ -60,6 +60,8 @@ export class LiveSource {
   #actions = 0;
   #acting = false;
   #lastWork = '[]';
+  /** Goes up whenever there is new work. */
+  #workReports = 0;
 
   constructor(
     private readonly browser: CdpBrowser,
@@ -168,12 +170,15 @@ export class LiveSource {
     for (let readings = 1; !checkpoint && readings <= MOST_READINGS; readings++) {
       const tab = this.active;
       if (!tab || tab.crashed || this.#isHeldUp()) break;
+      const workReports = this.#workReports;
       const reading = await this.unlessDialog(
         readTab(tab, () => screenshot(tab.cdp.session), this.checkpoints.baselineProbe),
       );
       if (!force && this.#currentWork().length > 0) return false;
       const last = readings === MOST_READINGS || force;
-      if (!reading || tab !== this.active || (reading.changed && !last)) continue;
+      // A frame can begin and finish loading while the page is read.
+      const isOutdated = reading?.changed || workReports !== this.#workReports;
+      if (!reading || tab !== this.active || (isOutdated && !last)) continue;
       const silent = [...tab.probes.values()].some(
         (probe) => probe.tree.root && probe.owner && !reading.readings.has(probe),
       );
@@ -304,6 +309,7 @@ export class LiveSource {
     const text = JSON.stringify(work);
     if (text === this.#lastWork) return;
     this.#lastWork = text;
+    if (work.length > 0) this.#workReports++;
     this.#emit({ type: 'work', work: this.secrets.maskAll(work) });
   }
 
