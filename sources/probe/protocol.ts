@@ -34,7 +34,7 @@ export type ProbeMessage =
   | { type: 'download'; url: string }
   /** The browser has shown a validation message that is already in the tree. */
   | { type: 'refused'; message: string }
-  /** A press was stopped because it would have landed on `by`, and not on its target. */
+  /** The page has had a press. It was stopped if it would have landed on `stoppedBy`, and not on its target. */
   | { type: 'pressed'; stoppedBy?: Obstacle }
   | InputMessage;
 

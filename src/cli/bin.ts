@@ -1,6 +1,7 @@
 #!/usr/bin/env node
 // An agent runs a session command at every step, and loading their ES modules one by one takes longer than starting
-// Node. So the build makes one CommonJS file of this and of them, which also prints the help, and hands every other command to main.js.
+// Node. So the build makes one CommonJS file of this and of them, which also prints the help, and hands every
+// other command to main.js.
 import { COMMANDS } from './commands/index.js';
 import { SESSION_COMMANDS } from './commands/session-commands.js';
 import { givenArguments, runProgram } from './program.js';
