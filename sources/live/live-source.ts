@@ -1,5 +1,5 @@
 import { BehaviorSubject, EMPTY, firstValueFrom, type Observable, Subject, Subscription, switchMap } from 'rxjs';
-import { type Action, type ActionResult, type ActionType, SECRET_MASK } from '../../model/action.js';
+import type { Action, ActionResult, ActionType } from '../../model/action.js';
 import type { SourceEvent } from '../../model/event.js';
 import type { BrowserEvent } from '../../model/happening.js';
 import { quoted } from '../../model/text.js';
@@ -8,6 +8,7 @@ import type { Obstacle, ProbeMessage, WirePatch } from '../probe/protocol.js';
 import { type Checkpoint, type CheckpointRole, Checkpoints } from './checkpoints.js';
 import { ignoreFailure } from './deadline.js';
 import type { FrameProbe } from './frame-probe.js';
+import { learnSecrets, maskedPatch } from './masked-patch.js';
 import type { Onlooker } from './onlooker.js';
 import { type PageScripts, pageScripts } from './page-scripts.js';
 import { ACKNOWLEDGE_AFTER_MS, type ScreenFrame, screencast, screenshot, whileAtRest } from './screencast.js';
@@ -258,7 +259,7 @@ export class LiveSource {
   }
 
   #onPatch(tab: TabWatch, probe: FrameProbe, patch: WirePatch): void {
-    for (const { secret, fields } of patch.nodes) if (secret && fields.value) this.secrets.addPartial(fields.value);
+    learnSecrets(this.secrets, patch);
     const changes = probe.tree.apply(patch);
     if (changes.some((change) => change.kind === 'children' && change.added.length > 0))
       listenerScanOf(probe).treeGrew = true;
@@ -268,12 +269,7 @@ export class LiveSource {
     this.checkpoints.transients.note(changes, moment.time);
     this.checkpoints.reverts.note(changes, moment.time);
     this.options.onlooker?.onChanges(changes);
-    const nodes = patch.nodes.map(({ id, fields, children, secret }) => ({
-      id,
-      children,
-      fields: this.secrets.maskAll(secret && fields.value ? { ...fields, value: SECRET_MASK } : fields),
-    }));
-    this.#emit({ type: 'patch', document: probe.tree.key, nodes, removed: patch.removed });
+    this.#emit(maskedPatch(this.secrets, probe.tree, patch));
   }
 
   #onEvent(tab: TabWatch, event: BrowserEvent): void {

@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { type Action, type ActionResult, type ActionType, SECRET_MASK } from '../../model/action.js';
+import type { Action, ActionResult, ActionType } from '../../model/action.js';
 import { messageOf } from '../../model/errors.js';
 import { printable } from '../../model/text.js';
 import { within } from '../../sources/live/deadline.js';
@@ -8,6 +8,7 @@ import { eachProbe, responds } from '../../sources/live/tab-reading.js';
 import { press, select, type, upload } from './fields.js';
 import { answerDialog, closeTab, goto, newTab, reload, switchTab, travel } from './navigation.js';
 import { click, drag, hover, scroll } from './pointer.js';
+import { recordable } from './secret-actions.js';
 import { ActionFailure, type Stage } from './stage.js';
 import { findScope } from './targets.js';
 
@@ -104,14 +105,4 @@ async function look(stage: Stage, { options }: Action): Promise<void> {
   if (stage.tab.dialog) return;
   if (options?.fullRefresh) await eachProbe(stage.tab, (probe) => probe.call('refresh'));
   if (options?.selector !== undefined) stage.scope = await findScope(stage, options.selector);
-}
-
-/** Text that was meant for a field that was not found may be a password, so it is not recorded either. */
-function recordable({ secret, source }: Stage, action: Action): Action {
-  const { type: kind, text, key } = action;
-  if (kind === 'press' && key && secret === 'yes') return { ...action, key: SECRET_MASK, secret: true };
-  if (!text) return action;
-  if (action.secret || (kind === 'type' && secret === 'yes'))
-    return { ...action, text: source.secrets.add(text), secret: true };
-  return kind === 'type' && secret === 'unknown' ? { ...action, text: SECRET_MASK } : action;
 }

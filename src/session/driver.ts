@@ -10,6 +10,7 @@ import { LiveSource } from '../../sources/live/live-source.js';
 import type { TabWatch } from '../../sources/live/tab-watch.js';
 import { goto } from '../actions/navigation.js';
 import { type Performer, perform } from '../actions/perform.js';
+import { withSecretsKnown } from '../actions/secret-actions.js';
 import { ActionFailure, pageOf, Stage } from '../actions/stage.js';
 import type { BrowserRuntime, Display } from '../browser/runtime.js';
 import type { SessionOptions } from '../session-options.js';
@@ -69,8 +70,7 @@ export class Driver {
   /** Resolves once the step's checkpoint has been emitted. */
   async step(given: Action, performer?: Performer): Promise<void> {
     const { source } = this;
-    const action = given.text && source.secrets.named.includes(given.text) ? { ...given, secret: true } : given;
-    if (action.secret && action.text) source.secrets.add(action.text);
+    const action = withSecretsKnown(source, given);
     const closed = this.#closeWhenSettled(source.events$, {
       told: !isScopedLook(action),
       baseline: !isScopedLook(action),
