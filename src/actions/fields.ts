@@ -1,14 +1,9 @@
-import fs from 'node:fs/promises';
-import path from 'node:path';
-import { firstValueFrom, timeout } from 'rxjs';
 import type { Action } from '../../model/action.js';
 import { messageOf } from '../../model/errors.js';
 import { quoted } from '../../model/text.js';
 import type { TreeNode } from '../../model/tree.js';
-import { eventsOf } from '../../sources/cdp/port.js';
 import { ignoreFailure } from '../../sources/live/deadline.js';
 import type { Typing } from '../../sources/probe/protocol.js';
-import { click } from './pointer.js';
 import { ActionFailure, describe, type Found, type Stage } from './stage.js';
 import { findTarget } from './targets.js';
 
@@ -16,7 +11,6 @@ const TYPED_ROLES = new Set(['textbox', 'searchbox', 'combobox', 'spinbutton', '
 /** Masks and code boxes need each key. A longer text is inserted at once, up to its last key. */
 const MOST_KEYS_TYPED = 24;
 const MOST_OPTIONS_LISTED = 10;
-const FILE_CHOOSER_MS = 1500;
 
 const TYPING_FAILURES = {
   gone: 'is no longer on the page',
@@ -129,40 +123,4 @@ export async function select(stage: Stage, action: Action): Promise<void> {
     'not-select': 'is not a native select: click it, then click an option',
   };
   throw new ActionFailure(`${field} ${why[choice.status]}`);
-}
-
-export async function filesOf(action: Action): Promise<string[]> {
-  const files = (action.files ?? []).map((file) => path.resolve(file));
-  for (const [index, file] of files.entries()) {
-    if (!(await fs.stat(file).catch(ignoreFailure))?.isFile())
-      throw new ActionFailure(`there is no file ${quoted(action.files?.[index] ?? file)}`);
-  }
-  return files;
-}
-
-export async function upload(stage: Stage, action: Action): Promise<void> {
-  const files = await filesOf(action);
-  const { probe, id, node } = await findField(
-    stage,
-    action.target as string,
-    ({ input_type }) => input_type === 'file',
-  );
-  const { session } = probe;
-  const { objectId } = await probe.callWithObjects('fileInput', [{ value: id }]);
-  if (objectId) return session.send('DOM.setFileInputFiles', { objectId, files });
-
-  // A button that opens a file chooser by script.
-  await session.send('Page.setInterceptFileChooserDialog', { enabled: true });
-  try {
-    const opened = firstValueFrom(eventsOf(session, 'Page.fileChooserOpened').pipe(timeout(FILE_CHOOSER_MS))).catch(
-      ignoreFailure,
-    );
-    await click(stage, action);
-    const backendNodeId = (await opened)?.backendNodeId;
-    if (backendNodeId === undefined)
-      throw new ActionFailure(`${describe(node)} is no file input, and opened no file chooser`);
-    await session.send('DOM.setFileInputFiles', { backendNodeId, files });
-  } finally {
-    await session.send('Page.setInterceptFileChooserDialog', { enabled: false }).catch(ignoreFailure);
-  }
 }

@@ -5,12 +5,13 @@ import { printable } from '../../model/text.js';
 import { within } from '../../sources/live/deadline.js';
 import { ProbeError } from '../../sources/live/frame-probe.js';
 import { eachProbe, responds } from '../../sources/live/tab-reading.js';
-import { press, select, type, upload } from './fields.js';
+import { press, select, type } from './fields.js';
 import { answerDialog, closeTab, goto, newTab, reload, switchTab, travel } from './navigation.js';
 import { click, drag, hover, scroll } from './pointer.js';
 import { recordable } from './secret-actions.js';
 import { ActionFailure, type Stage } from './stage.js';
 import { findScope } from './targets.js';
+import { upload } from './upload.js';
 
 export type Performer = (stage: Stage, action: Action) => Promise<unknown>;
 

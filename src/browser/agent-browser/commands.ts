@@ -1,9 +1,10 @@
 import type { Action, ActionType } from '../../../model/action.js';
 import type { Point } from '../../../model/geometry.js';
-import { filesOf, findField, readyToPress, readyToType } from '../../actions/fields.js';
+import { findField, readyToPress, readyToType } from '../../actions/fields.js';
 import { addressOf } from '../../actions/navigation.js';
 import { DEFAULT_SCROLL, place } from '../../actions/pointer.js';
 import type { Found, Stage } from '../../actions/stage.js';
+import { filesOf } from '../../actions/upload.js';
 import type { Command } from './cli.js';
 
 /** Finds the target as for any action, and words the rest for agent-browser. Nothing, if it cannot reach the target. */

@@ -1,0 +1,48 @@
+import fs from 'node:fs/promises';
+import path from 'node:path';
+import { firstValueFrom, timeout } from 'rxjs';
+import type { Action } from '../../model/action.js';
+import { quoted } from '../../model/text.js';
+import { eventsOf } from '../../sources/cdp/port.js';
+import { ignoreFailure } from '../../sources/live/deadline.js';
+import { findField } from './fields.js';
+import { click } from './pointer.js';
+import { ActionFailure, describe, type Stage } from './stage.js';
+
+const FILE_CHOOSER_MS = 1500;
+
+export async function filesOf(action: Action): Promise<string[]> {
+  const files = (action.files ?? []).map((file) => path.resolve(file));
+  for (const [index, file] of files.entries()) {
+    if (!(await fs.stat(file).catch(ignoreFailure))?.isFile())
+      throw new ActionFailure(`there is no file ${quoted(action.files?.[index] ?? file)}`);
+  }
+  return files;
+}
+
+export async function upload(stage: Stage, action: Action): Promise<void> {
+  const files = await filesOf(action);
+  const { probe, id, node } = await findField(
+    stage,
+    action.target as string,
+    ({ input_type }) => input_type === 'file',
+  );
+  const { session } = probe;
+  const { objectId } = await probe.callWithObjects('fileInput', [{ value: id }]);
+  if (objectId) return session.send('DOM.setFileInputFiles', { objectId, files });
+
+  // A button that opens a file chooser by script.
+  await session.send('Page.setInterceptFileChooserDialog', { enabled: true });
+  try {
+    const opened = firstValueFrom(eventsOf(session, 'Page.fileChooserOpened').pipe(timeout(FILE_CHOOSER_MS))).catch(
+      ignoreFailure,
+    );
+    await click(stage, action);
+    const backendNodeId = (await opened)?.backendNodeId;
+    if (backendNodeId === undefined)
+      throw new ActionFailure(`${describe(node)} is no file input, and opened no file chooser`);
+    await session.send('DOM.setFileInputFiles', { backendNodeId, files });
+  } finally {
+    await session.send('Page.setInterceptFileChooserDialog', { enabled: false }).catch(ignoreFailure);
+  }
+}
