@@ -19,7 +19,7 @@ export interface WorkerOptions {
 
 /** Carries out the queue's jobs until the signal aborts. */
 export async function serveQueue({ queue, runsDir, lanes, log, signal }: WorkerOptions): Promise<void> {
-  const { bullmq, redis, host } = await connect(queue);
+  const { bullmq, redis, prefix, host } = await connect(queue);
   const pool = await threadPool(lanes);
   const unending = new AbortController().signal;
   setMaxListeners(0, unending);
@@ -35,7 +35,12 @@ export async function serveQueue({ queue, runsDir, lanes, log, signal }: WorkerO
     return outcome;
   }
 
-  const worker = new bullmq.Worker(QUEUE_NAME, carryOut, { connection: redis, concurrency: lanes, ...RECOVERY });
+  const worker = new bullmq.Worker(QUEUE_NAME, carryOut, {
+    connection: redis,
+    prefix,
+    concurrency: lanes,
+    ...RECOVERY,
+  });
   let lastError: string | undefined;
   worker.on('error', (error) => {
     // An outage repeats its error at every attempt to reconnect.

@@ -18,10 +18,10 @@ const UNREAD_OUTCOMES = { age: 24 * 60 * 60 };
 /** Hands jobs to whichever workers serve the queue. */
 export async function queueExecutor(url: string, runsDir: string, note: (text: string) => void): Promise<Executor> {
   const connection = await connect(url);
-  const { bullmq, redis, host } = connection;
+  const { bullmq, redis, prefix, host } = connection;
   const defaultJobOptions = { removeOnComplete: UNREAD_OUTCOMES, removeOnFail: UNREAD_OUTCOMES };
-  const queue = new bullmq.Queue<QueuedJob, Outcome>(QUEUE_NAME, { connection: redis, defaultJobOptions });
-  const events = new bullmq.QueueEvents(QUEUE_NAME, { connection: redis });
+  const queue = new bullmq.Queue<QueuedJob, Outcome>(QUEUE_NAME, { connection: redis, prefix, defaultJobOptions });
+  const events = new bullmq.QueueEvents(QUEUE_NAME, { connection: redis, prefix });
   for (const emitter of [queue, events] as EventEmitter[]) emitter.on('error', () => {});
   await events.waitUntilReady();
   // Some hosted servers do not list their clients.

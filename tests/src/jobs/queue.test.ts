@@ -3,8 +3,11 @@ import { once } from 'node:events';
 import fs from 'node:fs';
 import net from 'node:net';
 import path from 'node:path';
+import tls from 'node:tls';
+import { Redis } from 'ioredis';
 import { expect, onTestFinished, type TestContext, test, vi } from 'vitest';
 import { fromQueued, toQueued } from '../../../src/jobs/queue/queued-job.js';
+import { connect } from '../../../src/jobs/queue/redis.js';
 import { bdFlow, startBdFlow } from '../../support/bd-flow.js';
 import { listenTo } from '../../support/processes.js';
 import { parseLines, scratch } from '../../support/scratch.js';
@@ -12,20 +15,25 @@ import { compactedSteps, projectWith, throughHook } from './many-runs.js';
 
 vi.setConfig({ testTimeout: 240_000 });
 
-async function startRedis({ skip }: TestContext) {
-  if (spawnSync('redis-server', ['--version']).error) {
-    console.warn('The queue is not tested, since redis-server is not installed (apt-get install redis-server).');
-    skip('redis-server is not installed');
-  }
+async function freePort() {
   const probe = net.createServer().listen(0, '127.0.0.1');
   await once(probe, 'listening');
   const { port } = probe.address() as net.AddressInfo;
   await once(probe.close(), 'close');
-  const args = ['--bind', '127.0.0.1', '--port', String(port), '--save', '', '--requirepass', 'made-up'];
+  return port;
+}
+
+async function startRedis({ skip }: TestContext, more: string[] = []) {
+  if (spawnSync('redis-server', ['--version']).error) {
+    console.warn('The queue is not tested, since redis-server is not installed (apt-get install redis-server).');
+    skip('redis-server is not installed');
+  }
+  const port = await freePort();
+  const args = ['--bind', '127.0.0.1', '--port', String(port), '--save', '', '--requirepass', 'made-up', ...more];
   const server = spawn('redis-server', args, { cwd: scratch() });
   onTestFinished(() => void server.kill('SIGKILL'));
   await listenTo(server.stdout).until(/Ready to accept connections/);
-  return { server, queue: ['--queue', `redis://:made-up@127.0.0.1:${port}`] };
+  return { server, port, queue: ['--queue', `redis://:made-up@127.0.0.1:${port}`] };
 }
 
 async function startWorker(args: string[], options) {
@@ -67,6 +75,44 @@ test('eval waits for a worker, which may have the runs mounted elsewhere, and re
   expect(await closed).toEqual([2, null]);
   expect(stderr.text).toMatch(/bd-flow: mount.none: no such run folder\n$/);
   expect(stdout.text).toBe((await bdFlow([...args, '--jobs', '1'], { cwd })).stdout);
+});
+
+test('a cluster serves the queue, also through the node that does not hold it', async (context) => {
+  const nodes: { port: number; bus: number; queue: string[]; client: Redis }[] = [];
+  for (const [first, last] of [
+    [0, 8191],
+    [8192, 16383],
+  ] as const) {
+    const bus = await freePort();
+    const { port, queue } = await startRedis(context, ['--cluster-enabled', 'yes', '--cluster-port', String(bus)]);
+    const client = new Redis({ host: '127.0.0.1', port, password: 'made-up' });
+    onTestFinished(() => client.disconnect());
+    await client.call('cluster', 'addslotsrange', first, last);
+    for (const other of nodes) await client.call('cluster', 'meet', '127.0.0.1', other.port, other.bus);
+    nodes.push({ port, bus, queue, client });
+  }
+  const { cwd, runs } = await projectWith(['a']);
+  for (const { client } of nodes)
+    await vi.waitUntil(async () => (await client.cluster('INFO')).includes('cluster_state:ok'), { timeout: 120_000 });
+  const { child } = await startWorker(nodes[0]!.queue, { cwd });
+  const { status, stderr } = await bdFlow(['compact', ...runs, ...nodes[1]!.queue], { cwd });
+  expect([status, compactedSteps(cwd, runs[0]!)], stderr).toEqual([0, [1, 2]]);
+  child.kill('SIGTERM');
+  expect(await once(child, 'exit')).toEqual([143, null]);
+});
+
+test("rediss:// sends the server's name in the handshake", async () => {
+  const names: string[] = [];
+  const server = tls.createServer({
+    SNICallback(name, done) {
+      names.push(name);
+      done(new Error('no certificate'));
+    },
+  });
+  await once(server.listen(0, 'localhost'), 'listening');
+  onTestFinished(() => void server.close());
+  await expect(connect(`rediss://localhost:${(server.address() as any).port}`)).rejects.toThrow('cannot use Redis');
+  expect(names).toEqual(['localhost']);
 });
 
 test('a wrong password and a server that has gone are each one line, without the password', async (context) => {
