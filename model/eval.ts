@@ -25,7 +25,13 @@ const Interval = z.tuple([z.number(), z.number()]);
 export type Interval = z.infer<typeof Interval>;
 
 /** Tokens as the model's server counted them. */
-export const Usage = z.object({ input_tokens: z.number(), cached_input_tokens: z.number(), output_tokens: z.number() });
+export const Usage = z.object({
+  input_tokens: z.number(),
+  cached_input_tokens: z.number(),
+  /** The input tokens that were written to the prompt cache, which costs extra. Absent if there were none. */
+  cache_write_tokens: z.number().optional(),
+  output_tokens: z.number(),
+});
 export type Usage = z.infer<typeof Usage>;
 
 /** Each is a whole context, with its keyframe, history and images. `context_tokens` is the one that was given. */

@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { type Action, ActionType } from '../../model/action.js';
 import { printable } from '../../model/text.js';
 import type { OpenAiPart } from '../../sinks/history/index.js';
+import { withoutBlanks } from './blank-arguments.js';
 
 /** What both the predictor and the agent are told. */
 export const BROWSING_RULES = `You work a web browser towards the user's goal, one action at a time.
@@ -26,8 +27,7 @@ export const ActionFields = z.object({
 });
 
 export function toAction(type: ActionType, fields: z.infer<typeof ActionFields>): Action {
-  const given = ActionFields.keyof().options.filter((field) => fields[field] !== null);
-  return { type, ...Object.fromEntries(given.map((field) => [field, fields[field]])) };
+  return { ...withoutBlanks({ type, ...ActionFields.parse(fields) }), type };
 }
 
 /** The goal comes first, since it never changes and a prompt cache holds only a prefix. */

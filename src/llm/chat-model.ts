@@ -5,12 +5,19 @@ import type { Usage } from '../../model/eval.js';
 import { DEFAULT_MODEL } from '../../model/settings.js';
 import { quoted } from '../../model/text.js';
 import type { OpenAiPart } from '../../sinks/history/index.js';
-import { ModelUnavailable, NoAnswer } from './errors.js';
+import { MalformedAnswer, ModelUnavailable, NoAnswer } from './errors.js';
+import { type Answered, answerIn, MAX_QUOTE_CHARS, Reply, usageIn } from './reply.js';
+import { totalUsage } from './usage.js';
 
 const REQUEST_TIMEOUT_MS = 120_000;
-const LONGEST_QUOTE = 200;
-/** These say that the key, the model or the address is wrong, whatever is asked. */
-const HOPELESS_STATUSES = [401, 403, 404];
+/** A shorter key is a placeholder for a server that needs none, and masking it would garble messages. */
+const MIN_SECRET_KEY_CHARS = 6;
+/** These say that the key, the account, the model or the address is wrong, whatever is asked. */
+const HOPELESS_STATUSES: unknown[] = [401, 402, 403, 404, 405, 501];
+const HOPELESS_CODES: unknown[] = ['model_not_found', 'insufficient_quota'];
+const NO_ROUTE_STATUSES: unknown[] = [404, 405, 501];
+/** From GPT-5.6 a cached prefix is found only where a part is marked. Earlier models refuse the mark. */
+const NEEDS_BREAKPOINTS = /gpt-(5\.([6-9]|\d\d)|[6-9])/i;
 
 export interface Question<Answer> {
   /** Our own words only. Whatever comes from a page belongs in `content`. */
@@ -19,31 +26,11 @@ export interface Question<Answer> {
   schema: z.ZodType<Answer>;
 }
 
-export interface Answered<Answer> {
-  answer: Answer;
-  usage: Usage | null;
+interface ServerError {
+  status?: unknown;
+  code?: unknown;
+  message?: string | null;
 }
-
-/** As much of a reply as we read. Servers that only imitate the API leave out all sorts of fields. */
-const Reply = z.object({
-  status: z.string().nullish(),
-  incomplete_details: z.object({ reason: z.string().nullish() }).nullish(),
-  output: z.array(
-    z.object({
-      content: z
-        .array(z.object({ type: z.string(), text: z.string().nullish(), refusal: z.string().nullish() }))
-        .nullish(),
-    }),
-  ),
-  usage: z
-    .object({
-      input_tokens: z.number(),
-      output_tokens: z.number(),
-      input_tokens_details: z.object({ cached_tokens: z.number().nullish() }).nullish(),
-    })
-    .nullish()
-    .catch(null),
-});
 
 /** A model behind OpenAI's Responses API, set by OPENAI_API_KEY, OPENAI_MODEL and OPENAI_BASE_URL. */
 export class ChatModel {
@@ -51,9 +38,13 @@ export class ChatModel {
   readonly baseUrl: string | undefined = process.env.OPENAI_BASE_URL?.trim() || undefined;
   readonly #apiKey: string;
   #client: OpenAI | undefined;
+  #sendsBreakpoints: boolean;
+  /** A malformed answer shows that the server drops the schema, so from then on the model is told it in words. */
+  #spellsOutSchema = false;
 
   constructor(name?: string) {
     this.name = name ?? (process.env.OPENAI_MODEL || DEFAULT_MODEL);
+    this.#sendsBreakpoints = NEEDS_BREAKPOINTS.test(this.name);
     this.#apiKey = process.env.OPENAI_API_KEY?.trim() ?? '';
     if (!this.#apiKey) throw new InputError('asking a model needs OPENAI_API_KEY, in the environment or in .env');
     if (this.baseUrl && !(/^https?:\/\//i.test(this.baseUrl) && URL.canParse(this.baseUrl)))
@@ -61,59 +52,69 @@ export class ChatModel {
   }
 
   /** Rejects with `NoAnswer` or `ModelUnavailable`. The client has by then retried what is worth retrying. */
-  async ask<Answer>(
-    { instructions, content, schema }: Question<Answer>,
-    signal?: AbortSignal,
-  ): Promise<Answered<Answer>> {
+  async ask<Answer>(question: Question<Answer>, signal?: AbortSignal): Promise<Answered<Answer>> {
+    const spent: (Usage | null)[] = [];
+    for (;;) {
+      const wasSpelledOut = this.#spellsOutSchema;
+      try {
+        const { answer, usage } = await this.#askOnce(question, signal);
+        return { answer, usage: totalUsage([...spent, usage]) };
+      } catch (error) {
+        if (!(error instanceof NoAnswer)) throw error;
+        spent.push(error.usage);
+        if (wasSpelledOut || !(error instanceof MalformedAnswer)) throw new NoAnswer(error.message, totalUsage(spent));
+        this.#spellsOutSchema = true;
+      }
+    }
+  }
+
+  async #askOnce<Answer>(question: Question<Answer>, signal: AbortSignal | undefined): Promise<Answered<Answer>> {
+    const { data: reply } = Reply.safeParse(await this.#send(question, signal));
+    if (!reply) throw new NoAnswer('the reply is not from a Responses API');
+    if (reply.status === 'failed') throw this.#failure(reply.error ?? {}, usageIn(reply));
+    return answerIn(reply, question.schema);
+  }
+
+  async #send(question: Question<unknown>, signal: AbortSignal | undefined): Promise<unknown> {
+    const { instructions, content, schema } = question;
     const [{ OpenAI }, { zodTextFormat }] = await Promise.all([import('openai'), import('openai/helpers/zod')]);
     this.#client ??= new OpenAI({ apiKey: this.#apiKey, baseURL: this.baseUrl, timeout: REQUEST_TIMEOUT_MS });
+    const isMarked = this.#sendsBreakpoints;
+    // Every part is marked, so that wherever the last request ended is a breakpoint of this one.
+    const mark = isMarked ? { prompt_cache_breakpoint: { mode: 'explicit' as const } } : {};
     const request = {
       model: this.name,
-      instructions,
-      input: [{ role: 'user' as const, content }],
+      instructions: this.#spellsOutSchema
+        ? `${instructions}\nAnswer with one JSON object of this schema: ${JSON.stringify(z.toJSONSchema(schema))}`
+        : instructions,
+      input: [{ role: 'user' as const, content: content.map((part) => ({ ...part, ...mark })) }],
       text: { format: zodTextFormat(schema, 'next_action') },
       store: false,
     };
-    // `responses.parse` would throw away the usage of a malformed reply. The client leaves a listener on each signal.
-    const reply = await this.#client.responses
-      .create(request, { signal: signal && AbortSignal.any([signal]) })
-      .catch((error: unknown) => {
-        signal?.throwIfAborted();
-        const isUnreachable =
-          error instanceof OpenAI.APIConnectionError && !(error instanceof OpenAI.APIConnectionTimeoutError);
-        const isHopeless = error instanceof OpenAI.APIError && HOPELESS_STATUSES.includes(error.status);
-        const said = quoted(messageOf(error).replaceAll(this.#apiKey, '…'), LONGEST_QUOTE);
-        if (isUnreachable) throw new ModelUnavailable(`cannot reach ${new URL(this.#client?.baseURL ?? '').origin}`);
-        throw isHopeless
-          ? new ModelUnavailable(`the model's server answered ${said}`)
-          : new NoAnswer(`the request failed: ${said}`);
-      });
-    return answerIn(reply, schema);
-  }
-}
-
-function answerIn<Answer>(body: unknown, schema: z.ZodType<Answer>): Answered<Answer> {
-  const { data: reply } = Reply.safeParse(body);
-  if (!reply) throw new NoAnswer('the reply is not from a Responses API');
-  const usage = reply.usage
-    ? {
-        input_tokens: reply.usage.input_tokens,
-        cached_input_tokens: reply.usage.input_tokens_details?.cached_tokens ?? 0,
-        output_tokens: reply.usage.output_tokens,
+    try {
+      // `responses.parse` would throw away the usage of a malformed reply. The client leaves a listener on each signal.
+      return await this.#client.responses.create(request, { signal: signal && AbortSignal.any([signal]) });
+    } catch (error) {
+      signal?.throwIfAborted();
+      if (error instanceof OpenAI.APIConnectionError && !(error instanceof OpenAI.APIConnectionTimeoutError))
+        throw new ModelUnavailable(`cannot reach ${new URL(this.#client.baseURL).origin}`);
+      // Some gateways refuse the mark for a model that takes it.
+      if (isMarked && error instanceof OpenAI.BadRequestError && error.message.includes('prompt_cache_breakpoint')) {
+        this.#sendsBreakpoints = false;
+        return this.#send(question, signal);
       }
-    : null;
-  const parts = reply.output.flatMap(({ content }) => content ?? []);
-  const refusal = parts.find(({ type }) => type === 'refusal');
-  if (refusal) throw new NoAnswer(`the model refused: ${quoted(refusal.refusal ?? '', LONGEST_QUOTE)}`, usage);
-  if (reply.status === 'incomplete')
-    throw new NoAnswer(
-      `the reply was cut off: ${quoted(reply.incomplete_details?.reason ?? '', LONGEST_QUOTE)}`,
-      usage,
-    );
-  const text = parts.findLast(({ type }) => type === 'output_text')?.text ?? '';
-  try {
-    return { answer: schema.parse(JSON.parse(text)), usage };
-  } catch {
-    throw new NoAnswer(`the reply is malformed: ${quoted(text, LONGEST_QUOTE)}`, usage);
+      throw this.#failure(error instanceof OpenAI.APIError ? error : { message: messageOf(error) });
+    }
+  }
+
+  #failure({ status, code, message }: ServerError, usage: Usage | null = null): NoAnswer | ModelUnavailable {
+    const words = message ?? 'no reason given';
+    const isSecret = this.#apiKey.length >= MIN_SECRET_KEY_CHARS;
+    const said = quoted(isSecret ? words.replaceAll(this.#apiKey, '…') : words, MAX_QUOTE_CHARS);
+    if (!HOPELESS_STATUSES.includes(status) && !HOPELESS_CODES.includes(code))
+      return new NoAnswer(`the request failed: ${said}`, usage);
+    const lacksRoute = NO_ROUTE_STATUSES.includes(status) && !/model/i.test(`${code} ${words}`);
+    const advice = lacksRoute ? '; OPENAI_BASE_URL must include /v1, and its server must have POST /responses' : '';
+    return new ModelUnavailable(`the model's server answered ${said}${advice}`);
   }
 }

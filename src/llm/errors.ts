@@ -17,3 +17,6 @@ export class NoAnswer extends BrowserDeltaError {
     super(message);
   }
 }
+
+/** The model answered, but not in the shape that was asked for. */
+export class MalformedAnswer extends NoAnswer {}

@@ -39,11 +39,11 @@ function expectStrict(schema) {
   Object.values(schema.properties).forEach(expectStrict);
 }
 
-function checked(request, body) {
+function checked(request, body, key) {
   expect([request.method, request.url, request.headers.authorization]).toEqual([
     'POST',
     '/v1/responses',
-    `Bearer ${KEY}`,
+    `Bearer ${key}`,
   ]);
   expect(body).toMatchObject({
     store: false,
@@ -64,13 +64,16 @@ function checked(request, body) {
 }
 
 /** A Responses API on loopback, which the environment then points to. A request that is not well formed fails the test. */
-export async function modelServer(answer: (request: ReturnType<typeof checked>, index: number) => any) {
+export async function modelServer(
+  answer: (request: ReturnType<typeof checked>, index: number) => any,
+  { key = KEY } = {},
+) {
   const requests: ReturnType<typeof checked>[] = [];
   const faults: unknown[] = [];
   const server = http.createServer(async (request, response) => {
     let reply: any = failing(400);
     try {
-      requests.push(checked(request, await json(request)));
+      requests.push(checked(request, await json(request), key));
       reply = await answer(requests.at(-1)!, requests.length - 1);
     } catch (fault) {
       if (request.complete) faults.push(fault);
@@ -84,7 +87,7 @@ export async function modelServer(answer: (request: ReturnType<typeof checked>, 
     server.close();
   };
   vi.stubEnv('OPENAI_BASE_URL', `http://127.0.0.1:${(server.address() as any).port}/v1`);
-  vi.stubEnv('OPENAI_API_KEY', KEY);
+  vi.stubEnv('OPENAI_API_KEY', key);
   vi.stubEnv('OPENAI_MODEL', '');
   onTestFinished(() => {
     close();

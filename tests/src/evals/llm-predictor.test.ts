@@ -60,8 +60,8 @@ test.each([
     'cut off',
     300,
   ],
-  ['broken JSON', saying('{"ra'), 'malformed', 300],
-  ['the wrong shape', choosing({ type: 'dance' }), 'malformed', 300],
+  ['broken JSON', saying('{"ra'), 'malformed', 400],
+  ['the wrong shape', choosing({ type: 'dance' }), 'malformed', 400],
   ['another API', { body: { choices: [] } }, 'not from a Responses API', 200],
   ['a lasting 429', failing(429), '429', 200],
 ])('%s is an error on its step, and is the only one asked again', async (_name, reply, words, inputTokens) => {

@@ -1,0 +1,74 @@
+import { z } from 'zod';
+import type { Usage } from '../../model/eval.js';
+import { quoted } from '../../model/text.js';
+import { MalformedAnswer, NoAnswer } from './errors.js';
+
+export const MAX_QUOTE_CHARS = 200;
+
+export interface Answered<Answer> {
+  answer: Answer;
+  usage: Usage | null;
+}
+
+/** As much of a reply as we read. Servers that only imitate the API leave out all sorts of fields. */
+export const Reply = z.object({
+  status: z.string().nullish(),
+  error: z.object({ code: z.unknown().optional(), message: z.string().nullish() }).nullish().catch(null),
+  incomplete_details: z.object({ reason: z.string().nullish() }).nullish(),
+  output: z.array(
+    z.object({
+      content: z
+        .array(z.object({ type: z.string(), text: z.string().nullish(), refusal: z.string().nullish() }))
+        .nullish(),
+    }),
+  ),
+  usage: z
+    .object({
+      input_tokens: z.number(),
+      output_tokens: z.number(),
+      input_tokens_details: z
+        .object({ cached_tokens: z.number().nullish(), cache_write_tokens: z.number().nullish() })
+        .nullish(),
+    })
+    .nullish()
+    .catch(null),
+});
+type Reply = z.infer<typeof Reply>;
+
+export function usageIn({ usage }: Reply): Usage | null {
+  if (!usage) return null;
+  const { input_tokens, output_tokens, input_tokens_details: details } = usage;
+  const written = details?.cache_write_tokens;
+  return {
+    input_tokens,
+    cached_input_tokens: details?.cached_tokens ?? 0,
+    ...(written ? { cache_write_tokens: written } : {}),
+    output_tokens,
+  };
+}
+
+export function answerIn<Answer>(reply: Reply, schema: z.ZodType<Answer>): Answered<Answer> {
+  const usage = usageIn(reply);
+  const failure = (what: string, said: string | null | undefined): string =>
+    `${what}: ${quoted(said ?? '', MAX_QUOTE_CHARS)}`;
+  const parts = reply.output.flatMap(({ content }) => content ?? []);
+  const refusal = parts.find(({ type }) => type === 'refusal');
+  if (refusal) throw new NoAnswer(failure('the model refused', refusal.refusal), usage);
+  if (reply.status === 'incomplete')
+    throw new NoAnswer(failure('the reply was cut off', reply.incomplete_details?.reason), usage);
+  const text = parts.findLast(({ type }) => type === 'output_text')?.text ?? '';
+  try {
+    // Where the schema is not enforced, a model may put a code fence or a sentence around its answer.
+    const json = text.slice(text.indexOf('{'), text.lastIndexOf('}') + 1);
+    return { answer: schema.parse(withNulls(schema, JSON.parse(json))), usage };
+  } catch {
+    throw new MalformedAnswer(failure('the reply is malformed', text), usage);
+  }
+}
+
+/** It also leaves out the keys that a strict schema would make it give as null. */
+function withNulls(schema: z.ZodType, value: unknown): unknown {
+  if (!(schema instanceof z.ZodObject) || typeof value !== 'object' || value === null) return value ?? null;
+  const given = value as Record<string, unknown>;
+  return Object.fromEntries(Object.entries(schema.shape).map(([key, field]) => [key, withNulls(field, given[key])]));
+}
