@@ -2,12 +2,17 @@
 import { z } from 'zod';
 import { ActionType, ObserveOptions } from '../../model/action.js';
 import { Point } from '../../model/geometry.js';
+import { withoutBlanks } from '../llm/blank-arguments.js';
 
 const look = ObserveOptions.shape;
 
-export const OpenInput = z.strictObject({ url: z.string().optional().describe('URL or local file') });
+function toolInput<Shape extends z.ZodRawShape>(shape: Shape): z.ZodType<z.infer<z.ZodObject<Shape, z.core.$strict>>> {
+  return z.preprocess(withoutBlanks, z.strictObject(shape));
+}
 
-export const ActInput = z.strictObject({
+export const OpenInput = toolInput({ url: z.string().optional().describe('URL or local file') });
+
+export const ActInput = toolInput({
   type: ActionType.exclude(['observe', 'custom']),
   target: z.string().optional().describe('ref (e12), name as printed, or css=, text=, role= selector'),
   text: z.string().optional().describe('type: replaces the value; select: the option; dialog: the answer'),
@@ -24,7 +29,7 @@ export const ActInput = z.strictObject({
 });
 
 /** The session checks that the numbers are whole. Saying so here would print the limits of an integer for each. */
-export const ObserveInput = z.strictObject({
+export const ObserveInput = toolInput({
   find: look.find.describe('locate these words'),
   selector: look.selector.describe('ref or CSS; expands what "…" left out'),
   region: look.region,
@@ -36,7 +41,7 @@ export const ObserveInput = z.strictObject({
   fullRefresh: look.fullRefresh,
 });
 
-export const ScreenshotInput = z.strictObject({
+export const ScreenshotInput = toolInput({
   selector: z.string().optional().describe('one element: ref or CSS'),
   fullPage: z.boolean().optional(),
 });

@@ -4,7 +4,8 @@ import type { Observation } from '../../model/observation.js';
 import { packageVersion } from '../cli/package-files.js';
 import type { SessionHost } from '../host/session-host.js';
 import type { SessionOptions } from '../session-options.js';
-import { nextStepAfter, observationResult, screenshotResult, text } from './results.js';
+import { text } from './fit.js';
+import { nextStepAfter, observationResult, screenshotResult } from './results.js';
 import { ActInput, ObserveInput, OpenInput, ScreenshotInput } from './schemas.js';
 
 const OPEN = 'Open a page in the browser. Returns its text, with refs such as e12.';
@@ -45,6 +46,6 @@ export function toolServer(host: SessionHost, options: SessionOptions): McpServe
 
 function failure(error: unknown): CallToolResult {
   const message = messageOf(error);
-  const retry = message.startsWith('cannot open') ? [text('check the URL, and call open again')] : [];
-  return { content: [text(message), ...nextStepAfter(message), ...retry], isError: true };
+  const retry = message.startsWith('cannot open') ? ['check the URL, and call open again'] : [];
+  return { content: [message, ...nextStepAfter(message), ...retry].map(text), isError: true };
 }

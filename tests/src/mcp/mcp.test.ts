@@ -31,6 +31,7 @@ test('the official client works a page, with the settings in the docs', async ()
 
   const { tools } = await client.listTools();
   expect(tools.map(({ name }) => name)).toEqual(['open', 'act', 'observe', 'screenshot', 'close']);
+  expect(tools[1]?.inputSchema).toMatchObject({ required: ['type'], properties: { key: { type: 'string' } } });
   expect(countTokens(JSON.stringify(tools))).toBeLessThanOrEqual(1200);
 
   expect(await call('observe')).toEqual(failure(/call open/));
@@ -44,6 +45,23 @@ test('the official client works a page, with the settings in the docs', async ()
   expect((await call('observe')).text).toBe('no change');
   expect((await call('observe', { find: 'Subtotal' })).text).toContain('$53.50');
   expect((await call('screenshot')).widths).toEqual([1280]);
+
+  // What a model held to a strict schema sends for the arguments that it does not mean.
+  const blanks = {
+    target: '',
+    text: '',
+    key: '',
+    url: '',
+    amount: null,
+    point: { x: null, y: null },
+    to: '',
+    files: [],
+  };
+  for (const action of [{ type: 'scroll' }, { type: 'press', key: 'Shift' }, { type: 'click', point: { x: 1, y: 1 } }])
+    expect(await call('act', { ...blanks, ...action })).toMatchObject({ isError: false });
+  expect((await call('act', { ...blanks, type: 'type', target: email })).text).toContain('kim@example.com');
+  expect(await call('observe', { find: '', selector: '', region: '', depth: null })).toMatchObject({ isError: false });
+  expect((await call('screenshot', { selector: '', fullPage: null })).widths).toEqual([1280]);
 
   expect(await call('act', { type: 'click', target: 'e9999' })).toEqual(failure(/no e9999.*call observe/s));
   expect(await call('act', { type: 'click' })).toEqual(failure(/needs target or point/));
