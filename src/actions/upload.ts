@@ -6,6 +6,7 @@ import { quoted } from '../../model/text.js';
 import { eventsOf } from '../../sources/cdp/port.js';
 import { ignoreFailure } from '../../sources/live/deadline.js';
 import { findField } from './fields.js';
+import { fileSetter } from './file-transfer.js';
 import { click } from './pointer.js';
 import { ActionFailure, describe, type Stage } from './stage.js';
 
@@ -27,9 +28,10 @@ export async function upload(stage: Stage, action: Action): Promise<void> {
     action.target as string,
     ({ input_type }) => input_type === 'file',
   );
-  const { session } = probe;
+  const { session, contextId } = probe;
+  const setFiles = await fileSetter(probe, files);
   const { objectId } = await probe.callWithObjects('fileInput', [{ value: id }]);
-  if (objectId) return session.send('DOM.setFileInputFiles', { objectId, files });
+  if (objectId) return void (await setFiles(objectId));
 
   // A button that opens a file chooser by script.
   await session.send('Page.setInterceptFileChooserDialog', { enabled: true });
@@ -41,7 +43,8 @@ export async function upload(stage: Stage, action: Action): Promise<void> {
     const backendNodeId = (await opened)?.backendNodeId;
     if (backendNodeId === undefined)
       throw new ActionFailure(`${describe(node)} is no file input, and opened no file chooser`);
-    await session.send('DOM.setFileInputFiles', { backendNodeId, files });
+    const { object } = await session.send('DOM.resolveNode', { backendNodeId, executionContextId: contextId });
+    await setFiles(object.objectId as string);
   } finally {
     await session.send('Page.setInterceptFileChooserDialog', { enabled: false }).catch(ignoreFailure);
   }

@@ -15,6 +15,8 @@ export interface BrowserRuntime {
   reach?(url: string): Promise<string>;
   /** Carries out the actions in our place. */
   performer?: Performer;
+  /** Why the connection has been lost, where that is known. */
+  whyLost?(): string | undefined;
   /** Gives the browser back: closes one that is ours, and leaves one that is not. */
   release(): Promise<void>;
 }

@@ -1,3 +1,4 @@
+import dns from 'node:dns';
 import { once } from 'node:events';
 import fs from 'node:fs';
 import http from 'node:http';
@@ -5,6 +6,7 @@ import path from 'node:path';
 import { text } from 'node:stream/consumers';
 import { pathToFileURL } from 'node:url';
 import { afterAll, beforeAll, expect, onTestFinished, test, vi } from 'vitest';
+import { browserbase } from '../../../src/browser/browserbase.js';
 import { openSession } from '../../../src/index.js';
 import { bdFlow, startBdFlow } from '../../support/bd-flow.js';
 import { startDebugBrowser } from '../../support/debug-browser.js';
@@ -27,16 +29,22 @@ afterAll(() => browser.stop());
 /** Browserbase's API, on loopback. It refuses with each of `refusals` in turn, and then hands out the test's Chromium. */
 async function standIn({
   refusals = [] as number[],
+  lifetimeS = 300,
   connectUrl = `${browser.socketUrl}?signingKey=${SIGNING_KEY}`,
 } = {}) {
-  const [calls, bodies]: any[][] = [[], []];
+  const [calls, bodies, strays]: any[][] = [[], [], []];
+  const times = { createdAt: new Date(0), expiresAt: new Date(lifetimeS * 1000) };
   const server = http.createServer(async (request, response) => {
+    // As if the query were ignored, the list has someone else's session too.
+    if (request.method === 'GET')
+      return response.setHeader('content-type', 'application/json').end(JSON.stringify([{ id: 'theirs' }, ...strays]));
     const body = JSON.parse(await text(request));
     calls.push([request.method, request.url, body.status ?? []].flat().join(' '));
     bodies.push(body);
     const status = request.headers['x-bb-api-key'] === KEY ? (refusals.shift() ?? 200) : 401;
+    if (status >= 500) strays.push({ id: `stray${strays.length}`, userMetadata: body.userMetadata });
     response.writeHead(status, { 'content-type': 'application/json', 'retry-after-ms': '1' });
-    response.end(JSON.stringify(status === 200 ? { id: 's1', connectUrl } : { message: `not for ${KEY}` }));
+    response.end(JSON.stringify(status === 200 ? { id: 's1', connectUrl, ...times } : { message: `not for ${KEY}` }));
   });
   await once(server.listen(0, '127.0.0.1'), 'listening');
   onTestFinished(() => void server.close());
@@ -94,6 +102,8 @@ test('a key alone chooses Browserbase, and Ctrl-C releases the session', async (
 test.each([
   [{ refusals: [401] }, /^Browserbase gave no session: HTTP 401; check BROWSERBASE_API_KEY/, [CREATE]],
   [{ refusals: [429, 429, 429] }, /^Browserbase gave no session: HTTP 429/, [CREATE, CREATE, CREATE]],
+  [{ refusals: [402] }, /^Browserbase gave no session: HTTP 402; the plan's browser minutes/, [CREATE]],
+  [{ refusals: [500, 402] }, /HTTP 402/, [CREATE, CREATE, 'POST /v1/sessions/stray0 REQUEST_RELEASE']],
   ['refused', /^cannot connect to a browser at 127\.0\.0\.1:\d+: HTTP 404$/, [CREATE, RELEASE]],
 ])('a failure is one line without credentials: %j', async (how, line, calls) => {
   const refused = { connectUrl: `ws://127.0.0.1:${browser.port}/?signingKey=${SIGNING_KEY}` };
@@ -118,6 +128,57 @@ test("a connect URL needs no API, and a local page gets its folder's files and n
   const session = await openSession({ runtime: 'browserbase', url: pathToFileURL(page).href, settleCapMs: 20_000 });
   onTestFinished(() => session.close());
   expect((await session.observe())?.llm_observation).toContain('"200 404 404"');
+});
+
+test('the sessions that failed creates made are released, and only a session past its timeout blames it', async () => {
+  const api = await standIn({ refusals: [500, 502] });
+  stubEnv(api.env);
+  const runtime = await browserbase({ width: 1280, height: 720 });
+  const early = runtime.whyLost?.();
+  await runtime.release();
+  expect(api.calls.slice(3).sort()).toEqual(['s1', 'stray0', 'stray1'].map((id) => RELEASE.replace('s1', id)));
+  const clock = vi.spyOn(Date, 'now').mockReturnValue(Date.now() + 300_000);
+  const late = runtime.whyLost?.();
+  clock.mockRestore();
+  expect([early, late]).toEqual([undefined, expect.stringContaining('its timeout of 300 s')]);
+});
+
+test("a browser in a container is reached by the container's name, and is sent the files that it lacks", async () => {
+  onTestFinished(() => void vi.restoreAllMocks());
+  const loopback = [{ address: '127.0.0.1', family: 4 }];
+  vi.spyOn(dns.promises, 'lookup').mockResolvedValue(loopback as any);
+  vi.spyOn(dns, 'lookup').mockImplementation(((_name, { all }, done) =>
+    all ? done(null, loopback) : done(null, '127.0.0.1', 4)) as any);
+  // Only this process finds a file at `ours`.
+  const folder = scratch();
+  const [ours, real] = [path.join(folder, 'cv.txt'), writeFile(folder, 'real', 'Zoë')];
+  for (const name of ['stat', 'readFile'] as const) {
+    const original: any = fs.promises[name];
+    vi.spyOn(fs.promises, name).mockImplementation((file, ...rest) => original(file === ours ? real : file, ...rest));
+  }
+  const page = writeFile(
+    folder,
+    'index.html',
+    `<input type="file" aria-label="CV"><input id="real" type="file" hidden><button onclick="real.click()">Attach</button>
+    <script>onchange = async ({ isTrusted, target: { files: [file] } }) =>
+      document.body.append([file.name, file.type, await file.text(), isTrusted ? 'by path' : 'sent'].join(' '), document.createElement('hr'))</script>`,
+  );
+  const session = await openSession({ cdp: `chrome.test:${browser.port}`, url: pathToFileURL(page).href });
+  onTestFinished(() => session.close());
+  for (const [target, file] of [
+    ['CV', ours],
+    ['Attach', ours],
+    ['CV', writeFile(folder, 'both.csv', 'a,b')],
+  ] as const)
+    expect((await session.act({ type: 'upload', target, files: [file] }))?.action_result).toBe('success');
+  await vi.waitFor(async () => {
+    const shown = (await session.observe({ delta: false }))?.llm_observation;
+    expect(shown).toMatch(/(cv.txt text\/plain Zoë sent.*){2}both.csv text\/csv a,b by path/s);
+  }, 30_000);
+  fs.truncateSync(real, 51e6);
+  expect((await session.act({ type: 'upload', target: 'CV', files: [ours] }))?.llm_observation).toContain(
+    'at most 50 MB',
+  );
 });
 
 test('options that cannot be met are refused', async () => {
