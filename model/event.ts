@@ -29,6 +29,8 @@ export const SourceEvent = z.intersection(
       snapshot: Snapshot,
       gone: z.array(Transient).optional(),
       noise: z.array(NoiseMark).optional(),
+      /** Why the step has failed, whatever became of its action: the tab has crashed, or the browser is silent. */
+      error: z.string().optional(),
     }),
   ]),
   z.object({ time: z.number() }),

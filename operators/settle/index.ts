@@ -61,12 +61,12 @@ class StepFolder {
   }
 
   #close({ action, result, time: acted }: EventOf<'action_ended'>, checkpoint: EventOf<'checkpoint'>): Transition {
-    const { snapshot, gone = [], noise = [], time } = checkpoint;
+    const { snapshot, gone = [], noise = [], error, time } = checkpoint;
     const transition: Transition = {
       format_version: FORMAT_VERSION,
       step: ++this.#step,
       action,
-      result,
+      result: error === undefined ? result : { ...result, ok: false, message: 'failed', error },
       before: this.#baseline ?? snapshot,
       after: snapshot,
       between: { events: this.#events.list(), gone, noise, pending: this.#work, frames_dropped: this.#frames },

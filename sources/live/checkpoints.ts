@@ -5,6 +5,7 @@ import type { ImageHandle } from '../../model/image.js';
 import type { PageState, Snapshot } from '../../model/state.js';
 import type { TreeNode } from '../../model/tree.js';
 import type { Reading } from '../probe/protocol.js';
+import { abortable } from './deadline.js';
 import { type FrameProbe, NO_BASELINE } from './frame-probe.js';
 import { openClosedRoots } from './hidden-parts.js';
 import { changedPlaces, MotionWatch } from './memory/motion.js';
@@ -68,7 +69,12 @@ export class Checkpoints {
   }
 
   /** Nothing when the tab's main frame has not answered. */
-  async make(tab: TabWatch, reading: TabReading, role: CheckpointRole): Promise<Checkpoint | undefined> {
+  async make(
+    tab: TabWatch,
+    reading: TabReading,
+    role: CheckpointRole,
+    deadline: AbortSignal = new AbortController().signal,
+  ): Promise<Checkpoint | undefined> {
     const { main } = tab;
     if (!main || !reading.readings.has(main)) return undefined;
     const baseline = this.#baseline?.probe === main ? this.#baseline : undefined;
@@ -84,7 +90,12 @@ export class Checkpoints {
       unpainted && baseline?.unpainted && (await changedPlaces(baseline.unpainted, unpainted, page.screen.viewport));
     if (
       changed &&
-      (await this.#lookAgain(tab, reading, page.screen, unaccountedPlaces(changed, previous, page.screen.layout)))
+      (await abortable(
+        deadline,
+        this.#lookAgain(tab, reading, page.screen, unaccountedPlaces(changed, previous, page.screen.layout)),
+      ).catch((error: unknown) => {
+        if (!deadline.aborted) throw error;
+      }))
     )
       page = compose() ?? page;
 

@@ -22,6 +22,8 @@ export class FrameProbe {
   /** The serial of the reading that the agent was last shown. */
   since = 0;
   work: Work[] = [];
+  /** The browser may never answer a call to a document that has gone. */
+  readonly #unanswered = new Set<(error: Error) => void>();
 
   constructor(
     readonly session: CdpSession,
@@ -65,12 +67,22 @@ export class FrameProbe {
     this.session.send('Runtime.releaseObjectGroup', { objectGroup: OBJECT_GROUP }).catch(ignoreFailure);
   }
 
+  /** Its document has gone. */
+  abandon(): void {
+    for (const reject of this.#unanswered) reject(new Error('the execution context was destroyed'));
+    this.#unanswered.clear();
+  }
+
   async #invoke(request: Protocol.Runtime.CallFunctionOnRequest): Promise<Protocol.Runtime.RemoteObject> {
-    const { result, exceptionDetails } = await this.session.send('Runtime.callFunctionOn', {
-      executionContextId: this.contextId,
-      objectGroup: OBJECT_GROUP,
-      ...request,
-    });
+    const { result, exceptionDetails } = await new Promise<Protocol.Runtime.CallFunctionOnResponse>(
+      (resolve, reject) => {
+        this.#unanswered.add(reject);
+        this.session
+          .send('Runtime.callFunctionOn', { executionContextId: this.contextId, objectGroup: OBJECT_GROUP, ...request })
+          .then(resolve, reject)
+          .finally(() => this.#unanswered.delete(reject));
+      },
+    );
     if (exceptionDetails)
       throw new ProbeError(`the probe failed: ${exceptionDetails.exception?.description ?? exceptionDetails.text}`);
     return result;

@@ -1,4 +1,14 @@
-import { BehaviorSubject, EMPTY, firstValueFrom, type Observable, Subject, Subscription, switchMap } from 'rxjs';
+import {
+  BehaviorSubject,
+  EMPTY,
+  firstValueFrom,
+  fromEvent,
+  merge,
+  type Observable,
+  Subject,
+  Subscription,
+  switchMap,
+} from 'rxjs';
 import type { Action, ActionResult, ActionType } from '../../model/action.js';
 import type { SourceEvent } from '../../model/event.js';
 import type { BrowserEvent } from '../../model/happening.js';
@@ -11,9 +21,9 @@ import type { FrameProbe } from './frame-probe.js';
 import { learnSecrets, maskedPatch } from './masked-patch.js';
 import type { Onlooker } from './onlooker.js';
 import { type PageScripts, pageScripts } from './page-scripts.js';
-import { ACKNOWLEDGE_AFTER_MS, type ScreenFrame, screencast, screenshot, whileAtRest } from './screencast.js';
+import { ACKNOWLEDGE_AFTER_MS, type ScreenFrame, screencast, whileAtRest } from './screencast.js';
 import { Secrets } from './secrets.js';
-import { eachProbe, listenerScanOf, readTab } from './tab-reading.js';
+import { eachProbe, listenerScanOf, readTab, type Unread } from './tab-reading.js';
 import { TabWatch } from './tab-watch.js';
 
 export interface LiveOptions {
@@ -32,10 +42,14 @@ type Untimed<Event> = Event extends unknown ? Omit<Event, 'time'> : never;
 
 /** A page that keeps changing while it is read is read this many times before it is taken as it is. */
 const MOST_READINGS = 3;
-const STUCK: BrowserEvent = {
-  type: 'notice',
-  message: 'the page does not respond, and this is its last known state: wait, or reload it',
+const UNREAD: Record<Unread | 'overdue', string> = {
+  stuck: 'the page does not respond, and this is its last known state: wait, or reload it',
+  'waiting for its server': 'the next page has not arrived, and this is the last known state of the old one',
+  interrupted: 'the page keeps reloading or redirecting, and could not be read whole',
+  overdue: 'the page could not be read in time, and this is its last known state',
+  'silent browser': 'the browser does not answer: it is frozen, or the connection to it has gone silent',
 };
+const CRASHED = 'the tab has crashed: reload it, or go to another page';
 const SILENT_FRAME: BrowserEvent = {
   type: 'notice',
   message: 'a frame does not respond, and is shown as it was last known',
@@ -135,7 +149,7 @@ export class LiveSource {
     // A dialog holds up the page in the middle of the last action's work, which its answer carries on.
     const resumes = tab?.dialog !== undefined;
     // A probe that watches input has begun the step by itself.
-    if (tab && !resumes && !tab.stuck && !this.options.onlooker)
+    if (tab && !resumes && !tab.stuck && !tab.leavingFor && !this.options.onlooker)
       await this.unlessDialog(eachProbe(tab, (probe) => probe.call('begin'), BEGIN_MS));
     if (tab) {
       if (!resumes) tab.browserWork.clear();
@@ -162,35 +176,55 @@ export class LiveSource {
     return Promise.race([promise, heldUp]).finally(() => subscription?.unsubscribe());
   }
 
+  /** Reads the active tab, unless a dialog or a crash holds it up or `interruptions$` emits first. */
+  read(tab: TabWatch, interruptions$: Observable<unknown> = EMPTY): ReturnType<typeof readTab> {
+    return readTab(tab, this.checkpoints.baselineProbe, merge(interruptions$, this.#holdUps));
+  }
+
   /**
    * Reads the active tab and emits a checkpoint, unless that turns up more work: then only the work is emitted, and
-   * the result is false. With `force` there is always a checkpoint.
+   * the result is false. Once `isCapped` there is always a checkpoint, and at the `deadline` it is what is known by then.
    */
-  async checkpoint(role: CheckpointRole, force: boolean): Promise<boolean> {
+  async checkpoint(role: CheckpointRole, isCapped: () => boolean, deadline: AbortSignal): Promise<boolean> {
+    const mustWait = (): boolean => !isCapped() && !deadline.aborted && this.#currentWork().length > 0;
     let checkpoint: Checkpoint | undefined;
+    let unread: keyof typeof UNREAD | undefined;
     for (let readings = 1; !checkpoint && readings <= MOST_READINGS; readings++) {
       const tab = this.active;
-      if (!tab || tab.crashed || this.#isHeldUp()) break;
+      if (!tab || tab.crashed || this.#isHeldUp() || deadline.aborted) break;
+      if (mustWait()) return false;
       const workReports = this.#workReports;
-      const reading = await this.unlessDialog(
-        readTab(tab, () => screenshot(tab.cdp.session), this.checkpoints.baselineProbe),
-      );
-      if (!force && this.#currentWork().length > 0) return false;
-      const last = readings === MOST_READINGS || force;
+      const reading = await this.read(tab, fromEvent(deadline, 'abort'));
+      if (mustWait()) return false;
+      unread = typeof reading === 'string' ? reading : undefined;
+      if (reading === 'interrupted' || tab !== this.active) continue;
+      if (typeof reading === 'string') break;
       // A frame can begin and finish loading while the page is read.
-      const isOutdated = reading?.changed || workReports !== this.#workReports;
-      if (!reading || tab !== this.active || (isOutdated && !last)) continue;
+      const isOutdated = reading.changed || workReports !== this.#workReports;
+      if (isOutdated && readings < MOST_READINGS && !isCapped()) continue;
       const silent = [...tab.probes.values()].some(
         (probe) => probe.tree.root && probe.owner && !reading.readings.has(probe),
       );
-      // While a navigation waits for its server, the browser holds back every call to the page.
-      if (tab.stuck && !tab.browserWork.list.some(({ kind }) => kind === 'navigation')) this.#report(STUCK);
-      if (tab.stuck) break;
       if (silent) this.#report(SILENT_FRAME);
-      checkpoint = await this.checkpoints.make(tab, reading, role);
+      checkpoint = await this.checkpoints.make(tab, reading, role, deadline);
+      if (checkpoint && tab.main && reading.readings.get(tab.main)?.loading && this.#currentWork().length === 0)
+        this.#report({ type: 'notice', message: 'the page is still loading' });
     }
-    this.close(checkpoint ?? this.checkpoints.lastKnown(this.active, role));
+    const isExplained = checkpoint || !this.active || this.active.crashed || this.#isHeldUp();
+    this.close(
+      checkpoint ??
+        this.lastKnown(role, isExplained ? undefined : deadline.aborted ? 'overdue' : (unread ?? 'interrupted')),
+    );
     return true;
+  }
+
+  /** The active tab as its probes last sent it, and why it could not be read. */
+  lastKnown(role: CheckpointRole, unread?: keyof typeof UNREAD): Checkpoint {
+    const checkpoint = this.checkpoints.lastKnown(this.active, role);
+    if (this.active?.crashed) return { ...checkpoint, error: CRASHED };
+    if (unread === 'silent browser') return { ...checkpoint, error: UNREAD[unread] };
+    if (unread) this.#report({ type: 'notice', message: UNREAD[unread] });
+    return checkpoint;
   }
 
   /** Ends the step with this checkpoint. */

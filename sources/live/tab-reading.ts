@@ -1,9 +1,11 @@
+import { merge, type Observable } from 'rxjs';
 import { decode } from '../../imaging/decode.js';
 import type { ImageHandle } from '../../model/image.js';
 import type { Reading } from '../probe/protocol.js';
-import { ignoreFailure, within } from './deadline.js';
+import { abortable, ignoreFailure, within } from './deadline.js';
 import { type FrameProbe, NO_BASELINE, ProbeError } from './frame-probe.js';
 import { ListenerScan, openClosedRoots } from './hidden-parts.js';
+import { screenshot } from './screencast.js';
 import type { TabWatch } from './tab-watch.js';
 
 /** How long a frame may take to answer. The main one may have a very large page to read. */
@@ -12,6 +14,7 @@ const ANSWER_MS = { main: 60_000, child: 5000, image: 10_000 };
 const STUCK_MS = { first: 8000, again: 500 };
 /** A page with scripts turned off, or in the background, has no animation frames. */
 const FRAME_MS = 2000;
+const PING_MS = 3000;
 const MOST_NESTED_CLOSED_ROOTS = 8;
 
 /** A tab at one moment: what each probe that answered has read, and the image. */
@@ -24,9 +27,6 @@ export interface TabReading {
   changed: boolean;
 }
 
-/** Takes the image for a reading. It is called just before the frame that the reading belongs to. */
-export type Camera = () => Promise<ImageHandle | undefined>;
-
 const scans = new WeakMap<FrameProbe, ListenerScan>();
 
 export function listenerScanOf(probe: FrameProbe): ListenerScan {
@@ -35,21 +35,53 @@ export function listenerScanOf(probe: FrameProbe): ListenerScan {
   return scan;
 }
 
-/** Reads every frame while the image is taken, and then asks whether the two still agree. */
-export async function readTab(tab: TabWatch, camera: Camera, baseline: FrameProbe | undefined): Promise<TabReading> {
+/** Why a tab could not be read. */
+export type Unread = 'interrupted' | 'waiting for its server' | 'stuck' | 'silent browser';
+
+/**
+ * Reads every frame while the image is taken, and then asks whether the two still agree. It is given up when
+ * `interruptions$` emits or the document goes, since a screenshot of a document that is swapped is never answered.
+ */
+export async function readTab(
+  tab: TabWatch,
+  baseline: FrameProbe | undefined,
+  interruptions$: Observable<unknown>,
+): Promise<TabReading | Unread> {
+  const interrupted = new AbortController();
+  const subscription = merge(interruptions$, tab.documentChanged$).subscribe(() => interrupted.abort());
+  try {
+    return await read(tab, baseline, (promise) => abortable(interrupted.signal, promise));
+  } catch (error) {
+    if (error !== interrupted.signal.reason) throw error;
+    return 'interrupted';
+  } finally {
+    subscription.unsubscribe();
+  }
+}
+
+async function read(
+  tab: TabWatch,
+  baseline: FrameProbe | undefined,
+  wait: <T>(promise: Promise<T>) => Promise<T>,
+): Promise<TabReading | Unread> {
   const framed = tab.main?.call('frameDrawn').then(() => true);
-  const taken = within(ANSWER_MS.main, camera());
-  const responsive = !framed || (await within(FRAME_MS, framed)) || (await responds(tab));
-  tab.stuck = !responsive;
+  const taken = screenshot(tab.cdp.session).catch(ignoreFailure);
+  if (!(framed && (await wait(within(FRAME_MS, framed)))) && !(await wait(responds(tab)))) {
+    const why = await wait(whySilent(tab));
+    tab.stuck = why === 'stuck';
+    return why;
+  }
+  tab.stuck = false;
   const result: TabReading = { readings: new Map(), image: undefined, touched: new Map(), changed: false };
-  if (!responsive) return result;
-  await within(ANSWER_MS.child, tab.connectFrames());
+  await wait(within(ANSWER_MS.child, tab.connectFrames()));
   // In a new document nothing is new, and nothing was restyled.
   const fresh = tab.main !== baseline;
-  await eachProbe(tab, async (probe) => {
-    result.readings.set(probe, await readFrame(probe, fresh ? NO_BASELINE : probe.since));
-  });
-  result.image = await within(ANSWER_MS.image, taken);
+  await wait(
+    eachProbe(tab, async (probe) => {
+      result.readings.set(probe, await readFrame(probe, fresh ? NO_BASELINE : probe.since));
+    }),
+  );
+  result.image = await wait(within(ANSWER_MS.image, taken));
   const asked = eachProbe(tab, async (probe) => {
     if (!result.readings.has(probe)) return;
     const { changed, touched } = await probe.call('aftermath');
@@ -60,15 +92,31 @@ export async function readTab(tab: TabWatch, camera: Camera, baseline: FrameProb
   // It will be compared with the last one, and the page's answer leaves time to decode it.
   const { image } = result;
   if (image && !fresh) setImmediate(() => decode(image).catch(ignoreFailure));
-  await asked;
+  await wait(asked);
   return result;
 }
 
 /** A call that waits for no frame tells a page that is stuck from one that merely draws nothing. */
 export async function responds(tab: TabWatch): Promise<boolean> {
   const isBeingRead = !tab.main?.tree.root && tab.browserWork.list.length === 0;
-  const patience = tab.stuck ? STUCK_MS.again : isBeingRead ? ANSWER_MS.main : STUCK_MS.first;
-  return (await within(patience, tab.cdp.session.send('Page.getFrameTree'))) !== undefined;
+  const patience = tab.stuck || tab.leavingFor ? STUCK_MS.again : isBeingRead ? ANSWER_MS.main : STUCK_MS.first;
+  const answered = within(patience, tab.cdp.session.send('Page.getFrameTree'));
+  return (await browserResponds(tab)) && (await answered) !== undefined;
+}
+
+/** The browser answers this itself, whatever the page is doing. */
+async function browserResponds({ cdp }: TabWatch): Promise<boolean> {
+  return (
+    (await within(
+      STUCK_MS.first,
+      cdp.session.send('Browser.getVersion').catch(() => 'refused'),
+    )) !== undefined
+  );
+}
+
+async function whySilent(tab: TabWatch): Promise<Unread> {
+  if (!(await within(PING_MS, browserResponds(tab)))) return 'silent browser';
+  return tab.leavingFor ? 'waiting for its server' : 'stuck';
 }
 
 export async function readFrame(probe: FrameProbe, since: number): Promise<Reading> {

@@ -1,5 +1,5 @@
 import type { Protocol } from 'devtools-protocol';
-import { merge, Subscription, tap } from 'rxjs';
+import { merge, Subject, Subscription, tap } from 'rxjs';
 import type { BrowserEvent, Work } from '../../model/happening.js';
 import type { NativeDialog } from '../../model/state.js';
 import { type CdpSession, type CdpTab, eventsOf } from '../cdp/port.js';
@@ -33,6 +33,10 @@ export class TabWatch {
   crashed = false;
   /** It did not respond when it was last read. */
   stuck = false;
+  /** The address that it is on its way to. Until that page arrives, the browser holds back every call to this one. */
+  leavingFor: string | undefined;
+  /** Emits when the main frame's document goes, and when one comes. */
+  readonly documentChanged$ = new Subject<void>();
   closed = false;
   url = 'about:blank';
   title = '';
@@ -123,6 +127,7 @@ export class TabWatch {
     this.#frames.set(id, { parentId, session });
     if (parentId !== undefined || session !== this.cdp.session) return;
     this.#mainFrameId = id;
+    this.leavingFor = undefined;
     this.url = unreachableUrl ?? url + urlFragment;
   }
 
@@ -142,12 +147,22 @@ export class TabWatch {
           if (dialog) report({ type: 'dialog_closed', dialog, accepted: result });
         }),
       ),
+      eventsOf(session, 'Page.frameStartedNavigating').pipe(
+        tap(({ frameId, url, navigationType }) => {
+          if (frameId === this.#mainFrameId && !/samedocument/i.test(navigationType)) this.leavingFor = url;
+        }),
+      ),
+      eventsOf(session, 'Page.frameStoppedLoading').pipe(
+        tap(({ frameId }) => {
+          if (frameId === this.#mainFrameId) this.leavingFor = undefined;
+        }),
+      ),
       eventsOf(session, 'Inspector.targetCrashed').pipe(
         tap(() => {
           this.crashed = true;
           this.browserWork.clear();
           this.#roster.remove(() => true);
-          report({ type: 'notice', message: 'the tab has crashed: reload it, or go to another page' });
+          report({ type: 'notice', message: 'the tab has crashed' });
         }),
       ),
     ).subscribe();
@@ -179,6 +194,13 @@ export class TabWatch {
         ),
       ),
       on('Runtime.executionContextsCleared').pipe(tap(dropAll)),
+      on('Inspector.targetCrashed').pipe(
+        tap(() => {
+          if (session === this.cdp.session) return;
+          forgetTarget();
+          this.listener.onEvent(this, { type: 'notice', message: 'a frame has crashed' });
+        }),
+      ),
       on('Runtime.bindingCalled').pipe(
         tap(({ name, payload, executionContextId }) => {
           const probe = [...this.probes.values()].find(
@@ -200,10 +222,14 @@ export class TabWatch {
     if (name !== this.scripts.world) return;
     const frameId: string = auxData.frameId;
     this.#roster.add({ session, frameId, contextId: id });
-    if (frameId === this.#mainFrameId) [this.crashed, this.stuck] = [false, false];
+    if (frameId !== this.#mainFrameId) return;
+    [this.crashed, this.stuck] = [false, false];
+    this.documentChanged$.next();
   }
 
   #onProbeGone(probe: FrameProbe): void {
+    probe.abandon();
+    if (probe.frameId === this.#mainFrameId) this.documentChanged$.next();
     probe.tree.clear();
     this.listener.onDocumentGone(probe.tree);
     if (probe.work.length > 0) this.listener.onWorkChanged(this);

@@ -6,11 +6,17 @@ export type AnyOperator = OperatorFunction<any, any>;
 
 /** Node reports that a timer has ended only when something else wakes its event loop. */
 const RECHECK_MS = 10;
+/** How long operators that give nothing are waited for, once the caller is closing. */
+const CLOSING_MS = { working: 10_000, atRest: 1000 };
 
-/** Feeds `operators` one step at a time: the next is read once they are at rest and all their output has been taken. */
+/**
+ * Feeds `operators` one step at a time: the next is read once they are at rest and all their output has been taken.
+ * Once `closing` has aborted, operators that hang or never complete are given up.
+ */
 export async function* pullThrough<Out>(
   steps: AsyncIterable<unknown>,
   operators: readonly AnyOperator[],
+  closing?: AbortSignal,
 ): AsyncGenerator<Out> {
   const input = new Subject<unknown>();
   const output: Out[] = [];
@@ -32,11 +38,20 @@ export async function* pullThrough<Out>(
       complete: () => end({}),
     });
 
-  async function* outputWhile(isWorking: () => boolean): AsyncGenerator<Out> {
-    for (;;) {
+  const isWorking = (): boolean => links.some(({ watch }) => watch.isWorthWaiting());
+
+  async function* outputWhile(isWanted: () => boolean): AsyncGenerator<Out> {
+    for (let silentSince = performance.now(); ; ) {
+      if (output.length > 0 || !closing?.aborted) silentSince = Number.POSITIVE_INFINITY;
       while (output.length > 0) yield output.shift() as Out;
       if (ending && 'error' in ending) throw ending.error;
-      if (ending || !isWorking()) return;
+      if (ending || !isWanted()) return;
+      silentSince = Math.min(silentSince, performance.now());
+      if (performance.now() - silentSince > CLOSING_MS[isWorking() ? 'working' : 'atRest']) {
+        if (isWorking())
+          process.emitWarning('an operator was still working when its session closed', 'BrowserDeltaWarning');
+        return end({});
+      }
       await new Promise<void>((resolve) => {
         const timer = setTimeout(resolve, RECHECK_MS);
         wake = () => {
@@ -50,7 +65,7 @@ export async function* pullThrough<Out>(
   try {
     for await (const step of steps) {
       input.next(step);
-      yield* outputWhile(() => links.some(({ watch }) => watch.isWorthWaiting()));
+      yield* outputWhile(isWorking);
       if (ending) return;
     }
     input.complete();
@@ -62,17 +77,25 @@ export async function* pullThrough<Out>(
 }
 
 function watched(source: Observable<unknown>, operator: AnyOperator, watch: WorkWatch): Observable<unknown> {
-  const tapped = (stream: Observable<unknown>, onValue: (pass: () => void) => void): Observable<unknown> =>
+  const tapped = (
+    stream: Observable<unknown>,
+    onValue: (pass: () => void) => void,
+    onEnd = onValue,
+  ): Observable<unknown> =>
     new Observable((subscriber) =>
       stream.subscribe({
         next: (value) => onValue(() => subscriber.next(value)),
         error: (error: unknown) => subscriber.error(error),
-        complete: () => subscriber.complete(),
+        complete: () => onEnd(() => subscriber.complete()),
       }),
     );
   const inlet = tapped(source, (pass) => watch.handOver(pass));
-  return tapped(operator(inlet), (pass) => {
-    pass();
-    watch.answered();
-  });
+  return tapped(
+    operator(inlet),
+    (pass) => {
+      pass();
+      watch.answered();
+    },
+    (pass) => pass(),
+  );
 }

@@ -150,6 +150,7 @@ export class Probe implements ProbeApi {
       modal: layersOverPage(this.#onScreen)?.flatMap((layer) => layer.nodes.map(({ id }) => id)),
       vanished: this.#pastScreens.vanished(this.#mirror, since, serial, this.#onScreen),
       suspects: this.#suspects.size,
+      loading: document.readyState === 'loading' || undefined,
     };
   }
 
@@ -348,7 +349,7 @@ export class Probe implements ProbeApi {
   readonly #pushSoon = (): void => {
     this.#input?.reporter.noteChange();
     // Reading a document again and again as it is parsed would only slow it down.
-    if (document.readyState === 'loading' || this.#stopped.signal.aborted) return;
+    if ((document.readyState === 'loading' && !this.#work.begun) || this.#stopped.signal.aborted) return;
     this.#pushTimer ??= setTimeout(() => this.flush(), this.#pacer.restMs);
   };
 

@@ -57,6 +57,8 @@ export interface Reading {
   vanished: string[];
   /** How many elements wait in `shadowSuspects`. */
   suspects: number;
+  /** More of the document's HTML is to come. */
+  loading?: true;
 }
 
 /** An element or a text, as a screenshot shows it. `box` is what its clipping ancestors leave of it. */

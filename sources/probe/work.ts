@@ -39,6 +39,11 @@ export class WorkWatch {
     this.#background = new WeakSet(this.#animations());
   }
 
+  /** Whether a step has started since the document did. */
+  get begun(): boolean {
+    return this.#begun;
+  }
+
   /** Has the page's own world put its timers and requests back as they were. */
   release(): void {
     this.#ask(STOP);
@@ -50,8 +55,8 @@ export class WorkWatch {
 
   /** Tells Node all that is pending, and returns whether there is any. */
   report(): boolean {
-    // Later steps do not wait again for a picture that never loads, but they do for the rest of the document.
-    const isLoaded = this.#begun ? document.readyState !== 'loading' : document.readyState === 'complete';
+    // Later steps do not wait again for a picture that never loads, or a document that never ends.
+    const isLoaded = this.#begun || document.readyState === 'complete';
     const loading: Work[] = isLoaded ? [] : [{ kind: 'navigation', detail: location.href }];
     const work = [...loading, ...this.#scriptWork(), ...this.#animationWork()];
     this.host.report(work);

@@ -5,8 +5,7 @@ import type { CdpSocket } from '../cdp/socket.js';
 import type { Checkpoint } from '../live/checkpoints.js';
 import { ignoreFailure } from '../live/deadline.js';
 import type { LiveSource } from '../live/live-source.js';
-import { screenshot } from '../live/screencast.js';
-import { readTab, type TabReading } from '../live/tab-reading.js';
+import type { TabReading } from '../live/tab-reading.js';
 import type { TabWatch } from '../live/tab-watch.js';
 import type { Reading } from '../probe/protocol.js';
 import { isBlank } from './navigations.js';
@@ -64,7 +63,7 @@ export class Steps {
   /** Closes any open step at once, on the tree as it was last sent. */
   closeAsKnown(): void {
     const step = this.#take();
-    if (step) this.#finish(this.source.checkpoints.lastKnown(this.source.active, SHOWN));
+    if (step) this.#finish(this.source.lastKnown(SHOWN));
   }
 
   /** Closes any open step at the boundary, and calls `next` before any later event. */
@@ -92,11 +91,11 @@ export class Steps {
   async #readAndClose(tab: TabWatch): Promise<void> {
     const { source } = this;
     const inputs = this.#inputs;
-    const camera = (): Promise<ImageHandle> => screenshot(tab.cdp.session);
-    const reading = await source.unlessDialog(readTab(tab, camera, source.checkpoints.baselineProbe));
+    const reading = await source.read(tab);
     if (inputs !== this.#inputs) return;
     this.#reading = undefined;
-    if (reading && tab === source.active && this.#mayClose(reading)) await this.#closeOn(tab, reading);
+    if (typeof reading !== 'string' && tab === source.active && this.#mayClose(reading))
+      await this.#closeOn(tab, reading);
     else if (this.#overdue.includes('cap')) this.closeAsKnown();
     else this.noteLife();
   }

@@ -1,12 +1,24 @@
-import { firstValueFrom, timeout } from 'rxjs';
+import { defer, firstValueFrom, retry, throwError, timeout, timer } from 'rxjs';
 import type { Action } from '../../model/action.js';
+import { messageOf } from '../../model/errors.js';
 import { quoted } from '../../model/text.js';
-import { within } from '../../sources/live/deadline.js';
+import { ignoreFailure, within } from '../../sources/live/deadline.js';
 import { ActionFailure, pageOf, type Stage } from './stage.js';
 
 /** How long a server may take to begin its answer. */
 const RESPONSE_MS = 30_000;
 const NEW_TAB_MS = 10_000;
+const BETWEEN_PAGES = { tries: 100, everyMs: 20 };
+
+/** While one document is being swapped for the next, the browser refuses commands about the page. */
+export function isBetweenPages(error: unknown): boolean {
+  return messageOf(error).includes('Not attached to an active page');
+}
+
+function onActivePage<T>(command: () => Promise<T>): Promise<T> {
+  const delay = (error: unknown) => (isBetweenPages(error) ? timer(BETWEEN_PAGES.everyMs) : throwError(() => error));
+  return firstValueFrom(defer(command).pipe(retry({ count: BETWEEN_PAGES.tries, delay })));
+}
 
 export function addressOf(stage: Stage, url: string): string {
   const address = URL.canParse(url)
@@ -25,7 +37,7 @@ export async function goto(stage: Stage, url: string): Promise<void> {
   await revive(stage);
   const { session } = stage.tab.cdp;
   const reply = await within(RESPONSE_MS, session.send('Page.navigate', { url: await stage.reach(address) }));
-  if (!reply) await session.send('Page.stopLoading');
+  if (!reply) session.send('Page.stopLoading').catch(ignoreFailure);
   if (reply?.isDownload) return;
   const reason = reply ? reply.errorText : `no answer in ${RESPONSE_MS / 1000} s`;
   // An error page from the server is still a page, and its status is reported as a failed request.
@@ -35,18 +47,18 @@ export async function goto(stage: Stage, url: string): Promise<void> {
 
 export async function travel(stage: Stage, by: 1 | -1): Promise<void> {
   const { session } = stage.tab.cdp;
-  const { currentIndex, entries } = await session.send('Page.getNavigationHistory');
+  const { currentIndex, entries } = await onActivePage(() => session.send('Page.getNavigationHistory'));
   const entry = entries[currentIndex + by];
   // Every tab starts on a blank page, which nobody has visited.
   if (!entry || (entry === entries[0] && entry.url === 'about:blank'))
     throw new ActionFailure(`there is no page to go ${by < 0 ? 'back' : 'forward'} to`);
-  await session.send('Page.navigateToHistoryEntry', { entryId: entry.id });
+  await onActivePage(() => session.send('Page.navigateToHistoryEntry', { entryId: entry.id }));
 }
 
 export async function reload(stage: Stage): Promise<void> {
   if (stage.tab.crashed) return goto(stage, stage.tab.url);
   await revive(stage);
-  await stage.tab.cdp.session.send('Page.reload', {});
+  await onActivePage(() => stage.tab.cdp.session.send('Page.reload', {}));
 }
 
 /** Readies a tab for leaving its page. A stuck script would never let go, and Playwright gives up on a crashed tab. */

@@ -2,11 +2,11 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { Action, ActionResult, ActionType } from '../../model/action.js';
 import { messageOf } from '../../model/errors.js';
 import { printable } from '../../model/text.js';
-import { within } from '../../sources/live/deadline.js';
+import { abortable, within } from '../../sources/live/deadline.js';
 import { ProbeError } from '../../sources/live/frame-probe.js';
 import { eachProbe, responds } from '../../sources/live/tab-reading.js';
 import { press, select, type } from './fields.js';
-import { answerDialog, closeTab, goto, newTab, reload, switchTab, travel } from './navigation.js';
+import { answerDialog, closeTab, goto, isBetweenPages, newTab, reload, switchTab, travel } from './navigation.js';
 import { click, drag, hover, scroll } from './pointer.js';
 import { recordable } from './secret-actions.js';
 import { ActionFailure, type Stage } from './stage.js';
@@ -61,7 +61,9 @@ export async function perform(
   action: Action,
   performer = PERFORMERS[action.type],
 ): Promise<{ action: Action; result: ActionResult }> {
-  const error = await attempt(stage, action, performer).then(() => undefined, explain);
+  const error = await abortable(stage.signal, attempt(stage, action, performer)).then(() => undefined, explain);
+  // An action that has been reported must not go on if the page wakes up.
+  stage.abandoned = error !== undefined;
   const { target, scope } = stage;
   const outcome = error === undefined ? { ok: true, message: 'done' } : { ok: false, message: 'failed', error };
   return {
@@ -80,8 +82,8 @@ async function attempt(stage: Stage, action: Action, performer: Performer): Prom
     return;
   }
   const tab = source.active;
-  if (tab?.stuck && TARGETED.has(action.type) && !(await responds(tab)))
-    throw new ActionFailure('the page does not respond');
+  if ((tab?.stuck || tab?.leavingFor) && TARGETED.has(action.type) && !(await responds(tab)))
+    throw new ActionFailure(tab.stuck ? 'the page does not respond' : 'the page is being left: wait for the next');
   const done = source.unlessDialog(performer(stage, action)).then(
     () => ({ error: undefined }),
     // A click that closes its own tab is never acknowledged.
@@ -90,7 +92,6 @@ async function attempt(stage: Stage, action: Action, performer: Performer): Prom
     }),
   );
   const outcome = await (UNTIMED.has(action.type) ? done : within(INPUT_MS, done));
-  stage.abandoned = !outcome;
   if (!outcome) throw new ActionFailure(`the page did not respond within ${INPUT_MS / 1000} s`);
   if (outcome.error !== undefined) throw outcome.error;
 }
@@ -99,7 +100,9 @@ function explain(error: unknown): string {
   if (error instanceof ProbeError) throw error;
   if (error instanceof ActionFailure) return error.message;
   const [line = ''] = messageOf(error).split('\n');
-  return /context|Target .*closed/i.test(line) ? 'the page changed before the action could be done' : printable(line);
+  return /context|Target .*closed/i.test(line) || isBetweenPages(error)
+    ? 'the page changed before the action could be done'
+    : printable(line.replace(/^(cdpSession\.send: )?Protocol error \(.*?\): /, 'the browser refused: '));
 }
 
 async function look(stage: Stage, { options }: Action): Promise<void> {

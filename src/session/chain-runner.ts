@@ -16,6 +16,7 @@ export class ChainRunner {
   readonly #observations = new Subject<Observation>();
   readonly observations$: Observable<Observation> = this.#observations.asObservable();
   readonly #queue: { transition: Transition; waiter: Waiter }[] = [];
+  readonly #closing = new AbortController();
   readonly #finished: Promise<void>;
   #current: Waiter | undefined;
   #wake = (): void => {};
@@ -37,13 +38,14 @@ export class ChainRunner {
   /** Lets the operators give up what they hold, and ends the stream: with `error`, if there is one. */
   async end(how: { error?: unknown } = {}): Promise<void> {
     this.#ending ??= how;
+    this.#closing.abort();
     this.#wake();
     await this.#finished;
   }
 
   async #run(operators: readonly ChainOperator[]): Promise<void> {
     try {
-      for await (const observation of pullThrough<Observation>(this.#steps(), operators)) {
+      for await (const observation of pullThrough<Observation>(this.#steps(), operators, this.#closing.signal)) {
         if (typeof observation?.llm_observation !== 'string')
           throw new InputError('a live chain must include compact, and give observations');
         this.#observations.next(observation);

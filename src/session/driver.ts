@@ -1,4 +1,18 @@
-import { concatMap, first, firstValueFrom, merge, type Observable, Subject } from 'rxjs';
+import {
+  concatMap,
+  endWith,
+  filter,
+  first,
+  firstValueFrom,
+  fromEvent,
+  merge,
+  mergeMap,
+  Observable,
+  Subject,
+  switchMap,
+  takeWhile,
+  tap,
+} from 'rxjs';
 import { type Action, isScopedLook } from '../../model/action.js';
 import { BrowserDeltaError } from '../../model/errors.js';
 import type { SourceEvent } from '../../model/event.js';
@@ -15,9 +29,12 @@ import { ActionFailure, pageOf, Stage } from '../actions/stage.js';
 import type { BrowserRuntime, Display } from '../browser/runtime.js';
 import type { SessionOptions } from '../session-options.js';
 import { Dialogs } from './dialogs.js';
+import { dismissTrappedDialogs } from './trapped-dialogs.js';
 
 /** Where timers cannot be followed, a step waits for this much stillness instead. */
 const QUIET_MS = 100;
+/** What a step may take beyond the cap, for its action and for reading the page. With the default cap, under a minute. */
+const STEP_MS = 50_000;
 
 /** Does things to a browser, and has its source close each step when the work that it started is over. */
 export class Driver {
@@ -26,6 +43,7 @@ export class Driver {
   readonly #dialogs: Dialogs;
   readonly #timing: SettleTiming;
   readonly #stopped = new AbortController();
+  #step: AbortController | undefined;
 
   constructor(
     private readonly runtime: BrowserRuntime,
@@ -49,10 +67,17 @@ export class Driver {
         error: ignoreFailure,
       });
     }
+    source.attached$
+      .pipe(mergeMap(({ cdp }) => dismissTrappedDialogs(cdp.session)))
+      .subscribe({ error: ignoreFailure });
     await source.start();
 
     const loaded = new Subject<SourceEvent>();
-    const closed = this.#closeWhenSettled(merge(source.events$, loaded), { told: false, baseline: true });
+    const closed = this.#closeWhenSettled(
+      merge(source.events$, loaded),
+      { told: false, baseline: true },
+      AbortSignal.timeout(this.#stepMs),
+    );
     try {
       if (url !== undefined) await source.unlessDialog(goto(this.stage(), url));
     } catch (error) {
@@ -67,26 +92,44 @@ export class Driver {
     await closed;
   }
 
-  /** Resolves once the step's checkpoint has been emitted. */
-  async step(given: Action, performer?: Performer): Promise<void> {
+  /** Resolves once the step's checkpoint has been emitted. `cancelled` ends its action, and its wait for the page. */
+  async step(given: Action, performer?: Performer, cancelled?: AbortSignal): Promise<void> {
     const { source } = this;
     const action = withSecretsKnown(source, given);
-    const closed = this.#closeWhenSettled(source.events$, {
-      told: !isScopedLook(action),
-      baseline: !isScopedLook(action),
-    });
-    await source.beginAction(action.type);
-    this.#dialogs.acting = action.type !== 'custom';
-    const performed = perform(this.stage(), action, performer ?? this.runtime.performer);
-    // A step ends before its action only when the browser or the session has gone.
-    await Promise.race([closed, performed.then((done) => source.endAction(done.action, done.result))]);
-    await closed.finally(() => {
+    const [step, deadline] = [new AbortController(), new AbortController()];
+    this.#step = step;
+    const cancel = (): void => step.abort(new ActionFailure('the call was cancelled'));
+    if (cancelled?.aborted) cancel();
+    cancelled?.addEventListener('abort', cancel);
+    let clock: NodeJS.Timeout | undefined;
+    const startClock = (): void => {
+      clock ??= setTimeout(() => {
+        step.abort(new ActionFailure(`the action did not end within ${this.#stepMs / 1000} s`));
+        deadline.abort();
+      }, this.#stepMs).unref();
+    };
+    // The time that the caller asks for is not the page's.
+    if (action.type !== 'wait' && action.type !== 'custom') startClock();
+    const role = { told: !isScopedLook(action), baseline: !isScopedLook(action) };
+    const closed = this.#closeWhenSettled(source.events$, role, deadline.signal, step.signal);
+    try {
+      await source.beginAction(action.type);
+      this.#dialogs.acting = action.type !== 'custom';
+      const performed = perform(this.stage(step.signal), action, performer ?? this.runtime.performer);
+      // A step ends before its action only when the browser or the session has gone.
+      await Promise.race([closed, performed.then((done) => source.endAction(done.action, done.result))]);
+      startClock();
+      await closed;
+    } finally {
       this.#dialogs.acting = false;
-    });
+      clearTimeout(clock);
+      cancelled?.removeEventListener('abort', cancel);
+    }
   }
 
   async stop(): Promise<void> {
     this.#stopped.abort();
+    this.#step?.abort(new ActionFailure('the session was closed'));
     try {
       await this.#dialogs.stop();
       await this.source.stop();
@@ -96,15 +139,34 @@ export class Driver {
     }
   }
 
-  stage(): Stage {
-    return new Stage(this.source, this.runtime.page.context(), this.#stopped.signal, this.runtime.reach);
+  stage(signal: AbortSignal = this.#stopped.signal): Stage {
+    return new Stage(this.source, this.runtime.page.context(), signal, this.runtime.reach);
   }
 
-  #closeWhenSettled(events$: Observable<SourceEvent>, role: CheckpointRole): Promise<unknown> {
+  get #stepMs(): number {
+    return Math.min(STEP_MS + (this.#timing.capMs ?? 5000), 2 ** 31 - 1);
+  }
+
+  #closeWhenSettled(
+    events$: Observable<SourceEvent>,
+    role: CheckpointRole,
+    deadline: AbortSignal,
+    hurry = deadline,
+  ): Promise<unknown> {
+    let isCapped = false;
+    const hurried$ = new Observable<'cap'>((subscriber) => {
+      const hurryUp = (): void => subscriber.next('cap');
+      return hurry.aborted ? hurryUp() : fromEvent(hurry, 'abort').subscribe(hurryUp);
+    });
+    const ended$ = events$.pipe(filter(({ type }) => type === 'action_ended'));
     const closed = firstValueFrom(
-      events$.pipe(
-        checkpointsDue(this.#timing),
-        concatMap((reason) => this.source.checkpoint(role, reason === 'cap')),
+      merge(events$.pipe(checkpointsDue(this.#timing), endWith('over')), ended$.pipe(switchMap(() => hurried$))).pipe(
+        takeWhile((reason) => reason !== 'over'),
+        // The cap also holds for a reading that is under way, and for those that wait their turn.
+        tap((reason) => {
+          isCapped ||= reason === 'cap';
+        }),
+        concatMap(() => this.source.checkpoint(role, () => isCapped, deadline)),
         first(Boolean, false),
       ),
     );

@@ -1,6 +1,8 @@
+import { AsyncLocalStorage } from 'node:async_hooks';
+import { setImmediate as nextTask } from 'node:timers/promises';
 import { type Observable, Subject } from 'rxjs';
 import { type Action, isScopedLook, type ObserveOptions, RunnableAction } from '../../model/action.js';
-import { BrowserDeltaError } from '../../model/errors.js';
+import { BrowserDeltaError, InputError } from '../../model/errors.js';
 import type { SourceEvent } from '../../model/event.js';
 import { validatedArgument } from '../../model/input/validate.js';
 import type { Observation } from '../../model/observation.js';
@@ -23,6 +25,8 @@ export class LiveSession implements Session {
   readonly transitions$: Observable<Transition>;
   readonly observations$: Observable<Observation>;
   readonly #chain: ChainRunner;
+  /** Set within the code of a `step` that has not returned. It slows promises, so it is on only that long. */
+  readonly #inStep = new AsyncLocalStorage<{ running: boolean }>();
   #recorder: Recorder | undefined;
   #lastStep: Promise<unknown> = Promise.resolve();
   #observed: Promise<Observation | undefined> | undefined;
@@ -69,12 +73,23 @@ export class LiveSession implements Session {
     return this.act(options ? { type: 'observe', options } : { type: 'observe' });
   }
 
-  async act(action: Action): Promise<Observation | undefined> {
-    return this.#enqueue(validatedArgument(RunnableAction, action, 'the action'));
+  /** `cancelled` is for callers that may stop waiting: the step then ends at once, and gives its observation. */
+  async act(action: Action, cancelled?: AbortSignal): Promise<Observation | undefined> {
+    const checked = validatedArgument(RunnableAction, action, 'the action');
+    return this.#inTurn(() => this.#step(checked, undefined, cancelled));
   }
 
   step(code: () => unknown, label?: string): Promise<Observation | undefined> {
-    return this.#enqueue(label === undefined ? { type: 'custom' } : { type: 'custom', label }, async () => code());
+    const run = async (): Promise<unknown> => {
+      const step = { running: true };
+      try {
+        return await this.#inStep.run(step, code);
+      } finally {
+        step.running = false;
+        this.#inStep.disable();
+      }
+    };
+    return this.#inTurn(() => this.#step(label === undefined ? { type: 'custom' } : { type: 'custom', label }, run));
   }
 
   screenshot(options: ScreenshotOptions = {}): Promise<Screenshot> {
@@ -83,12 +98,10 @@ export class LiveSession implements Session {
 
   /** Works with the browser, in turn with the steps, without making one. */
   betweenSteps<T>(work: (stage: Stage) => Promise<T>): Promise<T> {
-    const done = this.#lastStep.then(() => {
+    return this.#inTurn(() => {
       this.#assertOpen();
       return work(this.driver.stage());
     });
-    this.#lastStep = done.catch(() => {});
-    return done;
   }
 
   close(): Promise<void> {
@@ -96,16 +109,22 @@ export class LiveSession implements Session {
     return this.#closed;
   }
 
-  #enqueue(action: Action, performer?: Performer): Promise<Observation | undefined> {
-    const step = this.#lastStep.then(() => this.#step(action, performer));
-    this.#lastStep = step.catch(() => {});
-    return step;
+  async #inTurn<T>(call: () => Promise<T>): Promise<T> {
+    const outer = this.#inStep.getStore();
+    // Code that makes a call and returns without waiting for it does no harm.
+    if (outer?.running && (await nextTask(outer)).running)
+      throw new InputError(
+        'the code of a step cannot call its session, which is waiting for that code: call it after the step',
+      );
+    const done = this.#lastStep.then(call);
+    this.#lastStep = done.catch(() => {});
+    return done;
   }
 
-  async #step(action: Action, performer: Performer | undefined): Promise<Observation | undefined> {
+  async #step(action: Action, performer?: Performer, cancelled?: AbortSignal): Promise<Observation | undefined> {
     this.#assertOpen();
     await this.#recorder?.ready();
-    await this.driver.step(action, performer);
+    await this.driver.step(action, performer, cancelled);
     const observed = this.#observed;
     this.#observed = undefined;
     if (!observed) this.#assertOpen();

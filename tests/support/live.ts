@@ -17,6 +17,10 @@ export async function startSite() {
     if (pathname === '/held') held.push(response);
     else if (pathname === '/slow') setTimeout(() => response.end('{"ok":true}'), Number(searchParams.get('ms')));
     else if (pathname === '/stream') response.writeHead(200, { 'content-type': 'text/event-stream' }).write(':\n\n');
+    else if (pathname === '/endless')
+      response
+        .writeHead(200, { 'content-type': 'text/html' })
+        .write(FRAME + searchParams.get('html') + ' '.repeat(2000));
     else if (pathname === '/status') response.writeHead(Number(searchParams.get('code'))).end();
     else if (pathname === '/redirect') response.writeHead(302, { location: searchParams.get('to')! }).end();
     else response.writeHead(page ? 200 : 404, { 'content-type': 'text/html', ...page?.headers }).end(page?.body);

@@ -31,7 +31,10 @@ describe('a session recovers', () => {
     await live.visit('<input aria-label="Note">');
     const cdp = await live.page.context().newCDPSession(live.page);
     const crash = () => Promise.all([live.page.waitForEvent('crash'), void cdp.send('Page.crash').catch(() => {})]);
-    expect((await live.session.step(crash)).llm_observation).toContain('crashed');
+    expect(await live.session.step(crash)).toMatchObject({
+      action_result: 'failed',
+      llm_observation: expect.stringContaining('the tab has crashed'),
+    });
     expect(await live.ok({ type: 'reload' })).toContain('textbox "Note"');
     expect(await live.ok({ type: 'type', target: 'Note', text: 'Back' })).toContain('"Back"');
   });
