@@ -4,6 +4,7 @@ import { actionWords } from '../../sinks/history/step-words.js';
 import { explained } from '../evals/comparison.js';
 import { accuracyWords, sufficiencyWords } from '../evals/figures.js';
 import { reductionPct } from '../evals/statistics.js';
+import { usageWords } from '../llm/usage.js';
 
 /** The lines that `bd-flow eval` prints: a single run's steps, then a row for each run, and what the model charged. */
 export function evalLines({ runs, compact, baseline, summary }: SuiteReport): string[] {
@@ -43,11 +44,7 @@ function cells(compact: EvalTotals, baseline: EvalTotals | undefined): string[] 
 }
 
 function usageLine(side: string, totals: EvalTotals | undefined): string[] {
-  if (!totals?.usage) return [];
-  const { input_tokens, cached_input_tokens, output_tokens } = totals.usage;
-  return [
-    `${side} usage: ${input_tokens} input tokens (${cached_input_tokens} cached), ${output_tokens} output tokens`,
-  ];
+  return totals?.usage ? [`${side} usage: ${usageWords(totals.usage)}`] : [];
 }
 
 export function aligned(rows: string[][]): string[] {

@@ -7,7 +7,9 @@ import { InputError } from '../../model/errors.js';
 import { Usage } from '../../model/eval.js';
 import { replaceFiles } from '../../sinks/run-folder/replace-files.js';
 import { ActionFields, BROWSING_RULES, PAGE_ACTION_TYPES, toAction, withGoal } from '../llm/action-choice.js';
-import type { ChatModel } from '../llm/chat-model.js';
+import type { Answered, ChatModel, Question } from '../llm/chat-model.js';
+import { NoAnswer, SchemaIgnored } from '../llm/errors.js';
+import { totalUsage } from '../llm/usage.js';
 import type { Prediction, Predictor, Situation } from './predictor.js';
 
 const CACHE_FOLDER = 'eval_cache';
@@ -29,7 +31,7 @@ export function llmPredictor(model: ChatModel, runFolder: string): Predictor {
     const request = [model.baseUrl, model.name, question.instructions, question.content, z.toJSONSchema(NextAction)];
     const name = `${createHash('sha256').update(JSON.stringify(request)).digest('hex')}.json`;
     const kept = await readEntry(path.join(cache, name));
-    const entry = kept ?? (await model.ask(question, signal));
+    const entry = kept ?? (await answerTo(model, question, signal));
     if (!kept) await writeEntry(cache, name, entry);
     const { action, rationale } = entry.answer;
     return { action: toAction(action.type, action), rationale, usage: entry.usage, cached: kept !== undefined };
@@ -47,6 +49,23 @@ export function llmPredictor(model: ChatModel, runFolder: string): Predictor {
       );
       return () => request.abort();
     });
+}
+
+/** Asks once more where that may help, and counts both requests. */
+async function answerTo<Answer>(
+  model: ChatModel,
+  question: Question<Answer>,
+  signal: AbortSignal,
+): Promise<Answered<Answer>> {
+  const first = await model.ask(question, signal).catch((error: unknown) => {
+    if (error instanceof SchemaIgnored) return error;
+    throw error;
+  });
+  if (!(first instanceof SchemaIgnored)) return first;
+  const { answer, usage } = await model.ask(question, signal).catch((error: unknown) => {
+    throw error instanceof NoAnswer ? new NoAnswer(error.message, totalUsage([first.usage, error.usage])) : error;
+  });
+  return { answer, usage: totalUsage([first.usage, usage]) };
 }
 
 /** A damaged entry is only a miss. */

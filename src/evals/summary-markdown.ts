@@ -1,6 +1,7 @@
 import type { EvalComparison, EvalReport, EvalStep } from '../../model/eval.js';
 import { printable } from '../../model/text.js';
 import { actionWords } from '../../sinks/history/step-words.js';
+import { usageWords } from '../llm/usage.js';
 import { accuracyWords, sufficiencyWords } from './figures.js';
 
 /**
@@ -18,7 +19,7 @@ function table(heading: string[], rows: (string | number)[][]): string {
 
 function sideRow(report: EvalReport): (string | number)[] {
   const { context_mode, error_steps, context_tokens, usage } = report;
-  const billed = usage ? `${usage.input_tokens} in, ${usage.output_tokens} out` : '-';
+  const billed = usage ? usageWords(usage) : '-';
   return [`\`${context_mode}\``, accuracyWords(report), error_steps, sufficiencyWords(report), context_tokens, billed];
 }
 

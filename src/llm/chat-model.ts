@@ -5,9 +5,8 @@ import type { Usage } from '../../model/eval.js';
 import { DEFAULT_MODEL } from '../../model/settings.js';
 import { quoted } from '../../model/text.js';
 import type { OpenAiPart } from '../../sinks/history/index.js';
-import { MalformedAnswer, ModelUnavailable, NoAnswer } from './errors.js';
-import { type Answered, answerIn, MAX_QUOTE_CHARS, Reply, usageIn } from './reply.js';
-import { totalUsage } from './usage.js';
+import { ModelUnavailable, NoAnswer, SchemaIgnored } from './errors.js';
+import { answerIn, MAX_QUOTE_CHARS, Reply, textIn, usageIn } from './reply.js';
 
 const REQUEST_TIMEOUT_MS = 120_000;
 /** A shorter key is a placeholder for a server that needs none, and masking it would garble messages. */
@@ -24,6 +23,11 @@ export interface Question<Answer> {
   instructions: string;
   content: OpenAiPart[];
   schema: z.ZodType<Answer>;
+}
+
+export interface Answered<Answer> {
+  answer: Answer;
+  usage: Usage | null;
 }
 
 interface ServerError {
@@ -53,26 +57,17 @@ export class ChatModel {
 
   /** Rejects with `NoAnswer` or `ModelUnavailable`. The client has by then retried what is worth retrying. */
   async ask<Answer>(question: Question<Answer>, signal?: AbortSignal): Promise<Answered<Answer>> {
-    const spent: (Usage | null)[] = [];
-    for (;;) {
-      const wasSpelledOut = this.#spellsOutSchema;
-      try {
-        const { answer, usage } = await this.#askOnce(question, signal);
-        return { answer, usage: totalUsage([...spent, usage]) };
-      } catch (error) {
-        if (!(error instanceof NoAnswer)) throw error;
-        spent.push(error.usage);
-        if (wasSpelledOut || !(error instanceof MalformedAnswer)) throw new NoAnswer(error.message, totalUsage(spent));
-        this.#spellsOutSchema = true;
-      }
-    }
-  }
-
-  async #askOnce<Answer>(question: Question<Answer>, signal: AbortSignal | undefined): Promise<Answered<Answer>> {
+    const wasSpelledOut = this.#spellsOutSchema;
     const { data: reply } = Reply.safeParse(await this.#send(question, signal));
     if (!reply) throw new NoAnswer('the reply is not from a Responses API');
-    if (reply.status === 'failed') throw this.#failure(reply.error ?? {}, usageIn(reply));
-    return answerIn(reply, question.schema);
+    const usage = usageIn(reply);
+    if (reply.status === 'failed') throw this.#failure(reply.error ?? {}, usage);
+    const text = textIn(reply);
+    const answer = answerIn(text, question.schema);
+    if (answer !== undefined) return { answer, usage };
+    this.#spellsOutSchema = true;
+    const Failure = wasSpelledOut ? NoAnswer : SchemaIgnored;
+    throw new Failure(`the reply is malformed: ${quoted(text, MAX_QUOTE_CHARS)}`, usage);
   }
 
   async #send(question: Question<unknown>, signal: AbortSignal | undefined): Promise<unknown> {

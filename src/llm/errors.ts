@@ -18,5 +18,5 @@ export class NoAnswer extends BrowserDeltaError {
   }
 }
 
-/** The model answered, but not in the shape that was asked for. */
-export class MalformedAnswer extends NoAnswer {}
+/** The server dropped the schema. Asking again may help, since the model is then told it in words. */
+export class SchemaIgnored extends NoAnswer {}

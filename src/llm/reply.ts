@@ -1,14 +1,9 @@
 import { z } from 'zod';
 import type { Usage } from '../../model/eval.js';
 import { quoted } from '../../model/text.js';
-import { MalformedAnswer, NoAnswer } from './errors.js';
+import { NoAnswer } from './errors.js';
 
 export const MAX_QUOTE_CHARS = 200;
-
-export interface Answered<Answer> {
-  answer: Answer;
-  usage: Usage | null;
-}
 
 /** As much of a reply as we read. Servers that only imitate the API leave out all sorts of fields. */
 export const Reply = z.object({
@@ -47,22 +42,24 @@ export function usageIn({ usage }: Reply): Usage | null {
   };
 }
 
-export function answerIn<Answer>(reply: Reply, schema: z.ZodType<Answer>): Answered<Answer> {
-  const usage = usageIn(reply);
-  const failure = (what: string, said: string | null | undefined): string =>
-    `${what}: ${quoted(said ?? '', MAX_QUOTE_CHARS)}`;
+/** Throws `NoAnswer` if the model refused or was cut off. */
+export function textIn(reply: Reply): string {
+  const failure = (what: string, said: string | null | undefined): NoAnswer =>
+    new NoAnswer(`${what}: ${quoted(said ?? '', MAX_QUOTE_CHARS)}`, usageIn(reply));
   const parts = reply.output.flatMap(({ content }) => content ?? []);
   const refusal = parts.find(({ type }) => type === 'refusal');
-  if (refusal) throw new NoAnswer(failure('the model refused', refusal.refusal), usage);
-  if (reply.status === 'incomplete')
-    throw new NoAnswer(failure('the reply was cut off', reply.incomplete_details?.reason), usage);
-  const text = parts.findLast(({ type }) => type === 'output_text')?.text ?? '';
+  if (refusal) throw failure('the model refused', refusal.refusal);
+  if (reply.status === 'incomplete') throw failure('the reply was cut off', reply.incomplete_details?.reason);
+  return parts.findLast(({ type }) => type === 'output_text')?.text ?? '';
+}
+
+/** Where the schema is not enforced, a model may put a code fence or a sentence around its answer. */
+export function answerIn<Answer>(text: string, schema: z.ZodType<Answer>): Answer | undefined {
   try {
-    // Where the schema is not enforced, a model may put a code fence or a sentence around its answer.
     const json = text.slice(text.indexOf('{'), text.lastIndexOf('}') + 1);
-    return { answer: schema.parse(withNulls(schema, JSON.parse(json))), usage };
+    return schema.parse(withNulls(schema, JSON.parse(json)));
   } catch {
-    throw new MalformedAnswer(failure('the reply is malformed', text), usage);
+    return undefined;
   }
 }
 

@@ -13,3 +13,8 @@ export function totalUsage(usages: readonly (Usage | null)[]): Usage | null {
     output_tokens: sum('output_tokens'),
   };
 }
+
+export function usageWords({ input_tokens, cached_input_tokens, cache_write_tokens, output_tokens }: Usage): string {
+  const written = cache_write_tokens ? `, ${cache_write_tokens} written to the cache` : '';
+  return `${input_tokens} input tokens (${cached_input_tokens} cached${written}), ${output_tokens} output tokens`;
+}

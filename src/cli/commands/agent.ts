@@ -12,6 +12,7 @@ import { writeLine } from '../../../sinks/write-lines.js';
 import { toUrl } from '../../../sources/read-task.js';
 import { type AgentResult, DEFAULT_MAX_STEPS, runAgent } from '../../agent/run-agent.js';
 import { ChatModel } from '../../llm/chat-model.js';
+import { usageWords } from '../../llm/usage.js';
 import { positiveNumber } from '../flag-values.js';
 import { interruptibly } from '../interrupt.js';
 import { failWith, progress, warn } from '../report.js';
@@ -71,7 +72,7 @@ function onAction(_action: Action, _rationale: string, observation: Observation 
 }
 
 function resultLines({ outcome, answer, actions, requests, context_tokens, usage }: AgentResult): string {
-  const billed = usage ? `; usage: ${usage.input_tokens} input tokens, ${usage.output_tokens} output tokens` : '';
+  const billed = usage ? `; usage: ${usageWords(usage)}` : '';
   return [
     `${outcome}${answer ? `: ${outcome === 'no_answer' ? printable(answer) : quoted(answer)}` : ''}`,
     `${counted(actions, 'action')}, ${counted(requests, 'request')}, ${context_tokens} context tokens${billed}`,

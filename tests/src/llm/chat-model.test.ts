@@ -2,7 +2,7 @@ import { expect, test } from 'vitest';
 import { AgentChoice } from '../../../src/agent/agent-choice.js';
 import { toAction } from '../../../src/llm/action-choice.js';
 import { ChatModel } from '../../../src/llm/chat-model.js';
-import { totalUsage } from '../../../src/llm/usage.js';
+import { totalUsage, usageWords } from '../../../src/llm/usage.js';
 import { choosing, failing, modelServer, saying } from '../../support/model-server.js';
 
 const content = ['Goal', 'step 1'].map((text) => ({ type: 'input_text' as const, text }));
@@ -17,11 +17,10 @@ test('a server that drops the schema is told it in words, and its loose answers 
     saying(body.instructions.includes('"rationale"') ? loose : 'Press a.'),
   );
   const model = new ChatModel();
-  const { answer, usage } = await model.ask(QUESTION);
+  await expect(model.ask(QUESTION)).rejects.toThrow('the reply is malformed: "Press a."');
+  const { answer } = await model.ask(QUESTION);
   expect(toAction('press', answer.action)).toEqual({ type: 'press', key: 'a' });
-  expect([requests.length, usage?.input_tokens]).toEqual([2, 200]);
-  await model.ask(QUESTION);
-  expect(requests).toHaveLength(3);
+  expect(requests).toHaveLength(2);
 });
 
 test.each([
@@ -61,4 +60,5 @@ test('from GPT-5.6 each part is a cache breakpoint, unless the server refuses th
     cache_write_tokens: 25,
     output_tokens: 5,
   });
+  expect(usageWords(usages[0])).toBe('9 input tokens (0 cached, 5 written to the cache), 1 output tokens');
 });
