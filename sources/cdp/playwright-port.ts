@@ -32,7 +32,7 @@ export interface PlaywrightPort extends CdpBrowser {
 type OpenSession = (target: Page | Frame) => Promise<CDPSession>;
 
 /** The CDP port over Playwright's own connection: `first`, and every page that opens in its context from now on. */
-export function playwrightPort(first: Page): PlaywrightPort {
+export function playwrightPort(first: Page, whyLost?: () => string | undefined): PlaywrightPort {
   const context = first.context();
   const sessions = new Set<CDPSession>();
   const open: OpenSession = async (target) => {
@@ -43,7 +43,8 @@ export function playwrightPort(first: Page): PlaywrightPort {
   const pages$ = merge(from([first]), fromEvent(context, 'page') as Observable<Page>);
   const lost$ = fromEvent(context, 'close').pipe(
     map((): never => {
-      throw new BrowserDeltaError('the browser has closed or crashed');
+      const why = whyLost?.();
+      throw new BrowserDeltaError(`the browser has closed or crashed${why ? ` (${why})` : ''}`);
     }),
   );
   return {

@@ -17,6 +17,7 @@ const FLAGS = [
 export async function startDebugBrowser() {
   const profile = fs.mkdtempSync(path.join(os.tmpdir(), 'bd-profile-'));
   const child = spawn(await findChromium(), [...FLAGS, `--user-data-dir=${profile}`, 'about:blank'], {
+    cwd: profile,
     stdio: ['ignore', 'ignore', 'pipe'],
   });
   const exited = once(child, 'exit');
@@ -32,6 +33,7 @@ export async function startDebugBrowser() {
     port,
     url: origin,
     socketUrl,
+    cwd: profile,
     isRunning: () => child.exitCode === null && child.signalCode === null,
     async stop() {
       child.kill();

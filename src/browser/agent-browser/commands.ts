@@ -1,6 +1,7 @@
 import type { Action, ActionType } from '../../../model/action.js';
 import type { Point } from '../../../model/geometry.js';
 import { findField, readyToPress, readyToType } from '../../actions/fields.js';
+import { browserHasFiles } from '../../actions/file-transfer.js';
 import { addressOf } from '../../actions/navigation.js';
 import { DEFAULT_SCROLL, place } from '../../actions/pointer.js';
 import type { Found, Stage } from '../../actions/stage.js';
@@ -76,6 +77,6 @@ export const TRANSLATIONS: Partial<Record<ActionType, Translation>> = {
     const files = await filesOf(action);
     const found = await findField(stage, action.target as string, ({ input_type }) => input_type === 'file');
     const selector = await selectorOf(stage, found, 'input[type=file]');
-    return selector ? [['upload', selector, ...files]] : undefined;
+    return selector && (await browserHasFiles(found.probe, files)) ? [['upload', selector, ...files]] : undefined;
   },
 };

@@ -2,11 +2,13 @@ import dns from 'node:dns';
 import { once } from 'node:events';
 import fs from 'node:fs';
 import http from 'node:http';
+import net from 'node:net';
 import path from 'node:path';
+import { pipeline } from 'node:stream';
 import { text } from 'node:stream/consumers';
 import { pathToFileURL } from 'node:url';
+import { filter, firstValueFrom, lastValueFrom } from 'rxjs';
 import { afterAll, beforeAll, expect, onTestFinished, test, vi } from 'vitest';
-import { browserbase } from '../../../src/browser/browserbase.js';
 import { openSession } from '../../../src/index.js';
 import { bdFlow, startBdFlow } from '../../support/bd-flow.js';
 import { startDebugBrowser } from '../../support/debug-browser.js';
@@ -130,17 +132,49 @@ test("a connect URL needs no API, and a local page gets its folder's files and n
   expect((await session.observe())?.llm_observation).toContain('"200 404 404"');
 });
 
-test('the sessions that failed creates made are released, and only a session past its timeout blames it', async () => {
-  const api = await standIn({ refusals: [500, 502] });
+/** Stands between a client and the test's Chromium. */
+async function relay() {
+  const sockets: net.Socket[] = [];
+  const server = net.createServer((client) => {
+    const upstream = net.connect(Number(browser.port), '127.0.0.1');
+    sockets.push(client, upstream);
+    pipeline(client, upstream, client, () => {});
+  });
+  await once(server.listen(0, '127.0.0.1'), 'listening');
+  onTestFinished(() => void server.close());
+  const connectUrl = browser.socketUrl.replace(`:${browser.port}/`, `:${(server.address() as any).port}/`);
+  return { connectUrl, cut: () => sockets.map((socket) => socket.destroy()) };
+}
+
+test.each([
+  [3600, /^the browser has closed or crashed$/],
+  [1, /^the browser has closed or crashed \(Browserbase ended the session at its timeout of 1 s/],
+])('a lost session of %i s says why, and those that failed creates made are released', async (lifetimeS, words) => {
+  const { connectUrl, cut } = await relay();
+  const api = await standIn({ refusals: [500, 502], lifetimeS, connectUrl });
   stubEnv(api.env);
-  const runtime = await browserbase({ width: 1280, height: 720 });
-  const early = runtime.whyLost?.();
-  await runtime.release();
+  const session = await openSession({ runtime: 'browserbase' });
+  onTestFinished(() => session.close());
+  cut();
+  await expect(lastValueFrom(session.events$)).rejects.toThrow(words);
+  await session.close();
   expect(api.calls.slice(3).sort()).toEqual(['s1', 'stray0', 'stray1'].map((id) => RELEASE.replace('s1', id)));
-  const clock = vi.spyOn(Date, 'now').mockReturnValue(Date.now() + 300_000);
-  const late = runtime.whyLost?.();
-  clock.mockRestore();
-  expect([early, late]).toEqual([undefined, expect.stringContaining('its timeout of 300 s')]);
+});
+
+test("Browserbase's downloads are saved under `downloads`, and are reported", async () => {
+  stubEnv({ BROWSERBASE_CONNECT_URL: browser.socketUrl });
+  const page = writeFile(scratch(), 'index.html', '<a download="bill.txt" href="data:text/plain,paid">Bill</a>');
+  const session = await openSession({ runtime: 'browserbase', url: pathToFileURL(page).href });
+  onTestFinished(() => session.close());
+  const downloaded = firstValueFrom(
+    session.events$.pipe(filter((event) => JSON.stringify(event).includes('"download"'))),
+  );
+  await session.act({ type: 'click', target: 'Bill' });
+  expect(JSON.stringify(await downloaded)).toContain('bill.txt');
+  await vi.waitFor(
+    () => expect(fs.readFileSync(path.join(browser.cwd, 'downloads/bill.txt'), 'utf8')).toBe('paid'),
+    30_000,
+  );
 });
 
 test("a browser in a container is reached by the container's name, and is sent the files that it lacks", async () => {
