@@ -5,6 +5,7 @@ import { BrowserDeltaError, InputError, messageOf } from '../../model/errors.js'
 import type { Observation } from '../../model/observation.js';
 import { quoted } from '../../model/text.js';
 import { toUrl } from '../../sources/read-task.js';
+import type { LiveSession } from '../session/live-session.js';
 import { openSession } from '../session/open-session.js';
 import type { Session } from '../session/session.js';
 import type { SessionOptions } from '../session-options.js';
@@ -38,9 +39,14 @@ export class SessionHost {
   }
 
   /** Shows `address`, in the browser that is open or else in a new one. */
-  async open(address: string | undefined, options: SessionOptions): Promise<Observation | undefined> {
+  async open(
+    address: string | undefined,
+    options: SessionOptions,
+    cancelled?: AbortSignal,
+  ): Promise<Observation | undefined> {
     const url = address === undefined ? undefined : urlOf(address);
-    if (this.#session) return url ? this.act({ type: 'goto', url }) : this.#session.observe({ delta: false });
+    if (this.#session)
+      return url ? this.act({ type: 'goto', url }, cancelled) : this.#session.observe({ delta: false });
     await this.start({ ...options, url });
     return this.session.observe();
   }
@@ -53,10 +59,11 @@ export class SessionHost {
     session.observations$.subscribe({ error: (error: unknown) => this.#lose(session, error) });
   }
 
-  async act(action: Action): Promise<Observation | undefined> {
-    const { session } = this;
+  /** `cancelled` ends the step early. It still gives its observation. */
+  async act(action: Action, cancelled?: AbortSignal): Promise<Observation | undefined> {
+    const session = this.session as LiveSession;
     try {
-      return await session.act(action.url ? { ...action, url: fileOrLink(action.url) } : action);
+      return await session.act(action.url ? { ...action, url: fileOrLink(action.url) } : action, cancelled);
     } catch (error) {
       if (this.#lostBecause === undefined) throw error;
       throw new BrowserDeltaError(`${this.#lostBecause}: ${this.howToOpen}`, { cause: error });

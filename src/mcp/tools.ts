@@ -18,22 +18,25 @@ const SCREENSHOT = 'A picture of the viewport. Costs far more tokens than observ
 export function toolServer(host: SessionHost, options: SessionOptions): McpServer {
   const server = new McpServer({ name: 'browserdelta', version: packageVersion() });
   const annotations = { readOnlyHint: true };
-  const step = ({ mcpReq }: ServerContext, take: () => Promise<Observation | undefined>): Promise<CallToolResult> =>
+  const step = (
+    { mcpReq }: ServerContext,
+    take: (cancelled: AbortSignal) => Promise<Observation | undefined>,
+  ): Promise<CallToolResult> =>
     host.inTurn(async () => {
       mcpReq.signal.throwIfAborted();
-      const observations = host.withUnread(await take());
+      const observations = host.withUnread(await take(mcpReq.signal));
       if (mcpReq.signal.aborted) host.keepUnread(observations);
       return observationResult(observations);
     });
 
   server.registerTool('open', { description: OPEN, inputSchema: OpenInput }, ({ url }, context) =>
-    step(context, () => host.open(url, options)).catch(failure),
+    step(context, (cancelled) => host.open(url, options, cancelled)).catch(failure),
   );
   server.registerTool('act', { description: ACT, inputSchema: ActInput }, (action, context) =>
-    step(context, () => host.act(action)).catch(failure),
+    step(context, (cancelled) => host.act(action, cancelled)).catch(failure),
   );
   server.registerTool('observe', { description: OBSERVE, inputSchema: ObserveInput, annotations }, (look, context) =>
-    step(context, () => host.act({ type: 'observe', options: look })).catch(failure),
+    step(context, (cancelled) => host.act({ type: 'observe', options: look }, cancelled)).catch(failure),
   );
   server.registerTool('screenshot', { description: SCREENSHOT, inputSchema: ScreenshotInput, annotations }, (what) =>
     host.inTurn(async () => screenshotResult(await host.session.screenshot(what))).catch(failure),

@@ -74,14 +74,15 @@ test('the official client works a page, with the settings in the docs', async ()
   await call('close');
 });
 
-test('only the protocol reaches stdout, and when the client leaves the run is written and the browser ends', async () => {
+test('only the protocol reaches stdout, a cancelled wait ends, and leaving writes the run and ends the browser', async () => {
   const { cwd, env, write } = shell();
   write('loud.mjs', "export default () => (steps) => { console.log('chatter'); return steps; };");
   const through = './loud.mjs,dom-diff,connected-components,route,compact';
   const child = startBdFlow(['mcp', '--run-id', 'served', '--through', through], { cwd, env });
   const replies = createInterface(child.stdout)[Symbol.asyncIterator]();
+  const send = (message) => child.stdin.write(`${JSON.stringify({ jsonrpc: '2.0', ...message })}\n`);
   const request = async (id: number, method: string, params) => {
-    child.stdin.write(`${JSON.stringify({ jsonrpc: '2.0', id, method, params })}\n`);
+    send({ id, method, params });
     return JSON.parse((await replies.next()).value);
   };
   const clientInfo = { name: 'test', version: '1' };
@@ -89,9 +90,16 @@ test('only the protocol reaches stdout, and when the client leaves the run is wr
   const { result } = await request(2, 'tools/call', { name: 'open', arguments: { url: PAGE } });
   expect(result.content[0].text).toContain('"Checkout"');
 
+  send({ id: 3, method: 'tools/call', params: { name: 'act', arguments: { type: 'wait', amount: 600_000 } } });
+  // The server reads in order, so by this answer the wait has begun.
+  await request(4, 'ping', {});
+  send({ method: 'notifications/cancelled', params: { requestId: 3 } });
+  const next = await request(5, 'tools/call', { name: 'observe', arguments: {} });
+  expect(next.result.content.map(({ text }) => text)).toEqual(['failed: the call was cancelled', 'no change']);
+
   const browser = await childrenOf(child.pid as number);
   child.stdin.end();
   expect(await once(child, 'exit')).toEqual([0, null]);
   await eventually(() => expect(browser.filter(isRunning)).toEqual([]));
-  expect(readLines(cwd, 'runs/served/compact_observations.jsonl')).toHaveLength(1);
+  expect(readLines(cwd, 'runs/served/compact_observations.jsonl')).toHaveLength(3);
 });
