@@ -1,16 +1,11 @@
 // Gives an accessibility tree the shape of the probe's, so that imported pages read and cost as live ones do.
 import { area, type Box, contains, padded, union } from '../../model/geometry.js';
 import { CONTROL_ROLES, PICTURE_ROLES, STRUCTURE_ROLES, TEXT_ROLES } from '../../model/roles.js';
+import { soundsSecret } from '../../model/secret-names.js';
 import type { NodeFields } from '../../model/tree.js';
 import { type ForeignNode, nodesIn } from './recording.js';
 
 const CHECKABLE_ROLES = new Set(['checkbox', 'radio', 'switch', 'menuitemcheckbox', 'menuitemradio']);
-const SECRET_NAME = /pass(word|wort|code|phrase|wd)|\b(pass|pwd|pin|otp|cv[cv])\b|one.time.code|card.?number/i;
-
-/** For recordings that do not keep a field's type. */
-export function soundsSecret(words: string): boolean {
-  return SECRET_NAME.test(words.replaceAll('_', ' '));
-}
 
 export function textNode(text: string, box?: Box): ForeignNode[] {
   const name = text.replace(/\s+/g, ' ').trim();

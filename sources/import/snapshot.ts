@@ -7,6 +7,7 @@ import type { NodeFields, TreeNode } from '../../model/tree.js';
 import type { Secrets } from '../live/secrets.js';
 import type { ForeignNode, ForeignPage } from './recording.js';
 import type { RefKeeper } from './ref-keeper.js';
+import { secretRows } from './secret-boxes.js';
 
 /**
  * The recording's next page as a run stores it: with refs, and with its secrets masked in text and pixels. The element
@@ -24,20 +25,27 @@ export async function snapshotOf(
   const covered: Box[] = [];
   let focused: string | undefined;
 
-  function convert(node: ForeignNode, around: Box, parent: string | undefined): TreeNode {
+  const boxes = new Set(secretRows(page).flat());
+
+  function convertAll(nodes: readonly ForeignNode[], around: Box, parent: string | undefined): TreeNode[] {
+    const pieces = secrets.piecesAmong(nodes.map(({ fields }) => fields));
+    return nodes.map((node, place) => convert(node, around, parent, pieces.get(place)));
+  }
+
+  function convert(node: ForeignNode, around: Box, parent: string | undefined, piece: string | undefined): TreeNode {
     const ref = refs.refOf(node);
-    const fields = maskedFields(node, page, secrets);
+    const fields = piece ? { ...node.fields, name: piece } : maskedFields(node, page, secrets, boxes.has(node));
     const { box } = node;
     const isOnScreen = box !== undefined && intersection(box, screen) !== undefined;
     if (fields !== node.fields) covered.push(box ?? around);
     if (node.focused) focused = ref;
     if (isOnScreen) layout.push({ id: ref, parent, ref, box, ...drawingOf(node, ref === actedOn) });
-    const children = node.children.map((child) => convert(child, box ?? around, isOnScreen ? ref : parent));
+    const children = convertAll(node.children, box ?? around, isOnScreen ? ref : parent);
     return { ref, ...fields, ...(children.length > 0 && { children }) };
   }
 
   refs.follow(page);
-  const children = page.nodes.map((node) => convert(node, screen, undefined));
+  const children = convertAll(page.nodes, screen, undefined);
   const state = {
     ...secrets.maskAll({ url, title, ...(tabs && { tabs }) }),
     tree: { ref: refs.refOf(page), role: 'page', children },
@@ -51,10 +59,15 @@ export async function snapshotOf(
 }
 
 /** The same object if it shows no secret. One too short to be masked everywhere is still masked in its field. */
-function maskedFields({ fields, secret }: ForeignNode, page: ForeignPage, secrets: Secrets): NodeFields {
+function maskedFields(
+  { fields, secret }: ForeignNode,
+  page: ForeignPage,
+  secrets: Secrets,
+  isBox: boolean,
+): NodeFields {
   const { value } = fields;
   const masked = secrets.maskAll(fields);
-  return value && (secret || page.secrets.includes(value)) ? { ...masked, value: secrets.add(value) } : masked;
+  return value && (secret || isBox || page.secrets.includes(value)) ? { ...masked, value: secrets.add(value) } : masked;
 }
 
 function drawingOf(

@@ -7,6 +7,7 @@ import { FORMAT_VERSION, type Transition } from '../../model/transition.js';
 import { Secrets } from '../live/secrets.js';
 import { type ForeignPage, type ForeignStep, type Move, nodesIn, type Recording } from './recording.js';
 import { RefKeeper } from './ref-keeper.js';
+import { secretRows } from './secret-boxes.js';
 import { snapshotOf } from './snapshot.js';
 
 const LONGEST_ERROR = 300;
@@ -24,9 +25,13 @@ export async function survey(recording: Recording, known: readonly string[], sig
     signal?.throwIfAborted();
     if (found.steps++ === 0) found.startUrl = step.before.url;
     for (const move of step.moves) if (move.action.text && isSecret(move, step)) found.secrets.add(move.action.text);
+    for (const url of [step.before.url, ...step.moves.map(({ action }) => action.url)])
+      found.secrets.addPasswordIn(url);
     for (const value of [step.before, step.after].flatMap(secretsOn)) found.secrets.addPartial(value);
   }
   found.secrets.settlePartials();
+  // Nothing is in mid-typing when the pages are shown.
+  found.secrets.noteShown({});
   return found;
 }
 
@@ -53,7 +58,8 @@ export async function* transitionsOf(
 
 function secretsOn(page: ForeignPage): string[] {
   const shown = [...nodesIn(page.nodes)].flatMap(({ secret, fields }) => (secret && fields.value) || []);
-  return [...page.secrets, ...shown];
+  const rows = secretRows(page).map((row) => row.map(({ fields }) => fields.value ?? ''));
+  return [...page.secrets, ...shown, ...rows.flatMap((parts) => [...parts, parts.join('')])];
 }
 
 /** Keys go to whatever has the focus, so what a secret field has gained counts too. */
@@ -61,6 +67,7 @@ function isSecret({ action, target, secret }: Move, { before, after }: ForeignSt
   const typed = action.key?.length === 1 ? action.key : action.type !== 'select' && action.text;
   if (!typed) return false;
   if (secret || target?.secret) return true;
+  if (secretRows(after).some((row) => row.some(({ fields }) => fields.value === typed))) return true;
   const held = secretsOn(before);
   return secretsOn(after).some((value) => !held.includes(value) && value.includes(typed));
 }

@@ -107,7 +107,7 @@ export class Checkpoints {
     const gone = [
       ...this.transients.gone((node) => this.noise.isNoise(node), role.baseline),
       ...this.reverts.reverted(role.baseline),
-    ].map((transient) => ({ ...transient, text: this.secrets.mask(transient.text) }));
+    ].map((transient) => ({ ...transient, text: this.secrets.maskPassing(transient.text) }));
     const state = this.#stateOf(tab, main, reading.readings.get(main) as Reading, tree, screen);
     const image =
       unpainted && screen.secretBoxes.length > 0
@@ -118,7 +118,7 @@ export class Checkpoints {
     this.ledger.decorations = screen.decorations;
     if (role.baseline) {
       this.#baseline = { probe: main, snapshot, unpainted };
-      this.ledger.markShown();
+      this.#markShown(state);
       for (const [probe, { serial }] of reading.readings) probe.since = serial;
     }
     return { snapshot, gone, noise };
@@ -140,8 +140,13 @@ export class Checkpoints {
       url: this.secrets.mask(last?.tree.ref === tree.ref ? last.url : (tab?.url ?? 'about:blank')),
     };
     this.#latest = { state };
-    if (role.baseline) this.ledger.markShown();
+    if (role.baseline) this.#markShown(state);
     return { snapshot: this.#latest };
+  }
+
+  #markShown(state: PageState): void {
+    this.ledger.markShown();
+    this.secrets.noteShown(state);
   }
 
   /** Changed pixels over ordinary content make the probe read that place again. Returns whether it found anything. */

@@ -15,7 +15,7 @@ import { Watcher } from './mirror/watcher.js';
 import { Pacer } from './pacer.js';
 import type { Aftermath, Aim, Choice, Match, ProbeApi, ProbeMessage, Reading, Surveyed, Typing } from './protocol.js';
 import { boxOf } from './read/reach.js';
-import { isSecretField } from './read/secret-fields.js';
+import { isSecretField, secretIn } from './read/secret-fields.js';
 import { layersOverPage } from './screen/blocker.js';
 import { layoutOf, scrollOf } from './screen/layout.js';
 import { PastScreens } from './screen/past-screens.js';
@@ -333,7 +333,8 @@ export class Probe implements ProbeApi {
   /** A secret must be known before any request or message can carry it. */
   readonly #onInput = (): void => {
     const field = focusedElement();
-    if (field instanceof HTMLInputElement && isSecretField(field)) this.send({ type: 'secret', value: field.value });
+    if (!(field instanceof HTMLInputElement) || !isSecretField(field)) return;
+    for (const value of new Set([field.value, secretIn(field)])) this.send({ type: 'secret', value });
   };
 
   /** A page that comes back from the back/forward cache has kept its probe, but is a new document to Node. */

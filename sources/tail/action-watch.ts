@@ -1,5 +1,6 @@
 import { Subscription } from 'rxjs';
 import type { Action } from '../../model/action.js';
+import { soundsSecret } from '../../model/secret-names.js';
 import { quoted } from '../../model/text.js';
 import { eventsOf } from '../cdp/port.js';
 import type { SocketTab } from '../cdp/socket-port.js';
@@ -125,6 +126,7 @@ export class ActionWatch {
     // A popup's first address is its opener's doing.
     const isFirst = isBlank(tab) && (tab.cdp as SocketTab).openedBy === 'page' && this.steps.open !== undefined;
     if (isFirst || (isBlank(tab) && departure.url === 'about:blank')) return;
+    this.source.secrets.addPasswordIn(departure.action.url);
     this.#leaving = { tab, departure };
     if (tab !== this.source.active) this.#depart(tab);
   }
@@ -160,10 +162,14 @@ export class ActionWatch {
   }
 
   #onAnswer(tab: TabWatch, accept: boolean, text: string): void {
-    if (tab.dialog && tab.dialog.type !== 'alert')
-      this.#beginIn(tab, { type: 'dialog', accept, ...(text && { text }) });
-    // The tab has yet to hear of it, and when it does its work may look the same.
-    else queueMicrotask(() => this.steps.noteLife());
+    if (!tab.dialog || tab.dialog.type === 'alert') {
+      // The tab has yet to hear of it, and when it does its work may look the same.
+      queueMicrotask(() => this.steps.noteLife());
+      return;
+    }
+    const secret = text !== '' && soundsSecret(tab.dialog.message);
+    if (secret) this.source.secrets.add(text);
+    this.#beginIn(tab, { type: 'dialog', accept, ...(text && { text }), ...(secret && { secret }) });
   }
 
   /** Comes while the tab's tree is still there. */

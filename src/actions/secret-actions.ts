@@ -1,12 +1,16 @@
 import { type Action, SECRET_MASK } from '../../model/action.js';
+import { soundsSecret } from '../../model/secret-names.js';
 import type { LiveSource } from '../../sources/live/live-source.js';
 import type { Stage } from './stage.js';
 
 /** Learns the secrets in an action before it starts, since the page may show them at once. */
-export function withSecretsKnown({ secrets }: LiveSource, given: Action): Action {
-  const action = given.text && secrets.named.includes(given.text) ? { ...given, secret: true } : given;
-  if (action.secret && action.text) secrets.add(action.text);
-  return action;
+export function withSecretsKnown({ secrets, active }: LiveSource, given: Action): Action {
+  secrets.addPasswordIn(given.url);
+  if (!given.text) return given;
+  const isAskedFor = given.type === 'dialog' && soundsSecret(active?.dialog?.message ?? '');
+  if (!given.secret && !isAskedFor && !secrets.named.includes(given.text)) return given;
+  secrets.add(given.text);
+  return { ...given, secret: true };
 }
 
 /** Text that was meant for a field that was not found may be a password, so it is not recorded either. */

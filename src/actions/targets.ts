@@ -60,12 +60,15 @@ function currentTree(stage: Stage): TreeNode {
 async function candidatesFor(stage: Stage, target: string, suits: Suits): Promise<Found[]> {
   const [, engine, body = target] = ENGINE.exec(target) ?? [];
   const tree = currentTree(stage);
-  // The tree is masked, and a password may be an ordinary word.
-  const name = stage.source.secrets.mask(body);
-  if (engine === undefined)
-    return inTree(stage, tree, (roots) => matchName(roots, name, suits)).map((found) => ({ ...found, words: body }));
+  // A password may be an ordinary word, which the tree has masked in some names and not in others.
+  const named = (roots: TreeNode[]): TreeNode[] => {
+    const plain = matchName(roots, body, suits);
+    const masked = stage.source.secrets.mask(body);
+    return plain.length > 0 || masked === body ? plain : matchName(roots, masked, suits);
+  };
+  if (engine === undefined) return inTree(stage, tree, named).map((found) => ({ ...found, words: body }));
   if (engine === 'label' || engine === 'placeholder')
-    return inTree(stage, tree, (roots) => matchName(fieldsIn(roots, engine), name, suits));
+    return inTree(stage, tree, (roots) => named(fieldsIn(roots, engine)));
   const matches = (await matchSelector(stage, engine, body)).filter(({ shown }) => shown);
   currentTree(stage);
   // Every frame has a body, and the page's own is meant.

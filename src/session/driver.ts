@@ -70,6 +70,7 @@ export class Driver {
     source.attached$
       .pipe(mergeMap(({ cdp }) => dismissTrappedDialogs(cdp.session)))
       .subscribe({ error: ignoreFailure });
+    source.secrets.addPasswordIn(url);
     await source.start();
 
     const loaded = new Subject<SourceEvent>();

@@ -2,6 +2,7 @@
 import type { Box, Point } from '../../../model/geometry.js';
 import { isRecord } from '../../../model/input/misspelt-key.js';
 import { SECRET_AUTOCOMPLETE } from '../../../model/roles.js';
+import { soundsSecret } from '../../../model/secret-names.js';
 import { checkDepth } from '../checked.js';
 
 export interface DomFacts {
@@ -47,8 +48,13 @@ function factsOf(tag: unknown, given: unknown, children: readonly DomFacts[]): D
   const attribute = (name: string): string => (typeof attributes[name] === 'string' ? attributes[name] : '');
   if (tag === 'TITLE') return { title: children[0]?.text?.trim() ?? '' };
   if (tag === 'CANVAS') return { canvases: boxesIn(attribute('__playwright_bounding_rect__')) };
+  const type = attribute('type').toLowerCase();
   const isSecret =
-    attribute('type').toLowerCase() === 'password' || SECRET_AUTOCOMPLETE.test(attribute('autocomplete'));
+    type === 'password' ||
+    SECRET_AUTOCOMPLETE.test(attribute('autocomplete')) ||
+    (tag === 'INPUT' &&
+      /^(text|tel|number|)$/.test(type) &&
+      ['name', 'id', 'placeholder'].map(attribute).some(soundsSecret));
   const value = isSecret ? attribute('__playwright_value_') : '';
   const facts = merged([
     ...children,

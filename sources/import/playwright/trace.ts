@@ -1,6 +1,6 @@
 import { InputError } from '../../../model/errors.js';
+import { soundsSecret } from '../../../model/secret-names.js';
 import type { ForeignStep, Recording } from '../recording.js';
-import { soundsSecret } from '../shape.js';
 import { Archive } from './archive.js';
 import { actionsOf, isAction } from './calls.js';
 import { eventsBetween } from './happenings.js';

@@ -7,9 +7,9 @@ import type { JsonDocument } from '../../../model/input/json.js';
 import { isRecord } from '../../../model/input/misspelt-key.js';
 import { plainSpelling } from '../../../model/input/suggest.js';
 import { fieldError, validated } from '../../../model/input/validate.js';
+import { soundsSecret } from '../../../model/secret-names.js';
 import type { Task } from '../../../model/task.js';
 import { scrollActions } from '../scroll-actions.js';
-import { soundsSecret } from '../shape.js';
 import { targetOf } from './selectors.js';
 
 const Step = z.looseObject({
@@ -111,7 +111,7 @@ class Replay {
 
   #change(step: Step): Action {
     const action: Action = { type: 'type', target: this.#target(step), text: step.value ?? this.#missing('value') };
-    if (!soundsSecret(step.selectors?.flat().join(' ') ?? '')) return action;
+    if (!step.selectors?.flat().some(soundsSecret)) return action;
     this.#note('the task needs this secret in clear; runs of it will mask it');
     return { ...action, secret: true };
   }

@@ -1,8 +1,8 @@
-import { SECRET_MASK } from '../../../model/action.js';
 import type { NodeFields, TreeNode } from '../../../model/tree.js';
 import type { RawNode, RawTree } from '../raw-tree.js';
 import type { Secrets } from '../secrets.js';
 import { matchReplacements } from './matching.js';
+import { NodeMasks } from './node-masks.js';
 import { Siblings } from './records.js';
 import { recycledAmong, relabelledControls } from './recycling.js';
 import type { Survivor } from './shuffles.js';
@@ -25,22 +25,25 @@ const MOST_RETIREMENTS = 5000;
 export class RefLedger {
   /** The ref of the last action's target. Its own name may change without casting doubt on it. */
   actedOn: string | undefined;
-  /** The nodes whose text, as the page shows it, holds a secret. */
-  readonly exposing = new WeakSet<RawNode>();
   /** The refs of elements that are on screen and not in the tree. */
   decorations = new Map<string, Address>();
   readonly #holders = new Map<string, RawNode>();
   readonly #retired = new Map<string, Retirement>();
   /** For each ref whose node has changed since the agent was last shown the page, the node as it was shown. */
   #asShown = new Map<string, TreeNode>();
-  /** The nodes that each show a part of a secret. */
-  readonly #pieces = new WeakSet<RawNode>();
-  readonly #maskedAt = new WeakMap<RawNode, number>();
+  readonly #masks: NodeMasks;
   readonly #counters = { e: 0, t: 0 };
   /** The nodes being made in this publication. Their refs and children are still open to change. */
   #drafts = new Map<TreeNode, RawNode>();
 
-  constructor(private readonly secrets: Secrets) {}
+  constructor(secrets: Secrets) {
+    this.#masks = new NodeMasks(secrets);
+  }
+
+  /** The nodes whose text, as the page shows it, holds a secret. */
+  get exposing(): Pick<WeakSet<RawNode>, 'has'> {
+    return this.#masks.exposing;
+  }
 
   holderOf(ref: string): RawNode | undefined {
     const holder = this.#holders.get(ref);
@@ -72,9 +75,7 @@ export class RefLedger {
 
   /** The tree under `root` as it is now. Its cost follows what has changed since the last call. */
   publish(root: RawNode): TreeNode {
-    const { version } = this.secrets;
-    const tree = this.#draft(root, this.#maskedAt.get(root) !== version);
-    this.#maskedAt.set(root, version);
+    const tree = this.#draft(root);
     if (this.#drafts.has(tree)) this.#settle(tree, root.published);
     this.#drafts = new Map();
     return tree;
@@ -88,36 +89,16 @@ export class RefLedger {
     }
   }
 
-  #draft(raw: RawNode, everything: boolean): TreeNode {
-    if (raw.published && !raw.dirty && !everything) return raw.published;
-    const node: TreeNode = { ref: '', ...this.#masked(raw) };
+  #draft(raw: RawNode): TreeNode {
+    if (raw.published && !raw.dirty) return raw.published;
+    const node: TreeNode = { ref: '', ...this.#masks.masked(raw) };
     if (raw.fields.role === 'iframe' && !raw.embedded) node.unreadable = true;
-    if (this.secrets.any) this.#findPieces(raw.content);
-    if (raw.content.length > 0) node.children = raw.content.map((child) => this.#draft(child, everything));
+    this.#masks.findPieces(raw.content);
+    if (raw.content.length > 0) node.children = raw.content.map((child) => this.#draft(child));
     raw.dirty = false;
     if (raw.embedded) raw.embedded.dirty = false;
     this.#drafts.set(node, raw);
     return node;
-  }
-
-  #findPieces(siblings: readonly RawNode[]): void {
-    const pieces = this.secrets.piecesAmong(siblings.map(({ fields }) => fields.name));
-    for (const [place, raw] of siblings.entries()) {
-      if (pieces.has(place) === this.#pieces.has(raw)) continue;
-      if (!this.#pieces.delete(raw)) this.#pieces.add(raw);
-      raw.dirty = true;
-    }
-  }
-
-  #masked(raw: RawNode): NodeFields {
-    const { fields } = raw;
-    const hidesValue = raw.secret && fields.value !== undefined;
-    const own = this.#pieces.has(raw) ? { ...fields, name: SECRET_MASK } : fields;
-    const masked = this.secrets.maskAll(hidesValue ? { ...own, value: this.secrets.add(own.value ?? '') } : own);
-    const showsValue = masked.value !== fields.value && fields.input_type !== 'password';
-    if (showsValue || masked.name !== fields.name || masked.placeholder !== fields.placeholder) this.exposing.add(raw);
-    else this.exposing.delete(raw);
-    return masked;
   }
 
   /** Gives a draft its ref, which is `old`'s if there is one, and then does the same for its children. */
@@ -172,7 +153,7 @@ export class RefLedger {
   /** New refs for a whole subtree, whose old ones will say what became of them. */
   #renew(raw: RawNode): TreeNode {
     const old = raw.published;
-    const node: TreeNode = { ref: this.#refFor(raw.fields), ...this.#masked(raw) };
+    const node: TreeNode = { ref: this.#refFor(raw.fields), ...this.#masks.masked(raw) };
     if (raw.content.length > 0) node.children = raw.content.map((child) => this.#renew(child));
     if (old) {
       this.#holders.delete(old.ref);

@@ -1,3 +1,4 @@
+import { clipped } from '../../../model/text.js';
 import { closest, idOf } from '../flat-tree.js';
 import { nodeIdOfText, wordsOf } from '../mirror/lines.js';
 import type { Mirror } from '../mirror/mirror.js';
@@ -60,7 +61,7 @@ export class Finder {
   wordsIn(element: Element): string {
     const pieces = this.mirror.shadeOf(element)?.pieces ?? [];
     const words = pieces.map((piece) => ('text' in piece ? piece.text : ` ${wordsOf([piece.node])} `));
-    return oneLine(words.join('')).slice(0, MOST_WORDS);
+    return clipped(oneLine(words.join('')), MOST_WORDS);
   }
 
   #nodesOf(shade: Shade | undefined): string[] {

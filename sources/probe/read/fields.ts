@@ -1,8 +1,10 @@
+import { clipped } from '../../../model/text.js';
 import type { NodeFields } from '../../../model/tree.js';
 import { givenName } from './name.js';
 import { CONTROL_ROLES } from './role.js';
 import { oneLine } from './text.js';
 
+const MAX_HREF_CHARS = 500;
 const PLAIN_INPUT_TYPES = new Set(['text', 'search', 'email', 'tel', 'url', 'number', 'range']);
 const BUTTON_INPUT_TYPES = new Set(['button', 'submit', 'reset', 'image']);
 const CHECKABLE_ROLES = new Set(['checkbox', 'radio', 'switch', 'menuitemcheckbox', 'menuitemradio']);
@@ -96,7 +98,8 @@ function addTypedValue(field: HTMLInputElement | HTMLTextAreaElement, fields: No
 function addNativeStates(element: Element, fields: NodeFields): void {
   if (fields.role === 'link') {
     const href = element.getAttribute('href');
-    if (href) fields.href = href.slice(0, 500);
+    // The mark of the cut is how the start of a secret before it is found.
+    if (href) fields.href = clipped(href, MAX_HREF_CHARS);
   } else if (element.localName === 'summary' && element.parentElement instanceof HTMLDetailsElement) {
     fields.expanded = element.parentElement.open;
   } else if (element instanceof HTMLProgressElement) {

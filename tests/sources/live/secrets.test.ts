@@ -1,5 +1,6 @@
 import fs from 'node:fs';
 import path from 'node:path';
+import { merge } from 'rxjs';
 import { expect, it, onTestFinished } from 'vitest';
 import { decode } from '../../../imaging/decode.js';
 import { Secrets } from '../../../sources/live/secrets.js';
@@ -60,13 +61,13 @@ it("paints over a card number and a caller's secret, and still reports a changed
   expect(llm_observation).not.toMatch(/4111|5500/);
 });
 
-it('masks a short code only in its field and its action', async () => {
+it('masks a short code as a word of its own, and not inside a number', async () => {
   await live.visit(
-    `<input autocomplete="one-time-code" aria-label="Code" oninput="$('out').textContent = 'Order 4821'"><p id="out"></p>`,
+    `<input autocomplete="one-time-code" aria-label="Code" oninput="$('out').textContent = 'Order 948210, code ' + value"><p id="out"></p>`,
   );
   const text = await live.ok({ type: 'type', target: 'Code', text: '4821' });
   expect(text).toMatch(/"Code".*\[secret/);
-  expect(text).toContain('Order 4821');
+  expect(text).toContain('Order 948210, code [secret');
   expect(live.last.action).toMatchObject({ text: expect.stringContaining('[secret'), secret: true });
 });
 
@@ -107,4 +108,77 @@ it('still finds a control by a name that holds the password', async () => {
   await live.visit('<input type="password" aria-label="Key"><a href="#reset">Forgot passphrase</a>');
   await live.ok({ type: 'type', target: 'Key', text: 'passphrase' });
   expect(await live.click('Forgot passphrase')).toContain('#reset');
+});
+
+/** All that the session gives out while `steps` run, without the numbers that are ours. */
+async function everythingFrom(steps: () => Promise<unknown>): Promise<string> {
+  const seen: unknown[] = [];
+  const subscription = merge(live.session.events$, live.session.transitions$).subscribe((it) => seen.push(it));
+  await steps();
+  subscription.unsubscribe();
+  return JSON.stringify(seen, (key, value) => (typeof value === 'number' || key === 'image' ? undefined : value));
+}
+
+it('masks the password of an address, also of one that cannot be opened', async () => {
+  const url = live.site.add('<a href="next">Next</a><script>document.write(document.URL)</script>');
+  const seen = await everythingFrom(async () => {
+    await live.ok({ type: 'goto', url: url.replace('//', '//ada:Plum%40tree@') });
+    await live.fails({ type: 'goto', url: '//ada:Pear-tree@' });
+  });
+  expect(seen).toContain('ada:[secret');
+  expect(seen).not.toMatch(/Plum|Pear/);
+});
+
+it('masks the answer to a prompt for a password, and no other', async () => {
+  await live.visit(`<button onclick="this.after(prompt('Name?') + ' has ' + prompt('Your password?'))">Ask</button>`);
+  const seen = await everythingFrom(async () => {
+    await live.click('Ask');
+    await live.ok({ type: 'dialog', text: 'Kim' });
+    await live.ok({ type: 'dialog', text: 'Quince-77' });
+  });
+  expect(seen).toContain('Kim has [secret');
+  expect(seen).not.toContain('Quince');
+});
+
+it('masks a card that only its labels announce, and one that is typed in boxes and then shown whole', async () => {
+  const boxes = [1, 2, 3, 4].map((part) => `<input class="part" maxlength="4" aria-label="Part ${part}">`).join('');
+  await live.visit(`<p><label>Card number <input></label><p><input name="cvv" aria-label="Back"><p><input aria-label="Town">
+    <fieldset><legend>Credit card</legend>${boxes}</fieldset>
+    <button onclick="this.after([...document.querySelectorAll('.part')].map((it) => it.value).join(''))">Review</button>`);
+  const typed = { 'Card number': '6011000990139424', Back: '864', Town: 'Leeds' };
+  const parts = ['3566', '0020', '2036', '0505'].map((text, at) => [`Part ${at + 1}`, text]);
+  const seen = await everythingFrom(async () => {
+    for (const [target, text] of [...Object.entries(typed), ...parts]) await live.ok({ type: 'type', target, text });
+    expect(await live.click('Review')).toMatch(/"\[secret \d+\]"/);
+  });
+  expect(seen).toContain('Leeds');
+  expect(seen).not.toMatch(/601100|356600|"(864|3566|0020|2036|0505)/);
+});
+
+it('masks a secret in a link that is cut', async () => {
+  await live.visit(`<a href="/${'x'.repeat(485)}?k=sk-live-4471">Long</a>`);
+  expect(JSON.stringify(live.last.after.state)).toContain('?k=[secret]…');
+});
+
+it('gives out no part of a code that is drawn a digit to a box as it is typed', async () => {
+  await live.visit(`<div id="slots"></div><input aria-label="Code" autocomplete="one-time-code"
+    oninput="$('slots').innerHTML = [...value].map((digit) => '<div>' + digit + '</div>').join('')">`);
+  const seen = await everythingFrom(async () => {
+    await live.ok({ type: 'type', target: 'Code', text: '903517' });
+    await live.ok({ type: 'type', target: 'Code', text: '' });
+    for (const key of '268') await live.ok({ type: 'press', target: 'Code', key });
+  });
+  expect(seen).toContain('"name":"[secret');
+  expect(seen).not.toMatch(/"(name|text|key|value)":"\d/);
+});
+
+it('reports only the field when the password is a word of the page, its title and its address', async () => {
+  const url = live.site.add(`<title>x</title><script>document.title = 'New password'</script><p>Order 91234567</p>
+    <input type="password" aria-label="password"><a href="#reset-password">Reset password</a>`);
+  await live.ok({ type: 'goto', url: `${url}?step=password` });
+  for (const text of ['[secret]', 'password', '123456'])
+    expect(await live.ok({ type: 'type', target: 'password', text })).toMatch(
+      /^~ e\d+ \w+ "password".*"\[secret \d+\]"$/,
+    );
+  expect(await live.look({ delta: false })).toMatch(/New password.*step=password.*91234567.*Reset password/s);
 });

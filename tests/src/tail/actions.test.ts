@@ -114,6 +114,21 @@ test('a typed password reaches no output and no file', async () => {
   );
 });
 
+test("the answer to a prompt for a password is masked, and so is an address's", async () => {
+  const tail = await tailOn(`<button onclick="log('got ' + prompt('Password?'))">Ask</button>`);
+  const asked = page.waitForEvent('dialog');
+  let clicked;
+  await tail.step(() => {
+    clicked = page.getByText('Ask').click();
+  });
+  const answer = await tail.step(async () => (await asked).accept('Quince-77'));
+  await clicked;
+  expect(answer.action).toEqual({ type: 'dialog', accept: true, text: '[secret]', secret: true });
+  const arrival = await tail.step(() => page.goto(site.add('Hello Plum-tree').replace('//', '//ada:Plum-tree@')));
+  expect(arrival.llm_observation).toContain('Hello [secret 2]');
+  expect(tail.out.join()).not.toMatch(/Quince|Plum/);
+});
+
 test('navigations and tabs are followed, and the change before a goto is kept', async () => {
   const second = site.add(
     '<h1>Second</h1><script>new Worker("data:text/javascript,postMessage(1)").onmessage = () => document.title = "worked"</script>',

@@ -1,0 +1,98 @@
+// How a known value is recognised in text.
+import { unescape as percentDecoded } from 'node:querystring';
+
+/** A shorter value is also part of ordinary words and numbers, so it counts only as a word of its own. */
+export const MIN_EMBEDDED_CHARS = 6;
+/** A shorter number also turns up by chance inside a longer one. */
+const MIN_EMBEDDED_DIGITS = 12;
+/** How much of its start gives a value away where a text has been cut. */
+const MIN_CUT_CHARS = 3;
+const CODE = /^[A-Za-z\d]{6,32}$/;
+const GAP = String.raw`(?:[\s+-]|%20)`;
+/** The letters and digits of `%20` or `\n` are no part of the next word. */
+const AFTER_ESCAPE = String.raw`(?<=%[\dA-Fa-f]{2}|\\[nrt])`;
+const WORD_CHAR = String.raw`[\p{sc=Latin}\p{sc=Cyrillic}\p{sc=Greek}\d]`;
+const MASK = String.raw`\[secret(?: \d+)?\]`;
+const ONLY_A_MASK = new RegExp(`^${MASK}$`);
+const ANY_MASK = new RegExp(MASK, 'g');
+const URL_PASSWORD = /(\b(?:https?|wss?|ftp):\/\/[^\s/?#:"]*:)([^\s/?#"]+)@/gi;
+
+export const isMask = (text: string): boolean => ONLY_A_MASK.test(text);
+export const withMasksAs = (text: string, mask: string): string => text.replace(ANY_MASK, mask);
+export const withoutGaps = (text: string): string => text.replace(/[\s+-]|%20/g, '');
+
+export function maskUrlPasswords(text: string, maskOf: (password: string) => string): string {
+  if (!text.includes('@')) return text;
+  return text.replace(URL_PASSWORD, (whole, start: string, password: string) =>
+    isMask(password) ? whole : `${start}${maskOf(percentDecoded(password))}@`,
+  );
+}
+
+/** Replaces each of some values, in all its spellings, by its mask. The masks in a text are left as they are. */
+export class Spellings {
+  readonly #masks = new Map<string, string>();
+  readonly #pattern: RegExp;
+
+  constructor(masks: Iterable<readonly [value: string, mask: string]>) {
+    const entries = [...masks].filter(([value]) => !isMask(value) && value.trim() !== '');
+    for (const [value, mask] of entries) for (const spelling of spellingsOf(value)) this.#masks.set(spelling, mask);
+    for (const [value, mask] of entries) this.#masks.set(value, mask);
+    const longestFirst = [...this.#masks.keys()].sort((a, b) => b.length - a.length);
+    this.#pattern = new RegExp([...longestFirst.map(patternOf), MASK].join('|'), 'gu');
+  }
+
+  mask(text: string): string {
+    if (this.#masks.size === 0) return text;
+    const masked = text.replace(
+      this.#pattern,
+      (found) => this.#masks.get(found) ?? this.#masks.get(withoutGaps(found)) ?? found,
+    );
+    return masked.includes('…') ? masked.replace(/[^…]+(?=…)/g, (part) => this.#maskCutEnd(part)) : masked;
+  }
+
+  #maskCutEnd(text: string): string {
+    let [start, found] = [text.length, ''];
+    for (const [spelling, mask] of this.#masks) {
+      if (spelling.length < MIN_EMBEDDED_CHARS) continue;
+      const isCode = CODE.test(spelling);
+      const lead = spelling.slice(0, MIN_CUT_CHARS);
+      let at = text.indexOf(lead, text.length - spelling.length * (isCode ? 2 : 1));
+      for (; at >= 0 && at < start; at = text.indexOf(lead, at + 1)) {
+        const standsOut = text.length - at >= MIN_EMBEDDED_CHARS || !/[A-Za-z\d]/.test(text[at - 1] ?? '');
+        if (standsOut && spelling.startsWith(isCode ? withoutGaps(text.slice(at)) : text.slice(at)))
+          [start, found] = [at, mask];
+      }
+    }
+    return text.slice(0, start) + found;
+  }
+}
+
+/** The forms that a value takes in URLs, in JSON and in rendered text. */
+function spellingsOf(value: string): string[] {
+  const wellFormed = value.toWellFormed();
+  const inUrl = new URL('http://host');
+  inUrl.search = wellFormed;
+  inUrl.password = wellFormed;
+  const bare = withoutGaps(value);
+  return [
+    value.replace(/\s+/g, ' ').trim(),
+    encodeURIComponent(wellFormed),
+    encodeURI(wellFormed),
+    inUrl.search.slice(1),
+    inUrl.password,
+    new URLSearchParams({ '': wellFormed }).toString().slice(1),
+    JSON.stringify(value).slice(1, -1),
+    CODE.test(bare) ? bare : '',
+  ].filter((spelling) => spelling !== '');
+}
+
+function patternOf(spelling: string): string {
+  // Cards and codes are shown in groups of any size.
+  const body = CODE.test(spelling) ? [...spelling].join(`${GAP}?`) : spelling.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');
+  const apart = (before: string, after: string): string => `(?:(?<!${before})|${AFTER_ESCAPE})${body}(?!${after})`;
+  const isNumber = /^\d+$/.test(spelling);
+  if (spelling.length >= MIN_EMBEDDED_CHARS)
+    return isNumber && spelling.length < MIN_EMBEDDED_DIGITS ? apart('\\d', '\\d') : body;
+  // 123 is no word in 123.50 or 1,123.
+  return isNumber ? apart(`${WORD_CHAR}|\\d[.,]`, `${WORD_CHAR}|[.,]\\d`) : apart(WORD_CHAR, WORD_CHAR);
+}
