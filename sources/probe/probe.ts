@@ -2,6 +2,7 @@ import type { Box, Point } from '../../model/geometry.js';
 import { Aimer } from './act/aim.js';
 import { choose, fieldIn, focus, startTyping } from './act/edit.js';
 import { Finder } from './act/finder.js';
+import { KeyGuard } from './act/key-guard.js';
 import { queryAll } from './act/query.js';
 import { scrollBy } from './act/scroll.js';
 import { selectorOf } from './act/selector.js';
@@ -13,7 +14,18 @@ import { Patcher } from './mirror/patcher.js';
 import type { Shade } from './mirror/shade.js';
 import { Watcher } from './mirror/watcher.js';
 import { Pacer } from './pacer.js';
-import type { Aftermath, Aim, Choice, Match, ProbeApi, ProbeMessage, Reading, Surveyed, Typing } from './protocol.js';
+import type {
+  Aftermath,
+  Aim,
+  Choice,
+  KeyOutcome,
+  Match,
+  ProbeApi,
+  ProbeMessage,
+  Reading,
+  Surveyed,
+  Typing,
+} from './protocol.js';
 import { boxOf } from './read/reach.js';
 import { isSecretField, secretIn } from './read/secret-fields.js';
 import { layersOverPage } from './screen/blocker.js';
@@ -43,6 +55,9 @@ export class Probe implements ProbeApi {
     this.flush();
     return this.#finder.wordsIn(element);
   });
+  readonly #keys = new KeyGuard();
+  /** What an action has last given the focus to. */
+  #focused: Element | null = null;
   readonly #watcher: Watcher;
   readonly #work: WorkWatch;
   readonly #input: InputWatch | undefined;
@@ -87,6 +102,7 @@ export class Probe implements ProbeApi {
   begin(): void {
     this.#listen();
     this.#aimer.disarm();
+    this.releaseKeys();
     this.#finder.forgetMatches();
     this.#watcher.beginStep();
     this.#work.begin();
@@ -125,6 +141,7 @@ export class Probe implements ProbeApi {
 
   read(since: number): Reading {
     this.#aimer.disarm();
+    this.releaseKeys();
     this.#watcher.update();
     this.#watcher.search();
     this.#onScreen = sweepViewport(this.#mirror, this.#onScreen);
@@ -206,18 +223,34 @@ export class Probe implements ProbeApi {
 
   focus(id: string): boolean {
     const target = this.#finder.target(id);
-    return target !== undefined && focus(target.element);
+    const isFocused = target !== undefined && focus(target.element);
+    this.#focused = focusedElement();
+    return isFocused;
   }
 
   focusIsSecret(): boolean {
-    const focused = focusedElement();
-    return focused !== null && isSecretField(focused);
+    return [this.#focused, focusedElement()].some((field) => field !== null && isSecretField(field));
   }
 
   startTyping(id: string, text: string, secret: boolean): Typing {
     const target = this.#finder.target(id);
     this.#watcher.notePress();
-    return target ? startTyping(target.element, text, secret) : { status: 'gone' };
+    const typing: Typing = target ? startTyping(target.element, text, secret) : { status: 'gone' };
+    this.#focused = focusedElement();
+    return typing;
+  }
+
+  guardKeys(fieldIsHere: boolean): void {
+    this.#keys.arm(fieldIsHere && this.#focused instanceof HTMLElement ? this.#focused : undefined);
+  }
+
+  checkKey(more: boolean): KeyOutcome {
+    return this.#keys.check(more);
+  }
+
+  releaseKeys(): void {
+    this.#keys.disarm();
+    this.#focused = null;
   }
 
   choose(id: string, option: string): Choice {
@@ -318,6 +351,7 @@ export class Probe implements ProbeApi {
 
   #listen(): void {
     const options = { capture: true, passive: true, signal: this.#stopped.signal };
+    this.#keys.listen(this.#stopped.signal);
     this.#watcher.listen(window);
     addEventListener('scroll', this.#onScroll, options);
     addEventListener('input', this.#onInput, options);

@@ -96,6 +96,13 @@ export type Typing =
   | { status: 'set' }
   | { status: 'gone' | 'disabled' | 'readonly' | 'not-editable' | 'rejected' | 'unfocusable' };
 
+export interface KeyOutcome {
+  /** The key went nowhere, since the page had moved the focus. */
+  missed: boolean;
+  /** The field has the focus. */
+  ready: boolean;
+}
+
 export type Choice =
   | { status: 'chosen' }
   | { status: 'no-option' | 'ambiguous'; options: string[] }
@@ -139,6 +146,11 @@ export interface ProbeApi {
   focus(id: string): boolean;
   focusIsSecret(): boolean;
   startTyping(id: string, text: string, secret: boolean): Typing;
+  /** Stops every key that would not land in the field last focused by `startTyping` or `focus`, which may be in another frame. */
+  guardKeys(fieldIsHere: boolean): void;
+  /** What became of the last key. The field gets the focus back if it missed it, or if there are `more`. */
+  checkKey(more: boolean): KeyOutcome;
+  releaseKeys(): void;
   choose(id: string, option: string): Choice;
   /** Scrolls what a wheel over the element (or the page) would. False when only the page's script can. */
   scroll(id: string | null, by: Point): boolean;

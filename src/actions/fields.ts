@@ -1,9 +1,11 @@
+import type { Keyboard } from 'playwright';
 import type { Action } from '../../model/action.js';
 import { messageOf } from '../../model/errors.js';
 import { quoted } from '../../model/text.js';
 import type { TreeNode } from '../../model/tree.js';
 import { ignoreFailure } from '../../sources/live/deadline.js';
 import type { Typing } from '../../sources/probe/protocol.js';
+import { guardKeys, type Stroke, sendKeys } from './keys.js';
 import { ActionFailure, describe, type Found, type Stage } from './stage.js';
 import { findTarget } from './targets.js';
 
@@ -21,6 +23,8 @@ const TYPING_FAILURES = {
   unfocusable: 'cannot take the focus; a dialog may be in the way',
 };
 
+const takesKeys = ({ role, options }: TreeNode): boolean => TYPED_ROLES.has(role) && !options;
+
 export async function findField(stage: Stage, target: string, suits?: (node: TreeNode) => boolean): Promise<Found> {
   const found = await findTarget(stage, target, suits);
   stage.aimAt(found);
@@ -30,50 +34,68 @@ export async function findField(stage: Stage, target: string, suits?: (node: Tre
 /** Focuses the field and selects its text, or sets the value of one that takes no keys. */
 export async function readyToType(stage: Stage, action: Action): Promise<{ found: Found; typing: Typing }> {
   const text = action.text as string;
-  const found = await findField(
-    stage,
-    action.target as string,
-    ({ role, options }) => TYPED_ROLES.has(role) && !options,
-  );
+  const found = await findField(stage, action.target as string, takesKeys);
   const typing = await found.probe.call('startTyping', found.id, text, action.secret === true);
   if (typing.status !== 'ready' && typing.status !== 'set')
     throw new ActionFailure(`${describe(found.node)} ${TYPING_FAILURES[typing.status]}`);
   stage.secret = typing.status === 'ready' && typing.secret ? 'yes' : 'no';
   if (stage.secret === 'yes' && text) stage.source.secrets.add(text);
+  if (typing.status === 'ready') await guardKeys(stage, found);
   return { found, typing };
 }
 
 export async function type(stage: Stage, action: Action): Promise<void> {
   const text = action.text as string;
-  const { typing } = await readyToType(stage, action);
+  const { found, typing } = await readyToType(stage, action);
   if (typing.status !== 'ready') return;
   const { keyboard } = stage.page;
-  if (text === '') return typing.empty ? undefined : keyboard.press('Delete');
-  // Typed as keys, a line break would submit the form and a tab would leave the field.
-  if (/[\n\r\t]/.test(text)) return keyboard.insertText(text);
+  if (text === '') return sendKeys(stage, found, typing.empty ? [] : [() => keyboard.press('Delete')]);
   const characters = [...text];
-  if (characters.length > MOST_KEYS_TYPED)
-    await keyboard.insertText(characters.splice(0, characters.length - 1).join(''));
-  await keyboard.type(characters.join(''));
+  // Typed as keys, a line break would submit the form and a tab would leave the field.
+  const atOnce = /[\n\r\t]/.test(text)
+    ? characters.length
+    : characters.length > MOST_KEYS_TYPED
+      ? characters.length - 1
+      : 0;
+  const start = characters.splice(0, atOnce).join('');
+  await sendKeys(stage, found, [
+    ...(start ? [() => keyboard.insertText(start)] : []),
+    ...characters.map((character) => strokeOf(keyboard, character)),
+  ]);
+}
+
+function strokeOf(keyboard: Keyboard, character: string): Stroke {
+  // It may be the key itself that makes the page move the focus, as "/" often does.
+  return (tries) => (tries < 2 ? keyboard.type(character) : keyboard.insertText(character));
 }
 
 /** Focuses the target, if there is one, and gives the key's name as browsers spell it. */
 export async function readyToPress(stage: Stage, action: Action): Promise<string> {
-  const key = action.key as string;
-  const found = action.target == null ? undefined : await findField(stage, action.target);
+  await focusForKey(stage, action);
+  return keyName(action.key as string);
+}
+
+/** Returns the target if it is a field that the key writes in. Keys are then guarded, as for typing. */
+async function focusForKey(stage: Stage, { key, target }: Action): Promise<Found | undefined> {
+  const found = target == null ? undefined : await findField(stage, target);
   if (found && !(await found.probe.call('focus', found.id)))
     throw new ActionFailure(`${describe(found.node)} cannot take the focus`);
-  const answers =
-    [...key].length === 1
-      ? [...stage.tab.probes.values()].map((probe) => probe.call('focusIsSecret').catch(ignoreFailure))
-      : [];
+  const writes = [...(key as string)].length === 1;
+  const answers = writes
+    ? [...stage.tab.probes.values()].map((probe) => probe.call('focusIsSecret').catch(ignoreFailure))
+    : [];
   stage.secret = (await Promise.all(answers)).includes(true) ? 'yes' : 'no';
-  return keyName(key);
+  if (!writes || !found || !takesKeys(found.node)) return undefined;
+  await guardKeys(stage, found);
+  return found;
 }
 
 export async function press(stage: Stage, action: Action): Promise<void> {
   const key = action.key as string;
-  await stage.page.keyboard.press(await readyToPress(stage, action)).catch((error: unknown) => {
+  const field = await focusForKey(stage, action);
+  const { keyboard } = stage.page;
+  if (field) return sendKeys(stage, field, [strokeOf(keyboard, key)]);
+  await keyboard.press(keyName(key)).catch((error: unknown) => {
     if (!/Unknown key/.test(messageOf(error))) throw error;
     throw new ActionFailure(`there is no key ${quoted(key)}; keys are named as Enter, ArrowDown or Control+a`);
   });

@@ -1,0 +1,48 @@
+import { ignoreFailure, within } from '../../sources/live/deadline.js';
+import { ProbeError } from '../../sources/live/frame-probe.js';
+import { eachProbe } from '../../sources/live/tab-reading.js';
+import type { KeyOutcome } from '../../sources/probe/protocol.js';
+import { ActionFailure, describe, type Found, type Stage } from './stage.js';
+
+const MAX_TRIES = 3;
+/** The last key may start a navigation, which holds back the answer until the server has given its own. */
+const LAST_KEY_MS = 2000;
+
+/** Sends a key or some text. `tries` says how often the page has drawn it away already. */
+export type Stroke = (tries: number) => Promise<void>;
+
+/** Until the page is next read, keys go to the field that has just been focused, or nowhere. */
+export async function guardKeys(stage: Stage, found: Found): Promise<void> {
+  await eachProbe(stage.tab, (probe) => probe.call('guardKeys', probe === found.probe));
+}
+
+/** Sends each stroke to the guarded field, taking the focus back whenever the page has moved it. */
+export async function sendKeys(stage: Stage, found: Found, strokes: readonly Stroke[]): Promise<void> {
+  const { probes } = stage.tab;
+  try {
+    for (const [index, stroke] of strokes.entries()) {
+      const more = index < strokes.length - 1;
+      for (let tries = 0, missed = true; missed; tries++) {
+        await stroke(tries);
+        const outcome = await outcomeOf(found, more);
+        missed = outcome.missed;
+        if (((more || missed) && !outcome.ready) || (missed && tries === MAX_TRIES - 1))
+          throw new ActionFailure(
+            `${describe(found.node)} lost the focus to the page, so ${index === 0 && missed ? 'nothing' : 'only part of the text'} was typed`,
+          );
+      }
+    }
+  } finally {
+    for (const probe of probes.values()) probe.call('releaseKeys').catch(ignoreFailure);
+  }
+}
+
+async function outcomeOf({ probe }: Found, more: boolean): Promise<KeyOutcome> {
+  const documentGone = { missed: false, ready: false };
+  const asked = probe.call('checkKey', more);
+  if (!more) return (await within(LAST_KEY_MS, asked)) ?? documentGone;
+  return asked.catch((error: unknown) => {
+    if (error instanceof ProbeError) throw error;
+    return documentGone;
+  });
+}

@@ -1,0 +1,76 @@
+import { expect, it } from 'vitest';
+import { sharedBrowser } from '../../support/live.js';
+
+const live = sharedBrowser();
+const TEXT = 'plum/tree-42';
+const type = (text = TEXT) => ({ type: 'type', target: 'Target', text });
+const values = (frame = live.page) => frame.$$eval('input', (inputs) => inputs.map(({ value }) => value));
+const form = (attributes: string) =>
+  `<p><input id="t" aria-label="Target" ${attributes}><p><input id="other" aria-label="Other" value="kept">`;
+
+it.each([
+  ['soon after it is given', `onfocus="this.onfocus = null; setTimeout(() => other.focus())" value="old"`],
+  ['after every key', 'type="password" oninput="other.focus()" onfocus="select()"'],
+  ['from a field that tells no caret', 'type="email" oninput="other.focus()" onfocus="select()"'],
+  ['as a key goes down', `onkeydown="if (event.key === '/') other.focus()"`],
+  ['to nothing', 'oninput="blur()"'],
+])('types only into the target when the page moves the focus %s', async (_, attributes) => {
+  await live.visit(form(attributes));
+  await live.ok(type());
+  expect(await values()).toEqual([TEXT, 'kept']);
+});
+
+it.each(['127.0.0.1', 'localhost'])('lets no key into a frame of %s that takes the focus', async (host) => {
+  const frame = live.site.add('<input id="f"><script>onfocus = () => f.focus()</script>', { host });
+  await live.visit(
+    `${form('oninput="if (value.length % 4 === 1) frames[0].focus()"')}<iframe src="${frame}"></iframe>`,
+  );
+  await live.ok(type());
+  expect([await values(), await values(live.page.frames()[1])]).toEqual([[TEXT, 'kept'], ['']]);
+});
+
+it('fails, and leaves the keyboard free, when the focus cannot be taken back', async () => {
+  await live.visit(
+    `${form('type="password" oninput="d.showModal()"')}<dialog id="d"><input aria-label="Mail"></dialog>`,
+  );
+  expect(await live.fails(type())).toContain('lost the focus to the page, so only part of the text was typed');
+  await live.page.keyboard.type('a');
+  expect(await values()).toEqual(['p', 'kept', 'a']);
+});
+
+it('does not go on typing in the next page, and succeeds if the last key leads there', async () => {
+  const next = live.site.add('<input autofocus aria-label="Search">');
+  const leaving = form(`oninput="if (value.length === 2) location = '${next}'"`);
+  await live.visit(leaving);
+  await live.act(type('x'.repeat(24)));
+  expect(await values()).toEqual(['']);
+  await live.visit(leaving);
+  expect(await live.ok(type('xy'))).toContain('Search');
+});
+
+it.each([
+  ['short', 'maxlength="1"'],
+  ['wide', 'style="width: 120px; text-align: center"'],
+])('follows the focus along a row of %s boxes', async (_, attributes) => {
+  const box = (name: string) => `<input aria-label="${name}" ${attributes} oninput="nextElementSibling?.focus()">`;
+  await live.visit(['Target', 'B', 'C'].map(box).join(''));
+  await live.ok(type('xyz'));
+  expect(await values()).toEqual(['x', 'y', 'z']);
+});
+
+it('follows the focus to a field that replaces the target', async () => {
+  await live.visit(
+    form(`oninput="const copy = cloneNode(); replaceWith(copy); copy.focus(); copy.setSelectionRange(99, 99)"`),
+  );
+  await live.ok(type());
+  expect(await values()).toEqual([TEXT, 'kept']);
+});
+
+it('guards a single key and the clearing of a field too', async () => {
+  await live.visit(form(`value="old" onkeydown="if (window.steal) { steal = false; other.select(); other.focus() }"`));
+  for (const action of [type(''), { type: 'press', target: 'Target', key: 'q' }]) {
+    await live.page.evaluate('steal = true');
+    await live.ok(action);
+  }
+  expect(await values()).toEqual(['q', 'kept']);
+});
