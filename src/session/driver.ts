@@ -26,6 +26,7 @@ import { goto } from '../actions/navigation.js';
 import { type Performer, perform } from '../actions/perform.js';
 import { withSecretsKnown } from '../actions/secret-actions.js';
 import { ActionFailure, pageOf, Stage } from '../actions/stage.js';
+import { forgetPastNavigations } from '../browser/past-navigations.js';
 import type { BrowserRuntime, Display } from '../browser/runtime.js';
 import type { SessionOptions } from '../session-options.js';
 import { Dialogs } from './dialogs.js';
@@ -124,6 +125,7 @@ export class Driver {
     } finally {
       this.#dialogs.acting = false;
       clearTimeout(clock);
+      if (!this.runtime.borrowed) forgetPastNavigations(this.runtime.page.context());
       cancelled?.removeEventListener('abort', cancel);
     }
   }

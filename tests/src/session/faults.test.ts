@@ -40,6 +40,18 @@ describe('a session recovers', () => {
   });
 });
 
+it('keeps a bounded number of past navigations', async () => {
+  const session = await startSession({}, () => launch({}));
+  onTestFinished(() => session.close());
+  const url = live.site.add(`<iframe src="${live.site.add('<p>Inner')}"></iframe>`.repeat(20));
+  for (let i = 0; i < 4; i++) await session.act({ type: 'goto', url });
+  await session.observe();
+  const held = [...(session as any).driver.runtime.page._objects.values()].map(({ _type }) => _type);
+  expect(held.length).toBeGreaterThan(20);
+  // Twenty frames and the main one are still there.
+  expect(held.filter((type) => type === 'Request' || type === 'Frame').length).toBeLessThanOrEqual(50 + 21);
+});
+
 it('ends a step, the streams and later calls with one clear error when the browser dies', async () => {
   const runtime = await launch({});
   const session = await startSession({}, async () => runtime);
