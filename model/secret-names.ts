@@ -4,7 +4,7 @@ const SECRET_WORDS = new RegExp(
   [
     'pass ?(word|wort|code|phrase)|passwd|kennwort|mot de passe|contraseña',
     '(^|[#=/"] ?|\\b(user|login|new|old|confirm) )pass\\b',
-    '\\b(pwd|pin|t?otp|2 ?fa|mfa|cv[cv] ?2?|csc)\\b',
+    '\\b(pwd|pin|t?otp|2 ?fa|mfa|cv[cv] ?2?|csc|digit \\d)\\b',
     '\\b(card|cc) ?(num(ber)?|no|code|exp(iry|iration)?)\\b|\\b(credit|debit) ?card( number)?$',
     '\\b(one ?time|security|verification|authenticat(ion|or)|auth|sms|recovery|backup|two factor|\\d digit) ?code',
   ].join('|'),

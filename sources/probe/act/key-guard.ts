@@ -86,8 +86,9 @@ function isNextBox(next: HTMLElement, { field, box, begun }: Aim): boolean {
   if (field.isConnected && isAfter && rowOf(field, 2).includes(next)) return true;
   // The row may have been rendered again, be split over shadow roots, or have wide boxes with nothing to say so.
   const looksLikeBox = isBox(next) || getComputedStyle(next).textAlign === 'center';
-  const { top, width } = next.getBoundingClientRect();
-  return looksLikeBox && next.type === field.type && Math.abs(top - box.top) < 4 && Math.abs(width - box.width) < 4;
+  const { left, top, width } = next.getBoundingClientRect();
+  const isBeside = left > box.left && Math.abs(top - box.top) < 4 && Math.abs(width - box.width) < 4;
+  return looksLikeBox && next.type === field.type && isBeside;
 }
 
 /** As when a field is rendered again, or a search box gives way to a richer one in the same place. */

@@ -35,7 +35,8 @@ it('leaves no more than two characters of a secret wherever a link is cut, and m
 });
 
 it('knows the names that ask for a secret from those that only mention one', () => {
-  const asking = 'Card number,cardNumber,cc_num,CVV,cvc2,Security code,6-digit code,otp,PIN code,Enter your password:';
+  const asking =
+    'Card number,cardNumber,cc_num,CVV,cvc2,Security code,6-digit code,otp,Digit 1,PIN code,Your password:';
   const others = 'Password hint,Search passwords,Passport,Boarding pass,Name on card,Postal code,Pincode,Shipping';
   expect(asking.split(',').filter((name) => !soundsSecret(name))).toEqual([]);
   expect(others.split(',').filter(soundsSecret)).toEqual([]);

@@ -58,6 +58,14 @@ it.each([
   expect(await values()).toEqual(['x', 'y', 'z']);
 });
 
+it('does not follow the focus back along a row', async () => {
+  await live.visit(
+    '<input id="first" size="4" value="kept"><input aria-label="Target" size="4" oninput="first.focus()">',
+  );
+  await live.ok(type('xyz'));
+  expect(await values()).toEqual(['kept', 'xyz']);
+});
+
 it('follows the focus to a field that replaces the target', async () => {
   await live.visit(
     form(`oninput="const copy = cloneNode(); replaceWith(copy); copy.focus(); copy.setSelectionRange(99, 99)"`),
