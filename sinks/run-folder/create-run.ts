@@ -1,4 +1,3 @@
-import { randomUUID } from 'node:crypto';
 import fs from 'node:fs/promises';
 import path from 'node:path';
 import { InputError, messageOf } from '../../model/errors.js';
@@ -7,8 +6,13 @@ import { MANIFEST_FILE, OBSERVATIONS_FILE, type RunManifest, STEPS_FILE } from '
 import { DEFAULT_RUNS_DIR, runFolder } from '../../model/run-paths.js';
 import { Settings } from '../../model/settings.js';
 import { FORMAT_VERSION, type Transition } from '../../model/transition.js';
+import { type Lock, withLock } from '../files/lock.js';
+import { makeFolder } from '../files/make-folder.js';
+import { rename } from '../files/rename.js';
+import { temporaryFolder } from '../files/temporary-folder.js';
 import { imagesToStore, observationLine, storeImages } from './files.js';
 import { replaceFiles } from './replace-files.js';
+import { assertNotCompacting, assertNotRecording, lockForRecording } from './run-locks.js';
 import { StepStore } from './step-store.js';
 import { isOutOfSpace, writeFailure } from './write-failure.js';
 import { WriteQueue } from './write-queue.js';
@@ -17,7 +21,7 @@ export interface RunLocation {
   /** Default `runs`. */
   runsDir?: string;
   runId: string;
-  /** Replaces a run of the same name. */
+  /** Replaces a run of the same name, unless it is being recorded or compacted. */
   force?: boolean;
 }
 
@@ -31,7 +35,8 @@ export interface RunOptions extends RunLocation {
 
 /**
  * Writes happen in the background, in the order of the calls. An `add` resolves at once unless 32 writes are waiting,
- * and rejects if an earlier one failed. `flush` and `close` resolve when everything so far is on disk.
+ * and rejects if an earlier one failed. `flush` and `close` resolve when everything so far is on disk. Until
+ * `close`, or the end of the process, the run can be neither compacted nor replaced.
  */
 export interface RunWriter {
   readonly folder: string;
@@ -54,13 +59,17 @@ export async function assertRunIsNew({ runsDir = DEFAULT_RUNS_DIR, runId, force 
   if (!entries.includes(MANIFEST_FILE)) {
     throw new InputError(`${folder} exists and is not a run, so it is never replaced: choose another run id`);
   }
+  const advice = 'choose another run id, or wait for that to end';
+  await assertNotRecording(folder, advice);
+  await assertNotCompacting(folder, advice);
   if (!force) throw new InputError(`the run ${folder} already exists: choose another run id, or use --force`);
 }
 
 export async function createRun(options: RunOptions): Promise<RunWriter> {
   await assertRunIsNew(options);
   const folder = runFolder(options.runsDir ?? DEFAULT_RUNS_DIR, options.runId);
-  await layOut(folder, options).catch((cause: unknown) => {
+  const recording = await layOut(folder, options).catch((cause: unknown) => {
+    if (cause instanceof InputError) throw cause;
     if (isOutOfSpace(cause)) throw writeFailure(folder, cause);
     throw new InputError(`cannot record into ${folder}: ${messageOf(cause)}`, { cause });
   });
@@ -77,7 +86,7 @@ export async function createRun(options: RunOptions): Promise<RunWriter> {
     describe: (description) =>
       queue.add(() => replaceFiles(folder, { [MANIFEST_FILE]: manifestText({ ...options, ...description }) })),
     flush: () => queue.flush(),
-    close: () => queue.flush(),
+    close: () => queue.flush().finally(recording.release),
   };
 }
 
@@ -95,19 +104,30 @@ function manifestText(options: RunOptions): string {
 }
 
 /** The run appears by one rename, and the one that it replaces leaves by one: no kill leaves a run that does not open. */
-async function layOut(folder: string, options: RunOptions): Promise<void> {
+async function layOut(folder: string, options: RunOptions): Promise<Lock> {
   const manifest = manifestText(options);
-  const aside = path.join(path.dirname(folder), `.recording-${randomUUID()}`);
-  const fresh = path.join(aside, 'new');
+  const runsDir = path.dirname(folder);
+  await makeFolder(runsDir);
+  const aside = await temporaryFolder(runsDir, '.creating-');
   try {
-    await fs.mkdir(path.join(fresh, 'steps'), { recursive: true });
+    const fresh = path.join(aside.path, 'new');
+    await makeFolder(path.join(fresh, 'steps'));
     await fs.writeFile(path.join(fresh, MANIFEST_FILE), manifest);
     await fs.writeFile(path.join(fresh, STEPS_FILE), '');
-    // Either may find nothing there. Windows renames onto no folder, not even an empty one.
-    await (options.force ? fs.rename(folder, path.join(aside, 'old')) : fs.rmdir(folder)).catch(() => {});
-    // Of two recorders that race for one id, the second fails here.
-    await fs.rename(fresh, folder);
+    // Windows renames no folder in which a file is open, so the run's own lock cannot cover the renames.
+    return await withLock(path.join(runsDir, '.creating.lock'), async () => {
+      // Of two recorders that race for one id, the second fails here.
+      await assertRunIsNew(options);
+      // Windows renames onto no folder, not even an empty one.
+      const leaving = options.force ? rename(folder, path.join(aside.path, 'old')) : fs.rmdir(folder);
+      await leaving.catch((error: NodeJS.ErrnoException) => {
+        if (error.code !== 'ENOENT') throw error;
+      });
+      await rename(fresh, folder);
+      return lockForRecording(folder);
+    });
   } finally {
-    await fs.rm(aside, { recursive: true, force: true });
+    // What stays is removed with the next run, and is no reason to give up this one.
+    await aside.remove().catch(() => {});
   }
 }

@@ -4,6 +4,7 @@ import path from 'node:path';
 import type { ImageHandle } from '../../model/image.js';
 import type { Observation } from '../../model/observation.js';
 import { isInside, pathInRun } from '../../model/run-paths.js';
+import { makeFolder } from '../files/make-folder.js';
 
 export async function bytesOf(image: ImageHandle): Promise<Buffer> {
   return 'path' in image ? fs.readFile(image.path) : Buffer.from(image.base64, 'base64');
@@ -15,7 +16,7 @@ export async function linkOrCopy(from: string, to: string): Promise<void> {
 }
 
 export async function withParentFolder(file: string): Promise<string> {
-  await fs.mkdir(path.dirname(file), { recursive: true });
+  await makeFolder(path.dirname(file));
   return file;
 }
 

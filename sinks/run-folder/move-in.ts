@@ -1,6 +1,7 @@
 import fs from 'node:fs/promises';
 import path from 'node:path';
 import { OBSERVATIONS_FILE } from '../../model/run.js';
+import { rename } from '../files/rename.js';
 
 /**
  * Moves staged observations into their run: the images one by one, then the rows, and only then are the crops removed
@@ -9,7 +10,7 @@ import { OBSERVATIONS_FILE } from '../../model/run.js';
 export async function moveIn(staged: string, folder: string): Promise<void> {
   const images = new Set<string>();
   await moveImages(staged, folder, images, OBSERVATIONS_FILE);
-  await fs.rename(path.join(staged, OBSERVATIONS_FILE), path.join(folder, OBSERVATIONS_FILE));
+  await rename(path.join(staged, OBSERVATIONS_FILE), path.join(folder, OBSERVATIONS_FILE));
   // A user's operator may keep its images elsewhere, among files that are not ours to remove.
   await removeAllBut(images, path.join(folder, 'crops'));
 }
@@ -23,7 +24,7 @@ async function moveImages(from: string, to: string, filled: Set<string>, except?
     if (entry.isDirectory()) {
       await makeRealFolder(target);
       await moveImages(source, target, filled);
-    } else await fs.rename(source, target);
+    } else await rename(source, target);
   }
 }
 

@@ -1,42 +1,53 @@
 import { existsSync } from 'node:fs';
 import fs from 'node:fs/promises';
 import path from 'node:path';
+import { BrowserDeltaError } from '../../model/errors.js';
 import type { Observation } from '../../model/observation.js';
 import { OBSERVATIONS_FILE } from '../../model/run.js';
+import { withLock } from '../files/lock.js';
+import { rename } from '../files/rename.js';
 import { bytesOf, imagesToStore, observationLine, storeImages } from './files.js';
 import { copyAsLive, fingerprint, LIVE_FOLDER, liveFingerprints } from './live-observations.js';
 import { moveIn } from './move-in.js';
+import { assertNotRecording, stagingFolder } from './run-locks.js';
 import { isSystemError, writeFailure } from './write-failure.js';
-
-const STAGING_PREFIX = '.compacting-';
-const ABANDONED_AFTER_MS = 24 * 60 * 60 * 1000;
 
 /**
  * Replaces a run's observations and their images once all the new ones are written, so a failure changes nothing.
  * If any that were shown live would change, the old ones are first kept in a folder, whose path is returned.
+ * A run that is being recorded is refused.
  */
 export async function replaceObservations(
   runFolder: string,
   observations: AsyncIterable<Observation>,
 ): Promise<{ liveFolder?: string }> {
   try {
-    return await replaceIn(path.resolve(runFolder), observations);
+    return await replaceIn(runFolder, observations);
   } catch (error) {
     throw isSystemError(error) ? writeFailure(runFolder, error) : error;
   }
 }
 
-async function replaceIn(folder: string, observations: AsyncIterable<Observation>): Promise<{ liveFolder?: string }> {
-  await removeAbandoned(folder);
-  const staging = await fs.mkdtemp(path.join(folder, STAGING_PREFIX));
+async function replaceIn(named: string, observations: AsyncIterable<Observation>): Promise<{ liveFolder?: string }> {
+  const folder = path.resolve(named);
+  const staging = await stagingFolder(folder);
+  const assertUndisturbed = async (): Promise<void> => {
+    await assertNotRecording(named, 'compact it when that has ended');
+    if (!staging.isInPlace()) throw new BrowserDeltaError(`the run ${named} was replaced while it was being compacted`);
+  };
   try {
-    const fresh = path.join(staging, 'new');
+    await assertUndisturbed();
+    const fresh = path.join(staging.path, 'new');
     const changesLive = await stage(folder, fresh, observations);
-    const liveFolder = changesLive ? await keepLive(folder, path.join(staging, LIVE_FOLDER)) : undefined;
-    await moveIn(fresh, folder);
-    return { liveFolder };
+    // Compactions may overlap, but one's rows must not end up with another's crops.
+    return await withLock(path.join(folder, '.compacting.lock'), async () => {
+      await assertUndisturbed();
+      const liveFolder = changesLive ? await keepLive(folder, path.join(staging.path, LIVE_FOLDER)) : undefined;
+      await moveIn(fresh, folder);
+      return { liveFolder };
+    });
   } finally {
-    await fs.rm(staging, { recursive: true, force: true });
+    await staging.remove();
   }
 }
 
@@ -63,17 +74,6 @@ async function keepLive(folder: string, staged: string): Promise<string | undefi
   const liveFolder = path.join(folder, LIVE_FOLDER);
   if (existsSync(liveFolder)) return undefined;
   await copyAsLive(folder, staged);
-  await fs.rename(staged, liveFolder);
+  await rename(staged, liveFolder);
   return liveFolder;
-}
-
-/** What a killed process left behind. A younger folder may belong to one that is still at work. */
-async function removeAbandoned(folder: string): Promise<void> {
-  for (const name of await fs.readdir(folder)) {
-    if (!name.startsWith(STAGING_PREFIX)) continue;
-    const staging = path.join(folder, name);
-    const stats = await fs.stat(staging).catch(() => undefined);
-    if (stats && Date.now() - stats.mtimeMs > ABANDONED_AFTER_MS)
-      await fs.rm(staging, { recursive: true, force: true });
-  }
 }

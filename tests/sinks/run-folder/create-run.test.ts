@@ -40,7 +40,7 @@ test('a run is replaced only with force, and another folder never', async () => 
   const where = { runsDir: path.dirname(folder), runId: 'saved', startUrl };
   await expect(createRun(where)).rejects.toThrow('already exists');
   expect(readLines(folder, 'steps.jsonl')).toHaveLength(1);
-  await createRun({ ...where, force: true });
+  await (await createRun({ ...where, force: true })).close();
   expect(fs.readdirSync(path.join(folder, 'steps'))).toEqual([]);
 
   const notes = writeFile(where.runsDir, 'notes/todo.txt', 'keep');

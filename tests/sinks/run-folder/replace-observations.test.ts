@@ -1,7 +1,8 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { Readable } from 'node:stream';
-import { expect, onTestFinished, test, vi } from 'vitest';
+import stubborn from 'stubborn-fs';
+import { expect, test, vi } from 'vitest';
 import { replaceObservations } from '../../../sinks/index.js';
 import { contentsOf } from '../../support/folder-contents.js';
 import { countingSteps, observationSaying, savedRun } from '../../support/saved-steps.js';
@@ -60,16 +61,18 @@ test('at every moment of a replacement, each stored row has its image', async ()
       crop_paths.every((crop) => fs.existsSync(path.join(folder, crop))),
     );
   const moments: boolean[] = [];
-  for (const name of ['rename', 'rm'] as const) {
-    const real: any = fs.promises[name];
-    const spy = vi.spyOn(fs.promises, name).mockImplementation(async (...args) => {
+  const watched =
+    (real) =>
+    async (...args) => {
       await real(...args);
       moments.push(isWhole());
-    });
-    onTestFinished(() => spy.mockRestore());
-  }
+    };
+  const { rm, rename } = fs.promises;
+  vi.spyOn(fs.promises, 'rm').mockImplementation(watched(rm));
+  const renames = vi.spyOn(stubborn.retry, 'rename').mockReturnValue(watched(rename));
   await replace(folder, [observationSaying(1, 'one', 'other'), observationSaying(2, 'two')]);
   await replace(folder, [observationSaying(1, 'one'), observationSaying(2, 'two', 'another')]);
+  expect(renames).toHaveBeenCalled();
   expect(new Set(moments)).toEqual(new Set([true]));
   expect(fs.readdirSync(path.join(folder, 'crops'))).toEqual(['step_002']);
 });

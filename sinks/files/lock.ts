@@ -1,0 +1,98 @@
+// Locks of the operating system, which frees them when their process ends, however it ends.
+import fs from 'node:fs';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { BrowserDeltaError, messageOf } from '../../model/errors.js';
+
+const WAIT_MS = 60_000;
+const RETRY_MS = 10;
+/** A run may come from anyone, so its lock file may be a link or a pipe. */
+const PLAIN_FILE = fs.constants.O_NOFOLLOW | fs.constants.O_NONBLOCK;
+
+export interface Lock {
+  /** False once it is released, or its file has been moved or removed. */
+  isHeld(): boolean;
+  /** Removes the file too. A second call does nothing. */
+  release(): void;
+}
+
+/** Nothing if someone has it, be it in this process. */
+export async function tryLock(file: string): Promise<Lock | undefined> {
+  const take = await loadLocking();
+  const fd = fs.openSync(file, fs.constants.O_RDWR | fs.constants.O_CREAT | PLAIN_FILE);
+  let isOurs = false;
+  try {
+    // The last holder may have removed the file since we opened it.
+    isOurs = take(fd, { shared: false }) && isAt(file, fd);
+  } finally {
+    if (!isOurs) fs.closeSync(fd);
+  }
+  if (!isOurs) return undefined;
+  return {
+    isHeld: () => isOurs && isAt(file, fd),
+    release() {
+      if (!isOurs) return;
+      isOurs = false;
+      try {
+        if (isAt(file, fd)) fs.unlinkSync(file);
+      } catch {
+        // A file that nobody has locked stands in nobody's way.
+      }
+      fs.closeSync(fd);
+    },
+  };
+}
+
+/** Waits for a lock that others hold only briefly. The library's own wait has no deadline, and takes up an I/O thread. */
+export async function lock(file: string): Promise<Lock> {
+  for (let waited = 0; waited < WAIT_MS; waited += RETRY_MS) {
+    const held = await tryLock(file);
+    if (held) return held;
+    await sleep(RETRY_MS);
+  }
+  throw new BrowserDeltaError(`another process has held ${file} for ${WAIT_MS / 1000} s`);
+}
+
+export async function withLock<Result>(file: string, work: () => Promise<Result>): Promise<Result> {
+  const held = await lock(file);
+  try {
+    return await work();
+  } finally {
+    held.release();
+  }
+}
+
+/** Writes nothing, and two that ask at once do not take each other for the holder. */
+export async function isLocked(file: string): Promise<boolean> {
+  const take = await loadLocking();
+  let fd: number;
+  try {
+    fd = fs.openSync(file, fs.constants.O_RDONLY | PLAIN_FILE);
+  } catch (error) {
+    if (['ENOENT', 'ELOOP'].includes((error as NodeJS.ErrnoException).code ?? '')) return false;
+    throw error;
+  }
+  try {
+    return !take(fd, { shared: true });
+  } finally {
+    fs.closeSync(fd);
+  }
+}
+
+async function loadLocking(): Promise<(fd: number, options: { shared: boolean }) => boolean> {
+  const library = await import('fs-native-extensions').catch((cause: unknown) => {
+    throw new BrowserDeltaError(`file locks are not available: ${messageOf(cause).split('\n')[0]}`, { cause });
+  });
+  return (fd, options) => {
+    try {
+      return library.tryLock(fd, options);
+    } catch (error) {
+      // This is how Windows says that the lock is taken.
+      if ((error as NodeJS.ErrnoException).code === 'EBUSY') return false;
+      throw error;
+    }
+  };
+}
+
+function isAt(file: string, fd: number): boolean {
+  return fs.lstatSync(file, { bigint: true, throwIfNoEntry: false })?.ino === fs.fstatSync(fd, { bigint: true }).ino;
+}

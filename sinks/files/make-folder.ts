@@ -1,0 +1,18 @@
+import fs from 'node:fs/promises';
+import path from 'node:path';
+
+/** Makes a folder and its parents. Node's `recursive` reports a read-only disk, or a spent quota, as ENOENT. */
+export async function makeFolder(folder: string): Promise<void> {
+  await makeUnlessThere(folder).catch(async (error: NodeJS.ErrnoException) => {
+    const parent = path.dirname(folder);
+    if (error.code !== 'ENOENT' || parent === folder) throw error;
+    await makeFolder(parent);
+    await makeUnlessThere(folder);
+  });
+}
+
+async function makeUnlessThere(folder: string): Promise<void> {
+  await fs.mkdir(folder).catch(async (error: unknown) => {
+    if (!(await fs.stat(folder).catch(() => undefined))?.isDirectory()) throw error;
+  });
+}
