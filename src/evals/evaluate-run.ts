@@ -28,7 +28,8 @@ export async function scoreRun(folder: string, options: ReportOptions = {}): Pro
 
 /**
  * Scores a run and stores the report in it. It rejects, leaving the older report, with an `InputError` for a damaged
- * run or a missing key, and with `ModelUnavailable`. A step that got no answer is in the report's `error_steps`.
+ * run or a missing key, with `ModelUnavailable`, and with `NoAnswer` if no step was answered. Otherwise a step that got
+ * no answer is in the report's `error_steps`.
  */
 export async function evaluateRun(folder: string, options: ReportOptions = {}): Promise<EvalReport> {
   const report = await scoreRun(folder, options);

@@ -5,6 +5,7 @@ import { Observable } from 'rxjs';
 import { z } from 'zod';
 import { InputError } from '../../model/errors.js';
 import { Usage } from '../../model/eval.js';
+import { makeFolder } from '../../sinks/files/make-folder.js';
 import { replaceFiles } from '../../sinks/run-folder/replace-files.js';
 import { ActionFields, BROWSING_RULES, PAGE_ACTION_TYPES, toAction, withGoal } from '../llm/action-choice.js';
 import type { Answered, ChatModel, Question } from '../llm/chat-model.js';
@@ -80,6 +81,6 @@ async function readEntry(file: string): Promise<CacheEntry | undefined> {
 async function writeEntry(cache: string, name: string, entry: CacheEntry): Promise<void> {
   const existing = await fs.lstat(cache).catch(() => undefined);
   if (existing && !existing.isDirectory()) throw new InputError(`${cache}: must be a folder, and not a link`);
-  await fs.mkdir(cache, { recursive: true });
+  await makeFolder(cache);
   await replaceFiles(cache, { [name]: JSON.stringify(entry) });
 }

@@ -1,5 +1,5 @@
 import { from, fromEvent, lastValueFrom, NEVER, takeUntil, tap, toArray } from 'rxjs';
-import type { BaselineMode, ContextMode, EvalReport, PredictorName } from '../../model/eval.js';
+import type { BaselineMode, ContextMode, EvalReport, EvalStep, PredictorName } from '../../model/eval.js';
 import { jsonLinesOf } from '../../model/input/json.js';
 import { validated } from '../../model/input/validate.js';
 import { StepRow } from '../../model/run.js';
@@ -10,6 +10,7 @@ import type { ChainOperator } from '../session-options.js';
 import { casesOf, isPredictable } from './cases.js';
 import { heuristicPredictor } from './heuristic.js';
 import { llmPredictor } from './llm-predictor.js';
+import { requireAnswers } from './require-answers.js';
 import { scoreCases } from './score-cases.js';
 import { shownSteps } from './shown-steps.js';
 import { totalsOf } from './totals.js';
@@ -67,8 +68,11 @@ export async function scoreInModes(
   );
   signal?.throwIfAborted();
 
+  const stepsIn = (wanted: ContextMode): EvalStep[] =>
+    scores.filter(({ mode }) => mode === wanted).map(({ step }) => step);
+  requireAnswers(folder, modes.map(stepsIn));
   return (context_mode) => {
-    const steps = scores.filter(({ mode }) => mode === context_mode).map(({ step }) => step);
+    const steps = stepsIn(context_mode);
     const heading = { run_id, goal: goal ?? null, predictor, model, context_mode, baseline_context_mode: baseline };
     return { ...heading, ...totalsOf(steps), steps };
   };

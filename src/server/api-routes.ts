@@ -1,10 +1,9 @@
 import { Hono } from 'hono';
 import { z } from 'zod';
-import { BaselineMode, ContextMode, type EvalReport, PredictorName } from '../../model/eval.js';
+import { BaselineMode, ContextMode, PredictorName } from '../../model/eval.js';
 import { validatedArgument } from '../../model/input/validate.js';
 import { quoted } from '../../model/text.js';
 import { storedForm } from '../../sinks/run-folder/files.js';
-import { ModelUnavailable } from '../llm/errors.js';
 import { Count, queryOf } from './arguments.js';
 import { notFound } from './errors.js';
 import { observationsAfter, streamChanges } from './event-stream.js';
@@ -69,7 +68,6 @@ export function apiRoutes(runs: RunsFolder, onWarning: (message: string) => void
     const { signal } = context.req.raw;
     const options = { predictor: query.predictor, contextMode: query.context_mode, onWarning, signal };
     const report = await run.rewrite((folder) => evaluateRun(folder, options));
-    requireAnswers(report);
     return context.json({ run_id: run.id, report });
   });
 
@@ -80,16 +78,8 @@ export function apiRoutes(runs: RunsFolder, onWarning: (message: string) => void
     const { signal } = context.req.raw;
     const options = { predictor: query.predictor, baselineContext: query.baseline_context_mode, onWarning, signal };
     const comparison = await run.rewrite((folder) => compareRun(folder, options));
-    requireAnswers(comparison.compact);
-    requireAnswers(comparison.baseline);
     return context.json({ run_id: run.id, comparison });
   });
 
   return api;
-}
-
-function requireAnswers({ steps }: EvalReport): void {
-  if (steps.length > 0 && steps.every(({ error }) => error !== null)) {
-    throw new ModelUnavailable(`the model answered no step: ${steps[0]?.error}`);
-  }
 }

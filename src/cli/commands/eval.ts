@@ -88,17 +88,12 @@ async function evaluateAll(entries: SuiteEntry[], flags: EvalFlags, signal: Abor
   return runs;
 }
 
-function judge({ runs, compact, baseline }: SuiteReport, { minAccuracy }: EvalFlags): void {
+function judge({ runs, compact }: SuiteReport, { minAccuracy }: EvalFlags): void {
   for (const { run, report } of runs) {
     if (report?.evaluated_steps === 0) warn(`${run}: no action follows another, so there is nothing to score`);
     else if (report?.goal === null) warn(`${run}: the run has no goal to predict from; give one with --goal`);
   }
-  const isUnanswered = [compact, baseline].some(
-    (side) => side?.error_steps && side.error_steps === side.evaluated_steps,
-  );
-  const failure = isUnanswered
-    ? 'the model answered no step'
-    : minAccuracy !== undefined && shortfall(compact, minAccuracy);
+  const failure = minAccuracy !== undefined && shortfall(compact, minAccuracy);
   if (!failure) return;
   progress(`bd-flow: ${failure}`);
   failWith(1);

@@ -25,7 +25,9 @@ export function summaryOf({ id, manifest, steps, observations, reports, comparis
   }
   for (const { mode, stored } of reports) {
     if (!stored.value) continue;
-    const { steps: _steps, ...totals } = stored.value;
+    const { steps: scored, ...totals } = stored.value;
+    // Release 0.1.0 stored a report even if the model had answered no step. That is no score.
+    if (scored.length > 0 && scored.every(({ error }) => error)) continue;
     summary.evals[mode] = totals;
   }
   return summary;

@@ -3,6 +3,7 @@ import path from 'node:path';
 import { expect, test } from 'vitest';
 import { ProgressBar } from '../../../src/cli/progress-bar.js';
 import { bdFlow } from '../../support/bd-flow.js';
+import { contentsOf } from '../../support/folder-contents.js';
 import { choosing, failing, modelServer } from '../../support/model-server.js';
 import { scratch, writeFile } from '../../support/scratch.js';
 import { wizardRun } from '../../support/wizard-run.js';
@@ -51,6 +52,19 @@ test('a gate is not passed by scoring nothing, or by leaving steps unanswered', 
   expect(stdout).toMatch(/1\/1 100% \(21 to 100\) +2 /);
   expect(stdout).toContain('compact usage: 100 input tokens (20 cached), 7 output tokens');
   expect(status).toBe(1);
+});
+
+test('a run with no answer fails and keeps its reports, and the rest of the suite is scored', async () => {
+  const cwd = await project();
+  await bdFlow(['eval', 'runs/poor', '--compare'], { cwd });
+  const before = contentsOf(path.join(cwd, 'runs/poor'));
+  await modelServer(({ text }) => (text.includes('scroll down') ? failing(500) : choosing({ type: 'wait' })));
+  const args = ['eval', 'runs/poor', 'runs/good', '--compare', '--predictor', 'llm', '--jobs', '1'];
+  const { stdout, stderr, status } = await bdFlow(args, { cwd });
+  expect(stderr).toBe('bd-flow: runs/poor: the model answered no step: the request failed: "500 no"\n');
+  expect(stdout).toMatch(/^runs\/poor +failed\nruns\/good +0\/3 /m);
+  expect(status).toBe(1);
+  expect(contentsOf(path.join(cwd, 'runs/poor'))).toEqual(before);
 });
 
 test('a refused key stops the suite with one line', async () => {
