@@ -1,14 +1,14 @@
 import fs from 'node:fs/promises';
-import os from 'node:os';
 import path from 'node:path';
-import type { LaunchOptions } from 'playwright';
+import type { Browser, BrowserContext, LaunchOptions } from 'playwright';
 import { BrowserDeltaError, messageOf } from '../../model/errors.js';
 import type { SessionOptions } from '../session-options.js';
 import { findChromium } from './find-chromium.js';
 import { chromium } from './playwright.js';
+import { newProfile } from './profile.js';
 import { type BrowserRuntime, displayOf } from './runtime.js';
 
-/** This list replaces Playwright's own, so it starts with what that turns off for good reason. */
+/** This list replaces Playwright's own, so it starts with all that that turns off. A test compares the two. */
 const UNUSED_FEATURES = [
   // These reach out to the network, or change how pages load and paint.
   ...[
@@ -27,39 +27,63 @@ const UNUSED_FEATURES = [
     'HttpsUpgrades',
     'PaintHolding',
   ],
+  // Playwright's work-arounds for faults in Chromium and Edge.
+  ...[
+    'AvoidCorsURLLoaderRestartOnRedirect',
+    'SuppressFullscreenFromUnfocusedView',
+    'TcpPortRandomizationWin',
+    'ThirdPartyStoragePartitioning',
+    'msEdgeUpdateLaunchServicesPreferredVersion',
+    'msForceBrowserSignIn',
+  ],
   // The address bar's pages take a renderer of their own, and a third of the time to start.
   ...['InitialWebUI', 'PreloadTopChromeWebUI', 'WebUIOmniboxAimPopup', 'WebUIOmniboxFullPopup', 'WebUIOmniboxPopup'],
 ];
 
 /** Starts a Chromium of our own. It is driven through a pipe, so it has no open port, and it ends when we do. */
-export async function launch(options: SessionOptions): Promise<BrowserRuntime> {
-  const settings = await launchOptions(options);
-  const browser = await chromium().launch(settings).catch(didNotStart(settings));
-  try {
-    const context = await browser.newContext(displayOf(options));
-    return { page: await context.newPage(), mode: 'local', release: () => browser.close() };
-  } catch (error) {
-    await browser.close();
-    throw error;
-  }
+export function launch(options: SessionOptions): Promise<BrowserRuntime> {
+  return start(options, [], async (first) => {
+    // A context of its own keeps cookies and storage in memory, and out of the profile.
+    const context = await (first.browser() as Browser).newContext(displayOf(options));
+    const page = await context.newPage();
+    await first.pages()[0]?.close();
+    return { page };
+  });
 }
 
 /** The same with a debugging port on loopback, for another program to act through. */
-export async function launchWithPort(options: SessionOptions): Promise<BrowserRuntime> {
+export function launchWithPort(options: SessionOptions): Promise<BrowserRuntime> {
+  return start(options, ['--remote-debugging-port=0'], async (context, userDataDir) => {
+    // The profile is where Chromium says which port it took.
+    const [port, socket] = (await fs.readFile(path.join(userDataDir, 'DevToolsActivePort'), 'utf8')).split('\n');
+    return { page: context.pages()[0] ?? (await context.newPage()), cdpUrl: `ws://127.0.0.1:${port}${socket}` };
+  });
+}
+
+/** The profile is ours, since one that Playwright makes stays for good if we are killed. */
+async function start(
+  options: SessionOptions,
+  moreArgs: string[],
+  open: (context: BrowserContext, userDataDir: string) => Promise<Pick<BrowserRuntime, 'page' | 'cdpUrl'>>,
+): Promise<BrowserRuntime> {
   const settings = await launchOptions(options);
-  // The profile is where Chromium says which port it took.
-  const profile = await fs.mkdtemp(path.join(os.tmpdir(), 'browserdelta-'));
-  const args = [...(settings.args ?? []), '--remote-debugging-port=0'];
-  const starting = chromium().launchPersistentContext(profile, { ...settings, ...displayOf(options), args });
+  const args = [...(settings.args ?? []), ...moreArgs];
+  const browserType = chromium();
+  const { userDataDir, artifactsDir, ...profile } = await newProfile();
+  const starting = browserType.launchPersistentContext(userDataDir, {
+    ...settings,
+    ...displayOf(options),
+    args,
+    artifactsDir,
+  });
   const release = async (): Promise<void> => {
     await starting.then((context) => context.close()).catch(() => {});
-    await fs.rm(profile, { recursive: true, force: true, maxRetries: 5 });
+    await profile.remove();
   };
   try {
     const context = await starting.catch(didNotStart(settings));
-    const [port, socket] = (await fs.readFile(path.join(profile, 'DevToolsActivePort'), 'utf8')).split('\n');
-    const page = context.pages()[0] ?? (await context.newPage());
-    return { page, mode: 'local', cdpUrl: `ws://127.0.0.1:${port}${socket}`, release };
+    profile.removeAtExit();
+    return { ...(await open(context, userDataDir)), mode: 'local', release };
   } catch (error) {
     await release();
     throw error;
@@ -88,5 +112,5 @@ function didNotStart({ executablePath }: LaunchOptions): (cause: unknown) => nev
 function reasonOf(error: unknown): string {
   const message = messageOf(error);
   if (/XServer|X server|\$DISPLAY/.test(message)) return 'there is no display to show it on; run it headless';
-  return (/\[err\] (.+)/.exec(message)?.[1] ?? message.split('\n')[0] ?? '').replace(/^browserType\.launch: /, '');
+  return (/\[err\] (.+)/.exec(message)?.[1] ?? message.split('\n')[0] ?? '').replace(/^browserType\.\w+: /, '');
 }

@@ -25,8 +25,9 @@ function shellWithPids() {
 
 const ended = (pids: number[]) => eventually(() => expect(pids.filter(isRunning)).toEqual([]));
 
-test('after a process is killed, racing opens share one new one, which close ends', async () => {
-  const { ok, run, open, pids, folder } = shellWithPids();
+test('after a process is killed, racing opens share one new one, which close ends, and no profile is left', async () => {
+  const { ok, run, open, pids, folder, env } = shellWithPids();
+  const browserFiles = () => fs.readdirSync(env.TMPDIR).filter((name) => /profile|artifacts/.test(name));
   const socket = path.join(folder, 'default.sock');
   await ok(...open);
   expect([folder, socket].map((file) => fs.statSync(file).mode & 0o777)).toEqual([0o700, 0o600]);
@@ -37,6 +38,7 @@ test('after a process is killed, racing opens share one new one, which close end
   process.kill(killed, 'SIGKILL');
   await ended([killed, ...browser]);
   expect(fs.existsSync(socket)).toBe(true);
+  expect(browserFiles()).not.toEqual([]);
   expect(await run('observe')).toMatchObject({ status: 2, stderr: expect.stringContaining('no page is open') });
 
   for (const text of await Promise.all([ok(...open), ok(...open), ok(...open)])) expect(text).toContain('"Checkout"');
@@ -44,6 +46,7 @@ test('after a process is killed, racing opens share one new one, which close end
   const running = [pids()[1], ...(await childrenOf(pids()[1]))];
   expect(await ok('close')).toBe('closed');
   await ended(running);
+  expect(browserFiles()).toEqual([]);
   expect(fs.existsSync(socket)).toBe(false);
   expect(await ok('close')).toBe('no page is open');
 });
