@@ -21,14 +21,19 @@ function leaveOutOtherCommands(bundler) {
 
 fs.rmSync(inRoot('dist'), { recursive: true, force: true });
 
-await build({
+const { outputFiles } = await build({
   entryPoints: { probe: inRoot('sources/probe/main.ts'), causes: inRoot('sources/probe/causes/main.ts') },
   outdir: inRoot('dist/page-scripts'),
   bundle: true,
   format: 'iife',
   globalName: 'script',
   target: 'chrome120',
+  write: false,
 });
+// As strings in a module, which a user's bundler takes along and does not rewrite.
+const texts = outputFiles.map((file) => `export const ${path.parse(file.path).name} = ${JSON.stringify(file.text)};\n`);
+fs.mkdirSync(inRoot('dist/page-scripts'), { recursive: true });
+fs.writeFileSync(inRoot('dist/page-scripts/index.js'), texts.join(''));
 
 await buildViewer({ root: inRoot('viewer') });
 

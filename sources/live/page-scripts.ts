@@ -1,6 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import fs from 'node:fs';
-import { createRequire } from 'node:module';
+import { causes, probe } from '#page-scripts';
 import type { ProbeSettings } from '../probe/protocol.js';
 
 export interface PageScripts extends ProbeSettings {
@@ -18,12 +17,11 @@ export function pageScripts(watchTimers: boolean, watchInput: boolean): PageScri
   return {
     ...settings,
     world: `browserdelta-${randomUUID()}`,
-    probe: installing('probe', settings),
-    causes: watchTimers ? installing('causes', channel) : undefined,
+    probe: installing(probe, settings),
+    causes: watchTimers ? installing(causes, channel) : undefined,
   };
 }
 
-function installing(name: string, argument: unknown): string {
-  const bundle = fs.readFileSync(createRequire(import.meta.url).resolve(`#page-scripts/${name}.js`), 'utf8');
+function installing(bundle: string, argument: unknown): string {
   return `(() => {\n${bundle}\nscript.install(${JSON.stringify(argument)});\n})()`;
 }

@@ -1,0 +1,75 @@
+import { execFile } from 'node:child_process';
+import fs from 'node:fs';
+import path from 'node:path';
+import { promisify } from 'node:util';
+import { build } from 'esbuild';
+import { expect, test, vi } from 'vitest';
+import { temporaryFolder } from '../../../sinks/files/temporary-folder.js';
+import { findChromium } from '../../../src/browser/find-chromium.js';
+import { launch } from '../../../src/browser/launch.js';
+import { chromium } from '../../../src/browser/playwright.js';
+import { ROOT } from '../../support/bd-flow.js';
+import { scratch, writeFile } from '../../support/scratch.js';
+
+function program(folder: string, name: string, script = '') {
+  const file = writeFile(folder, name, `#!/bin/sh\n${script}`);
+  fs.chmodSync(file, 0o755);
+  return file;
+}
+
+test('every feature that Playwright turns off stays off, and a failed launch leaves no profile', async () => {
+  const [folder, temporary] = [scratch(), scratch()];
+  vi.stubEnv('BD_CHROME_PATH', program(folder, 'chrome', 'printf "%s\\n" "$@" > "$0.args"'));
+  vi.stubEnv('TMPDIR', temporary);
+  await expect(launch({})).rejects.toThrow('did not start');
+  const lists = fs.readFileSync(path.join(folder, 'chrome.args'), 'utf8').match(/(?<=^--disable-features=).*/gm);
+  const [theirs, ours] = lists!.map((list) => list.split(','));
+  expect(theirs.filter((feature) => !ours.includes(feature))).toEqual([]);
+  expect(fs.readdirSync(temporary)).toEqual([]);
+});
+
+test('on Windows Edge is found, but only when there is no other Chromium', async () => {
+  const folder = scratch();
+  vi.spyOn(chromium(), 'executablePath').mockReturnValue(path.join(folder, 'downloaded'));
+  vi.spyOn(process, 'platform', 'get').mockReturnValue('win32');
+  for (const name of ['BD_CHROME_PATH', 'PATH', 'PROGRAMFILES', 'LOCALAPPDATA']) vi.stubEnv(name, undefined);
+  vi.stubEnv('PROGRAMFILES(X86)', folder);
+  await expect(findChromium()).rejects.toThrow('no Chromium found');
+  for (const name of ['Microsoft/Edge/Application/msedge.exe', 'downloaded', 'Google/Chrome/Application/chrome.exe']) {
+    const installed = program(folder, name);
+    expect(await findChromium()).toBe(installed);
+  }
+});
+
+test('a new temporary folder removes the abandoned ones, and nothing else', async () => {
+  const [parent, outside] = [scratch(), scratch()];
+  const living = await temporaryFolder(parent, 'ours-');
+  for (const name of ['ours-killed/cookies', 'ours-killed.lock', 'ours-early.lock', 'ours-late/state', 'other/file'])
+    writeFile(parent, name, '');
+  const kept = writeFile(outside, 'kept', '');
+  fs.symlinkSync(outside, path.join(parent, 'ours-link'), 'junction');
+  await (await temporaryFolder(parent, 'ours-')).remove();
+  expect(fs.statSync(living.path).mode & 0o777).toBe(0o700);
+  await living.remove();
+  expect([fs.readdirSync(parent), fs.existsSync(kept)]).toEqual([['other'], true]);
+});
+
+test('a bundled program runs a session, and exiting without close leaves no profile', async () => {
+  const [cwd, temporary] = [scratch(), scratch()];
+  fs.symlinkSync(path.join(ROOT, 'node_modules'), path.join(cwd, 'node_modules'), 'junction');
+  const contents = `import { openSession } from './dist/src/index.js';
+    const session = await openSession({ url: 'data:text/html,<h1>Bundled</h1>' });
+    console.log((await session.observe()).llm_observation);
+    process.exit();`;
+  const { dependencies } = JSON.parse(fs.readFileSync(path.join(ROOT, 'package.json'), 'utf8'));
+  await build({
+    stdin: { contents, resolveDir: ROOT },
+    outfile: path.join(cwd, 'program.mjs'),
+    external: Object.keys(dependencies),
+    ...{ bundle: true, minify: true, platform: 'node', format: 'esm' },
+  });
+  const env = { ...process.env, TMPDIR: temporary };
+  const { stdout } = await promisify(execFile)(process.execPath, ['program.mjs'], { cwd, env });
+  expect(stdout).toContain('h1 "Bundled"');
+  expect(fs.readdirSync(temporary).filter((name) => /profile|artifacts/.test(name))).toEqual([]);
+}, 120_000);
