@@ -104,10 +104,7 @@ export class Checkpoints {
       ...this.noise.marks(Date.now(), role.told),
       ...this.motion.marks(screen, changed, this.ledger.actedOn, role.told),
     ];
-    const gone = [
-      ...this.transients.gone((node) => this.noise.isNoise(node), role.baseline),
-      ...this.reverts.reverted(role.baseline),
-    ].map((transient) => ({ ...transient, text: this.secrets.maskPassing(transient.text) }));
+    const gone = this.#gone(role);
     const state = this.#stateOf(tab, main, reading.readings.get(main) as Reading, tree, screen);
     const image =
       unpainted && screen.secretBoxes.length > 0
@@ -141,7 +138,14 @@ export class Checkpoints {
     };
     this.#latest = { state };
     if (role.baseline) this.#markShown(state);
-    return { snapshot: this.#latest };
+    return { snapshot: this.#latest, gone: this.#gone(role) };
+  }
+
+  #gone({ baseline }: CheckpointRole): Checkpoint['gone'] {
+    return [
+      ...this.transients.gone((node) => this.noise.isNoise(node), baseline),
+      ...this.reverts.reverted(baseline),
+    ].map((transient) => ({ ...transient, text: this.secrets.maskPassing(transient.text) }));
   }
 
   #markShown(state: PageState): void {

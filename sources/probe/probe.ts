@@ -314,6 +314,8 @@ export class Probe implements ProbeApi {
   }
 
   idOf(element: Element): string {
+    // A driver may act in a frame while this document is still being parsed, and so has sent no tree to hang it in.
+    if (this.#input && !this.#finder.ownNodeId(element)) this.flush();
     return idOf(element);
   }
 

@@ -99,7 +99,7 @@ export class ActionWatch {
     this.#approach = undefined;
     const { open } = steps;
     if (open?.presumed && (!open.hasNews || open.isOn(sighted))) steps.begin(step);
-    else steps.closeAt(sighted.probe === tab.main ? this.#boundary(tab, before) : undefined, () => steps.begin(step));
+    else steps.closeAt(this.#boundary(tab, sighted.probe, before), () => steps.begin(step));
   }
 
   #onApproach(sighted: Sighted): void {
@@ -139,7 +139,7 @@ export class ActionWatch {
     // This navigation is not the last step's work.
     tab.browserWork.end(frameId);
     if (steps.open?.presumed && !steps.open.hasNews) steps.open = undefined;
-    steps.closeAt(tab === source.active ? this.#boundary(tab, before) : undefined, () => {
+    steps.closeAt(tab === source.active ? this.#boundary(tab, tab.main, before) : undefined, () => {
       this.#beginIn(tab, action);
       this.#loaderId = loaderId;
       tab.browserWork.startLoading(frameId, url);
@@ -187,9 +187,9 @@ export class ActionWatch {
     steps.begin(new OpenStep(action));
   }
 
-  #boundary(tab: TabWatch, before: Threshold | undefined): Boundary | undefined {
-    // Only the main frame has been read, and another might show a secret that would not be painted over.
+  #boundary(tab: TabWatch, probe: FrameProbe | undefined, before: Threshold | undefined): Boundary | undefined {
+    // Only one frame has been read, and another might show a secret that would not be painted over.
     const frame = this.#frame?.tab === tab && tab.probes.size === 1 ? this.#frame.frame : undefined;
-    return before && { reading: before.reading, image: frameAt(before, frame) };
+    return probe && before && { probe, reading: before.reading, image: frameAt(before, frame) };
   }
 }

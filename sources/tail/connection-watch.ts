@@ -8,6 +8,7 @@ import { LiveSource } from '../live/live-source.js';
 import type { Onlooker } from '../live/onlooker.js';
 import type { TabWatch } from '../live/tab-watch.js';
 import { ActionWatch } from './action-watch.js';
+import { FrameLinks } from './frame-links.js';
 import { Steps } from './steps.js';
 import { stepsDue } from './steps-due.js';
 
@@ -37,18 +38,25 @@ export class ConnectionWatch {
     { secrets, settleCapMs }: WatchOptions,
     earlier: LiveSource | undefined,
   ) {
+    const links = new FrameLinks();
     const onlooker: Onlooker = {
       acknowledgeAfterMs: ACKNOWLEDGE_AFTER_MS,
       onTab: (tab) => {
         if (earlier) this.#subscription.add(stopProbes(tab, earlier.world));
         this.#actions.onTab(tab);
       },
-      onInput: (...args) => this.#actions.onInput(...args),
+      onInput: (tab, probe, message) => {
+        const linked = message.type === 'approach' ? undefined : links.pending(tab, probe);
+        const tell = (): void => this.#actions.onInput(tab, probe, message);
+        if (linked) this.#steps.pauseFor(linked, tell);
+        else tell();
+      },
       onChanges: (changes) => this.#actions.onChanges(changes),
       onFrame: (frame) => this.#actions.onFrame(frame),
     };
     this.#port = new SocketPort(socket);
     this.source = new LiveSource(this.#port, { watchTimers: false, secrets, onlooker, earlier });
+    this.#subscription.add(links.follow(socket.events$, this.source.tabs));
     let fail = (_error: unknown): void => {};
     this.lost = new Promise((resolve, reject) => {
       fail = reject;

@@ -3,7 +3,8 @@ import type { Action } from '../../model/action.js';
 import type { ImageHandle } from '../../model/image.js';
 import type { CdpSocket } from '../cdp/socket.js';
 import type { Checkpoint } from '../live/checkpoints.js';
-import { ignoreFailure } from '../live/deadline.js';
+import { ignoreFailure, within } from '../live/deadline.js';
+import { type FrameProbe, NO_BASELINE } from '../live/frame-probe.js';
 import type { LiveSource } from '../live/live-source.js';
 import type { TabReading } from '../live/tab-reading.js';
 import type { TabWatch } from '../live/tab-watch.js';
@@ -13,9 +14,12 @@ import type { OpenStep } from './open-step.js';
 import type { Activity, Due } from './steps-due.js';
 
 const SHOWN = { told: true, baseline: true };
+/** New tabs and frames wait for us while events are held back. */
+const MAX_PAUSE_MS = 2000;
 
-/** The active tab's main frame just before an input, and its picture if one is known to be of that moment. */
+/** A document of the active tab just before an input, and the tab's picture if one is known to be of that moment. */
 export interface Boundary {
+  probe: FrameProbe;
   reading: Reading;
   image: ImageHandle | undefined;
 }
@@ -32,6 +36,7 @@ export class Steps {
   #reading: { inputs: number; done: Promise<void> } | undefined;
   #overdue: Due[] = [];
   #closing: Promise<void> | undefined;
+  #paused = false;
 
   constructor(
     private readonly source: LiveSource,
@@ -69,19 +74,43 @@ export class Steps {
   /** Closes any open step at the boundary, and calls `next` before any later event. */
   closeAt(boundary: Boundary | undefined, next: () => void): void {
     const tab = this.source.active;
-    if (this.open && boundary && tab?.main) {
-      const readings = new Map([[tab.main, boundary.reading]]);
-      void this.#closeOn(tab, { readings, image: boundary.image, touched: new Map(), changed: false }, next);
-    } else {
+    const main = tab?.main;
+    const asKnown = (): void => {
       this.closeAsKnown();
       next();
-    }
+    };
+    if (!this.open || !boundary || !main) return asKnown();
+    const readings = new Map([[boundary.probe, boundary.reading]]);
+    const close = (): void =>
+      void this.#closeOn(tab, { readings, image: boundary.image, touched: new Map(), changed: false }, next);
+    if (boundary.probe === main) close();
+    else if (main === this.source.checkpoints.baselineProbe) asKnown();
+    // A page that was never read has no title and no screen. Its tree stays as it was, since patches are held back.
+    else
+      this.pauseFor(main.call('read', NO_BASELINE), (reading) => {
+        if (!reading) return asKnown();
+        readings.set(main, reading);
+        close();
+      });
+  }
+
+  /** Calls `next` once `needed` has come, or has failed to, and before any later event. No step closes meanwhile. */
+  pauseFor<T>(needed: Promise<T>, next: (value: T | undefined) => void): void {
+    const pause = async (): Promise<void> => {
+      this.#paused = true;
+      this.noteInput();
+      const value = await within(MAX_PAUSE_MS, needed);
+      this.#paused = false;
+      this.noteInput();
+      next(value);
+    };
+    this.#closing = this.socket.hold(pause).catch(this.onFault);
   }
 
   /** Reads the page, and closes the open step unless more has happened meanwhile. */
   async closeIfAtRest(due: Due): Promise<void> {
     const [tab, inputs] = [this.source.active, this.#inputs];
-    if (!this.open) return;
+    if (!this.open || this.#paused) return;
     this.#overdue.push(due);
     if (!tab || tab.crashed || tab.dialog) return this.closeAsKnown();
     if (this.#reading?.inputs !== inputs) this.#reading = { inputs, done: this.#readAndClose(tab) };

@@ -245,3 +245,36 @@ test('a wrong call gets one line', async () => {
   for (const [args, status, line] of cases)
     expect(await bdFlow(['tail', ...args])).toEqual({ status, stdout: '', stderr: `bd-flow: ${line}\n` });
 });
+
+test('frames, in and out of process, are read though the driver never pauses after a load', async () => {
+  const host = 'localhost';
+  const tail = await tailOn('');
+  const words = ['apple', 'pear', 'plum'];
+  const inner = site.add(
+    `<p id="out">none</p><script>const words = ${JSON.stringify(words)}</script>
+    <button onclick="$('out').textContent = words.shift()">Pick</button>`,
+    { host },
+  );
+  // A page that keeps changing is never at rest, so no step is closed by a reading.
+  const restless = '<p id="n"></p><script>setInterval(() => $("n").textContent++, 20)</script>';
+  const outer = site.add(`<iframe src="${inner}"></iframe>`, { host });
+  for (const round of [1, 2]) {
+    await page.goto(
+      site.add(
+        `<iframe src="${outer}" height="300"></iframe>${restless}<script>document.title = 'Round ${round}'</script>`,
+      ),
+    );
+    const button = page.frameLocator('iframe').frameLocator('iframe').getByRole('button');
+    for (const _ of words) await button.click();
+  }
+  await tail.until(() => tail.steps().length).toBe(9);
+  await tail.stop();
+
+  const steps = tail.steps().slice(1);
+  const clicks = steps.filter(({ action }) => action.type === 'click');
+  expect(clicks.map(({ action }) => action.target)).toEqual(Array(6).fill('Pick'));
+  for (const [index, { llm_observation }] of clicks.entries())
+    expect(llm_observation).toContain(`→ "${words[index % 3]}"`);
+  expect(steps[4].llm_observation).toContain('page "Round 2"');
+  expect(tail.out.join('\n')).not.toMatch(/unreadable|(apple|pear)\\" \(shown/);
+});
