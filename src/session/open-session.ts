@@ -9,9 +9,11 @@ import { Driver } from './driver.js';
 import { LiveSession } from './live-session.js';
 import type { Session } from './session.js';
 import { settingsOf } from './settings.js';
+import { warnOfUnknownOptions } from './unknown-options.js';
 
 /** Starts a browser, opens `url` in it, and resolves once that page has settled. */
 export function openSession(options: SessionOptions = {}): Promise<Session> {
+  warnOfUnknownOptions('openSession', options);
   return startSession(options, () => acquire(options), displayOf(options));
 }
 
@@ -21,12 +23,23 @@ export type AttachOptions = Omit<
   'cdp' | 'runtime' | 'browser' | 'headless' | 'viewport' | 'deviceScaleFactor'
 >;
 
+/** A `Page` of Playwright 1.49 or later. No version's own type would accept another's. */
+interface PlaywrightPage {
+  context(): unknown;
+  isClosed(): boolean;
+  locator(selector: string): unknown;
+}
+
 /** A session on your own Playwright page, in Chromium. Closing it leaves the page and its browser as they were. */
-export async function attach(page: Page, options: AttachOptions = {}): Promise<Session> {
+export async function attach(given: PlaywrightPage, options: AttachOptions = {}): Promise<Session> {
+  const page = given as Page;
   if (typeof page?.context !== 'function') throw new InputError('attach needs a Playwright page');
+  // A page does not tell its version, but this method came with 1.49.
+  if (!page.locator?.('html').ariaSnapshot) throw new InputError('attach needs Playwright 1.49 or later');
   if (page.isClosed()) throw new InputError('attach needs a page that is open');
   const engine = page.context().browser()?.browserType().name() ?? 'chromium';
   if (engine !== 'chromium') throw new InputError(`attach needs a page in Chromium, and not in ${engine}`);
+  warnOfUnknownOptions('attach', options);
   return startSession(options, async () => ({ page, mode: 'local', borrowed: true, release: async () => {} }));
 }
 
