@@ -8,7 +8,7 @@ export type ChainOperator = OperatorFunction<any, any>;
 export interface SessionOptions {
   /** The page to open. Without one the session starts on a blank page. */
   url?: string;
-  /** Uses the first tab of a browser that is running: a port, or an http, https, ws or wss URL. */
+  /** Uses the front tab of a browser that is running: a port, or an http, https, ws or wss URL. */
   cdp?: string | number;
   /** Where a browser is started. Default `local`. */
   runtime?: 'local' | 'browserbase';

@@ -1,21 +1,26 @@
-import type { CDPSession, Download, Frame, Page } from 'playwright';
+import type { Download, Frame, Page } from 'playwright';
 import {
   catchError,
   concatMap,
   defer,
+  distinct,
   EMPTY,
   from,
   fromEvent,
+  ignoreElements,
   map,
   merge,
   mergeMap,
   type Observable,
   Subject,
+  tap,
 } from 'rxjs';
 import { BrowserDeltaError } from '../../model/errors.js';
 import { within } from '../live/deadline.js';
 import { Underway } from '../live/underway.js';
-import type { CdpBrowser, CdpSession, CdpTab } from './port.js';
+import { drawnInBackground } from './background-tab.js';
+import { type PlaywrightSession, sessionOf } from './playwright-session.js';
+import { type BegunDownload, type CdpBrowser, type CdpSession, type CdpTab, eventsOf } from './port.js';
 
 /** A page under a dialog does not answer. */
 const DETACH_MS = 2000;
@@ -29,16 +34,30 @@ export interface PlaywrightPort extends CdpBrowser {
   detach(): Promise<void>;
 }
 
-type OpenSession = (target: Page | Frame) => Promise<CDPSession>;
+export interface PortOptions {
+  /** Why the connection has been lost, where that is known. */
+  whyLost?(): string | undefined;
+  /** Someone else may put another tab in front of ours. */
+  shared?: boolean;
+  /** Given where Playwright leaves downloads to the browser, and so reports none: those that no session of ours sees. */
+  popupDownloads$?: Observable<BegunDownload>;
+}
+
+type OpenSession = (target: Page | Frame) => Promise<PlaywrightSession>;
 
 /** The CDP port over Playwright's own connection: `first`, and every page that opens in its context from now on. */
-export function playwrightPort(first: Page, whyLost?: () => string | undefined): PlaywrightPort {
+export function playwrightPort(first: Page, { whyLost, shared, popupDownloads$ }: PortOptions = {}): PlaywrightPort {
   const context = first.context();
-  const sessions = new Set<CDPSession>();
+  const sessions = new Set<PlaywrightSession>();
+  const begun$ = new Subject<BegunDownload>();
   const open: OpenSession = async (target) => {
-    const session = await context.newCDPSession(target);
+    const session = sessionOf(await context.newCDPSession(target));
     sessions.add(session);
-    return session.once('close', () => sessions.delete(session));
+    eventsOf(session, 'Page.downloadWillBegin').subscribe({
+      next: (download) => begun$.next(download),
+      complete: () => sessions.delete(session),
+    });
+    return session;
   };
   const pages$ = merge(from([first]), fromEvent(context, 'page') as Observable<Page>);
   const lost$ = fromEvent(context, 'close').pipe(
@@ -49,17 +68,29 @@ export function playwrightPort(first: Page, whyLost?: () => string | undefined):
   );
   return {
     detach: async () => void (await within(DETACH_MS, Promise.allSettled([...sessions].map((it) => it.detach())))),
-    tabs$: merge(pages$.pipe(concatMap((page) => defer(() => tabOf(open, page)).pipe(catchError(() => EMPTY)))), lost$),
-    downloads$: pages$.pipe(
-      mergeMap((page) => fromEvent(page, 'download') as Observable<Download>),
-      map((download) => ({ filename: download.suggestedFilename(), url: download.url() })),
+    tabs$: merge(
+      pages$.pipe(concatMap((page) => defer(() => tabOf(open, page, shared)).pipe(catchError(() => EMPTY)))),
+      lost$,
     ),
+    downloads$: popupDownloads$
+      ? merge(begun$, popupDownloads$).pipe(
+          distinct(({ guid }) => guid),
+          map(({ suggestedFilename: filename, url }) => ({ filename, url })),
+        )
+      : pages$.pipe(
+          mergeMap((page) => fromEvent(page, 'download') as Observable<Download>),
+          map((download) => ({ filename: download.suggestedFilename(), url: download.url() })),
+        ),
   };
 }
 
-async function tabOf(open: OpenSession, page: Page): Promise<PlaywrightTab> {
-  const session = sessionOf(await open(page));
-  page.once('close', session.end);
+async function tabOf(open: OpenSession, page: Page, shared = false): Promise<PlaywrightTab> {
+  const openOnPage = async (): Promise<CdpSession> => {
+    const opened = await open(page);
+    page.once('close', opened.end);
+    return opened;
+  };
+  const session = shared ? drawnInBackground(await openOnPage(), openOnPage) : await openOnPage();
   const opening = new Underway();
   return { page, session, frames$: frameSessions(open, page, opening), framesOpened: () => opening.ended() };
 }
@@ -67,29 +98,33 @@ async function tabOf(open: OpenSession, page: Page): Promise<PlaywrightTab> {
 /** Playwright has a session only for a frame in a process of its own, and a frame may move at any navigation. */
 function frameSessions(open: OpenSession, page: Page, opening: Underway): Observable<CdpSession> {
   return defer(() => {
-    const attached = new Map<Frame, ReturnType<typeof sessionOf>>();
+    const attached = new Map<Frame, PlaywrightSession>();
     const attach = async (frame: Frame): Promise<CdpSession[]> => {
       if (!frame.parentFrame()) return [];
-      const raw = await open(frame).catch(() => undefined);
-      if (raw && attached.has(frame)) await raw.detach().catch(() => {});
-      if (!raw || attached.has(frame)) return [];
-      const session = sessionOf(raw);
+      const known = attached.get(frame);
+      // An older Playwright tells that a session has ended only by refusing its calls.
+      await known?.send('Target.getTargetInfo').catch(known.end);
+      const session = await open(frame).catch(() => undefined);
+      if (session && attached.has(frame)) await session.detach().then(session.end, session.end);
+      if (!session || attached.has(frame)) return [];
       attached.set(frame, session);
-      session.events$.subscribe({ complete: () => attached.delete(frame) });
+      page.once('close', session.end);
+      session.events$.subscribe({
+        complete: () => {
+          attached.delete(frame);
+          page.off('close', session.end);
+        },
+      });
       return [session];
     };
-    return merge(from(page.frames()), fromEvent(page, 'framenavigated') as Observable<Frame>).pipe(
+    const on = (event: string): Observable<Frame> => fromEvent(page, event) as Observable<Frame>;
+    const gone$ = on('framedetached').pipe(
+      tap((frame) => attached.get(frame)?.end()),
+      ignoreElements(),
+    );
+    return merge(from(page.frames()), on('framenavigated'), gone$).pipe(
       mergeMap((frame) => opening.track(attach(frame))),
       mergeMap((sessions) => sessions),
     );
   });
-}
-
-function sessionOf(raw: CDPSession): CdpSession & { end(): void } {
-  const events$ = new Subject<{ method: string; params?: unknown }>();
-  const end = (): void => events$.complete();
-  raw.on('event', (event) => events$.next(event));
-  raw.on('close', end);
-  const send = raw.send.bind(raw) as (method: string, params?: unknown) => Promise<never>;
-  return { events$, end, send: (method, ...params) => send(method, params[0]) };
 }

@@ -5,6 +5,8 @@ import { filter, map, type Observable } from 'rxjs';
 type Commands = ProtocolMapping.Commands;
 type Events = ProtocolMapping.Events;
 
+export type BegunDownload = Events['Browser.downloadWillBegin'][0];
+
 export interface CdpSession {
   send<Method extends keyof Commands>(
     method: Method,

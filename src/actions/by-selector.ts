@@ -54,7 +54,7 @@ async function pick(stage: Stage, locator: Locator, isMainFrame: boolean): Promi
         throw new ActionFailure(`the selector is not valid: ${quoted(reason, 160)}`);
       })
     : ((await within(FRAME_MS, counted)) ?? 0);
-  const visible = count > 1 ? locator.filter({ visible: true }) : locator;
+  const visible = count > 1 ? locator.locator('visible=true') : locator;
   const picks = count > 1 ? Math.min(await visible.count(), MOST_PICKED) : count;
   const type = stage.source.channel + PICK;
   for (let index = 0; index < picks; index++)

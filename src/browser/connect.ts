@@ -1,17 +1,23 @@
+import { EMPTY } from 'rxjs';
 import type { Size } from '../../model/geometry.js';
 import type { Endpoint } from '../../sources/cdp/endpoint.js';
 import { heartbeat } from '../../sources/cdp/heartbeat.js';
+import { sessionOf } from '../../sources/cdp/playwright-session.js';
 import { ignoreFailure, within } from '../../sources/live/deadline.js';
+import { frontPage } from './front-page.js';
 import { chromium } from './playwright.js';
+import { popupDownloads } from './popup-downloads.js';
 import type { BrowserRuntime } from './runtime.js';
 
 const DISCONNECT_MS = 3000;
+const FRONT_PAGE_MS = 3000;
 
-/** The first tab of a browser that is running already. Releasing it only disconnects. */
+/** The front tab of a browser that is running already. Releasing it only disconnects. */
 export async function connect(endpoint: Endpoint, viewport: Size | undefined): Promise<BrowserRuntime> {
   const cdpUrl = await endpoint.socketUrl();
   const browser = await chromium()
-    .connectOverCDP(cdpUrl)
+    // By default Playwright takes over every tab's downloads, which it deletes on leaving, and its colour scheme.
+    .connectOverCDP(cdpUrl, { noDefaults: true })
     .catch((error: unknown) => {
       throw endpoint.unreachable(error);
     });
@@ -19,18 +25,22 @@ export async function connect(endpoint: Endpoint, viewport: Size | undefined): P
   try {
     // A hosted browser's settings belong to the context and the page that it comes with.
     const context = browser.contexts()[0] ?? (await browser.newContext());
-    const page = context.pages()[0] ?? (await context.newPage());
+    const pages = context.pages();
+    const front = pages.length > 1 ? await within(FRONT_PAGE_MS, frontPage(browser, pages)) : undefined;
+    const page = front ?? pages[0] ?? (await context.newPage());
     if (viewport) {
       await page.setViewportSize(viewport);
       context.on('page', (opened) => opened.setViewportSize(viewport).catch(ignoreFailure));
     }
-    const session = await browser.newBrowserCDPSession();
+    const session = sessionOf(await browser.newBrowserCDPSession());
+    // A browser's policy may forbid the context that this needs.
+    const popupDownloads$ = await popupDownloads(session).catch(() => EMPTY);
     const beat = heartbeat(() => session.send('Browser.getVersion')).subscribe({ error: disconnect });
     const release = (): Promise<void> => {
       beat.unsubscribe();
       return disconnect();
     };
-    return { page, mode: 'local', cdpUrl, release };
+    return { page, mode: 'local', cdpUrl, popupDownloads$, release };
   } catch (error) {
     await disconnect();
     throw error;

@@ -1,4 +1,6 @@
 import type { Page } from 'playwright';
+import type { Observable } from 'rxjs';
+import type { BegunDownload } from '../../sources/cdp/port.js';
 import type { Performer } from '../actions/perform.js';
 import type { SessionOptions } from '../session-options.js';
 
@@ -17,6 +19,8 @@ export interface BrowserRuntime {
   performer?: Performer;
   /** Why the connection has been lost, where that is known. */
   whyLost?(): string | undefined;
+  /** Given where Playwright leaves downloads to the browser. */
+  popupDownloads$?: Observable<BegunDownload>;
   /** Gives the browser back: closes one that is ours, and leaves one that is not. */
   release(): Promise<void>;
 }

@@ -50,7 +50,7 @@ export class Driver {
     private readonly runtime: BrowserRuntime,
     { watchTimers = true, secrets, settleCapMs }: SessionOptions,
   ) {
-    this.#port = playwrightPort(runtime.page, runtime.whyLost);
+    this.#port = playwrightPort(runtime.page, { ...runtime, shared: runtime.borrowed || runtime.cdpUrl !== undefined });
     this.#dialogs = new Dialogs(runtime);
     const awaitsAnswer = (tab: TabWatch): boolean => this.#dialogs.isHeldOn(pageOf(tab));
     this.source = new LiveSource(this.#port, { watchTimers, secrets, awaitsAnswer });

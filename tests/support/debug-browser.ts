@@ -14,9 +14,9 @@ const FLAGS = [
 ];
 
 /** A Chromium with a debugging port, as a user would start one. */
-export async function startDebugBrowser() {
+export async function startDebugBrowser(flags: string[] = []) {
   const profile = fs.mkdtempSync(path.join(os.tmpdir(), 'bd-profile-'));
-  const child = spawn(await findChromium(), [...FLAGS, `--user-data-dir=${profile}`, 'about:blank'], {
+  const child = spawn(await findChromium(), [...FLAGS, ...flags, `--user-data-dir=${profile}`, 'about:blank'], {
     cwd: profile,
     stdio: ['ignore', 'ignore', 'pipe'],
   });
