@@ -20,6 +20,14 @@ export function abortable<T>(signal: AbortSignal, promise: Promise<T>): Promise<
   });
 }
 
+/** A `catch` handler that passes on every failure but the signal's own. */
+export function unlessAborted(signal: AbortSignal): (error: unknown) => undefined {
+  return (error) => {
+    if (error !== signal.reason) throw error;
+    return undefined;
+  };
+}
+
 /** For a call whose failure means only that its frame or tab has gone. */
 export function ignoreFailure(): undefined {
   return undefined;

@@ -2,7 +2,7 @@ import { defer, firstValueFrom, retry, throwError, timeout, timer } from 'rxjs';
 import type { Action } from '../../model/action.js';
 import { messageOf } from '../../model/errors.js';
 import { quoted } from '../../model/text.js';
-import { ignoreFailure, within } from '../../sources/live/deadline.js';
+import { abortable, ignoreFailure, unlessAborted, within } from '../../sources/live/deadline.js';
 import { ActionFailure, pageOf, type Stage } from './stage.js';
 
 /** How long a server may take to begin its answer. */
@@ -36,7 +36,8 @@ export async function goto(stage: Stage, url: string): Promise<void> {
   const address = addressOf(stage, url);
   await revive(stage);
   const { session } = stage.tab.cdp;
-  const reply = await within(RESPONSE_MS, session.send('Page.navigate', { url: await stage.reach(address) }));
+  const navigated = session.send('Page.navigate', { url: await stage.reach(address) });
+  const reply = await within(RESPONSE_MS, abortable(stage.signal, navigated).catch(unlessAborted(stage.signal)));
   if (!reply) session.send('Page.stopLoading').catch(ignoreFailure);
   if (reply?.isDownload) return;
   const reason = reply ? reply.errorText : `no answer in ${RESPONSE_MS / 1000} s`;
