@@ -53,6 +53,17 @@ export const NoiseMark = z.object({
 });
 export type NoiseMark = z.infer<typeof NoiseMark>;
 
+/** A decision that was made while a step was captured, and the rule that made it. The rules' words may change. */
+export const Reason = z.object({
+  /** `closed`: why the step ended. `waited`: work that held it. `kept`, `retired`: refs. `noise`: what is left out. */
+  decision: z.enum(['closed', 'waited', 'kept', 'retired', 'noise']),
+  rule: z.string(),
+  refs: z.array(z.string()).optional(),
+  /** How long it was waited for. */
+  ms: z.number().optional(),
+});
+export type Reason = z.infer<typeof Reason>;
+
 /** What happened between a transition's two states. */
 export const Between = z.looseObject({
   events: z.array(BrowserEvent).default([]),
@@ -61,6 +72,7 @@ export const Between = z.looseObject({
   /** What had not ended when the step reached its cap. */
   pending: z.array(Work).default([]),
   frames_dropped: z.number().int().default(0),
+  reasons: z.array(Reason).optional(),
 });
 export type Between = z.infer<typeof Between>;
 
