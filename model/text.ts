@@ -22,6 +22,11 @@ export function quoted(text: string, limit = Number.POSITIVE_INFINITY): string {
   return `"${printable(clipped(text, limit).replace(/["\\]/g, '\\$&'))}"`;
 }
 
+/** Replaces each run of digits with `#`, so that texts that differ only in their numbers compare equal. */
+export function maskDigits(text: string): string {
+  return text.replace(/\p{N}+/gu, '#');
+}
+
 /** `step_001`, as the run folder names a step's files. */
 export function stepName(step: number): string {
   return `step_${String(step).padStart(3, '0')}`;

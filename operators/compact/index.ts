@@ -2,8 +2,8 @@ import { defer, map, type OperatorFunction } from 'rxjs';
 import { InputError } from '../../model/errors.js';
 import type { Observation } from '../../model/observation.js';
 import { stageOf, type Transition } from '../../model/transition.js';
-import { Narrator } from './narrator.js';
 import { toObservation } from './observation.js';
+import { Renderer } from './renderer.js';
 
 export { type RenderedPage, renderPage } from './render-page.js';
 
@@ -24,17 +24,17 @@ export function compact({ maxTokens }: CompactOptions = {}): OperatorFunction<Tr
   }
   return (transitions) =>
     defer(() => {
-      const narrator = new Narrator();
+      const renderer = new Renderer();
       let lastLook: { step: number; base: number } | undefined;
       return transitions.pipe(
         map((transition) => {
           const diff = stageOf(transition, 'diff', 'compact');
           const evidence = { ...transition, diff, routing: stageOf(transition, 'routing', 'compact') };
-          const telling = narrator.tell(evidence, maxTokens ?? transition.settings.max_tokens);
+          const rendering = renderer.render(evidence, maxTokens ?? transition.settings.max_tokens);
           const { step } = transition;
           const base = lastLook?.step === step - 1 ? lastLook.base : step - 1;
-          lastLook = telling.kind === 'scoped' ? { step, base } : undefined;
-          return toObservation(evidence, telling, base);
+          lastLook = rendering.kind === 'scoped' ? { step, base } : undefined;
+          return toObservation(evidence, rendering, base);
         }),
       );
     });

@@ -9,14 +9,19 @@ import { reachable, type Scene } from './scene.js';
 import { dialogLines, tabLines } from './status.js';
 import { amountOf } from './view/gap.js';
 import { cutToFit } from './view/line.js';
-import { type StandIn, topPart } from './view/part.js';
+import { type Placeholder, topPart } from './view/part.js';
 import { printView } from './view/view.js';
 import { wholeCost } from './view/whole-cost.js';
 
-const LONGEST_TITLE = 200;
+const MAX_TITLE_CHARS = 200;
 
 /** The page as a whole: where we are, and as much of it as fits. */
-export function keyframe(scene: Scene, budget: number, detail?: ObserveOptions['detail'], standIn?: StandIn): Passage {
+export function keyframe(
+  scene: Scene,
+  budget: number,
+  detail?: ObserveOptions['detail'],
+  placeholder?: Placeholder,
+): Passage {
   const { state, tree, inView } = scene;
   const opening = passage(pageLine(state, budget), ...tabLines(state), ...dialogLines(state));
   const roots = reachable(scene);
@@ -24,7 +29,7 @@ export function keyframe(scene: Scene, budget: number, detail?: ObserveOptions['
   const tops =
     detail === 'min'
       ? filtered(roots, { detail }).map((root) => topPart(root))
-      : roots.map((root) => topPart(root, tree, standIn));
+      : roots.map((root) => topPart(root, tree, placeholder));
   const left = budget - costOf(opening) - costOf(closing);
   const content = printView(tops, { budget: left, inView, holder: state.tree, style: { full: detail === 'full' } });
   const isBlank = !state.tree.children || (content.lines.length === 0 && detail !== 'min');
@@ -38,9 +43,9 @@ export function fullViewCost(state: PageState): number {
 
 export function pageLine({ url, title, scroll, viewport }: PageState, budget: number): string {
   const position = positionWords(scroll, viewport);
-  const write = (limit = LONGEST_TITLE): string => {
-    const name = title && `${quoted(title, Math.min(limit, LONGEST_TITLE))} `;
-    const where = url.length > limit && limit < LONGEST_TITLE ? quoted(url, limit) : address(url);
+  const write = (limit = MAX_TITLE_CHARS): string => {
+    const name = title && `${quoted(title, Math.min(limit, MAX_TITLE_CHARS))} `;
+    const where = url.length > limit && limit < MAX_TITLE_CHARS ? quoted(url, limit) : address(url);
     return `page ${name}${where}${position && ` (${position})`}`;
   };
   return cutToFit(write, Math.max(title.length, url.length), Math.max(30, budget / 3));

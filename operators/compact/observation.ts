@@ -5,10 +5,10 @@ import { clipped } from '../../model/text.js';
 import { countTokens } from '../../model/tokens.js';
 import { fullViewCost } from './keyframe.js';
 import type { Passage } from './passage.js';
-import type { Evidence, Telling } from './telling.js';
+import type { Evidence, Rendering } from './rendering.js';
 
 const FALLBACKS = { text_only: 'none', crop_with_context: 'crop', full_screenshot: 'full_screenshot' } as const;
-const LONGEST_SUMMARY = 120;
+const MAX_SUMMARY_CHARS = 120;
 
 /** What is left of the confidence when work is still pending, and when the pixels were not checked. */
 const WHILE_PENDING = 0.7;
@@ -16,30 +16,30 @@ const WITHOUT_PIXELS = 0.6;
 
 const rounded = (value: number): number => Math.round(value * 100) / 100;
 
-export function toObservation(evidence: Evidence, telling: Telling, base: number): Observation {
-  const { step, result, pixels, diff, routing } = telling.kind === 'scoped' ? withoutChanges(evidence) : evidence;
+export function toObservation(evidence: Evidence, rendering: Rendering, base: number): Observation {
+  const { step, result, pixels, diff, routing } = rendering.kind === 'scoped' ? withoutChanges(evidence) : evidence;
   const { state } = evidence.after;
-  const text = telling.text.lines.join('\n');
+  const text = rendering.text.lines.join('\n');
   const tokens = countTokens(text) + routing.images.reduce((sum, image) => sum + image.tokens, 0);
   const baseline = fullViewCost(state) + routing.screenshot_tokens;
   const paths = routing.images.map(({ path }) => path);
   return {
     step,
-    kind: telling.kind === 'keyframe' ? 'keyframe' : 'delta',
+    kind: rendering.kind === 'keyframe' ? 'keyframe' : 'delta',
     base,
     action: evidence.action,
     action_result: result.ok ? 'success' : 'failed',
-    summary: summaryOf(telling),
+    summary: summaryOf(rendering),
     llm_observation: text,
-    ...(telling.unfolded && { standalone_observation: telling.unfolded.lines.join('\n') }),
+    ...(rendering.unfolded && { standalone_observation: rendering.unfolded.lines.join('\n') }),
     page: { url: state.url, title: state.title, viewport: state.viewport, scroll: state.scroll },
     changed: diff.changes,
-    interactive: controlsIn(telling.text, state),
+    interactive: controlsIn(rendering.text, state),
     patch: diff.patch,
     route: routing.route,
     fallback: FALLBACKS[routing.route],
     route_reason: routing.reason,
-    confidence: confidenceOf(evidence, routing, telling),
+    confidence: confidenceOf(evidence, routing, rendering),
     images: routing.images,
     crop_paths: routing.route === 'crop_with_context' ? paths : [],
     full_screenshot_path: routing.route === 'full_screenshot' ? (paths[0] ?? null) : null,
@@ -71,14 +71,14 @@ export function controlsIn({ named }: Passage, { layout }: PageState): PageEleme
   return controls.map((node) => toPageElement(node, boxes.get(node.ref)));
 }
 
-function summaryOf({ kind, text: { lines } }: Telling): string {
+function summaryOf({ kind, text: { lines } }: Rendering): string {
   const pageLine = kind === 'keyframe' ? lines.findIndex((line) => line.startsWith('page ')) : -1;
   const outer = (pageLine < 0 ? lines : lines.slice(0, pageLine + 1)).filter((line) => !line.startsWith(' '));
-  return clipped(outer.slice(0, 8).join('; '), LONGEST_SUMMARY);
+  return clipped(outer.slice(0, 8).join('; '), MAX_SUMMARY_CHARS);
 }
 
 /** What is only counted is still accounted for, so it costs half as much confidence as what is missing. */
-function confidenceOf({ between, pixels, after }: Evidence, { accounted }: Routing, { kind, text }: Telling): number {
+function confidenceOf({ between, pixels, after }: Evidence, { accounted }: Routing, { kind, text }: Rendering): number {
   const printedShare = text.lines.length / Math.max(1, text.lines.length + text.missed);
   const isChecked = kind === 'scoped' || Boolean(pixels?.checked ?? after.image);
   const pixelShare = isChecked ? accounted : WITHOUT_PIXELS;

@@ -3,16 +3,16 @@ import { descendants, type TreeNode } from '../../model/tree.js';
 import type { TreeIndex } from '../../model/tree-index.js';
 import { nounFor, roleWord } from '../wording/node.js';
 import { holdsText } from '../wording/roles.js';
-import { isCard, LARGEST_RECORD, measure } from './view/measure.js';
+import { isCard, MAX_RECORD_NODES, measure } from './view/measure.js';
 
-const ENOUGH_CHARACTERS = 8;
-const LONGEST_LABEL = 40;
+const MIN_LABEL_CHARS = 8;
+const MAX_LABEL_CHARS = 40;
 
 /** The row, list item or card that a node is, or is in. */
 export function recordOf(start: TreeNode, tree: TreeIndex): TreeNode | undefined {
   let card: TreeNode | undefined;
   for (const node of tree.lineage(start)) {
-    if (measure(node).nodes > LARGEST_RECORD) break;
+    if (measure(node).nodes > MAX_RECORD_NODES) break;
     if (node.role === 'row' || node.role === 'listitem' || node.role === 'article') return node;
     if (isCard(tree.parentOf(node)?.children ?? [], tree.positionOf(node)) && labelOf(node, new Set([start.ref])))
       card ??= node;
@@ -24,7 +24,7 @@ export function recordOf(start: TreeNode, tree: TreeIndex): TreeNode | undefined
 export function labelOf(record: TreeNode, except?: ReadonlySet<string>): string {
   let label = record.name && !except?.has(record.ref) ? record.name : '';
   for (const node of descendants(record)) {
-    if (label.length >= ENOUGH_CHARACTERS) break;
+    if (label.length >= MIN_LABEL_CHARS) break;
     const tells = node !== record && (holdsText(node) || node.role === 'link') && !except?.has(node.ref);
     if (tells && node.name && /[\p{L}\p{N}]/u.test(node.name)) label += label ? ` ${node.name}` : node.name;
   }
@@ -34,5 +34,5 @@ export function labelOf(record: TreeNode, except?: ReadonlySet<string>): string 
 /** `row "1013 Customer 1013"`, or nothing if the record has no words but those of `except`. */
 export function recordTitle(record: TreeNode, except?: ReadonlySet<string>): string {
   const label = labelOf(record, except);
-  return label && `${record.name ? roleWord(record) : nounFor(record)} ${quoted(label, LONGEST_LABEL)}`;
+  return label && `${record.name ? roleWord(record) : nounFor(record)} ${quoted(label, MAX_LABEL_CHARS)}`;
 }

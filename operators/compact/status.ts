@@ -8,11 +8,11 @@ import { address, counted } from '../wording/node.js';
 import type { Scene } from './scene.js';
 import { cutToFit } from './view/line.js';
 
-const MOST_LISTED = 3;
-const MOST_TABS = 10;
+const MAX_LISTED_ITEMS = 3;
+const MAX_TABS = 10;
 
-function listed(items: string[], most: number): string {
-  return items.slice(0, most).join(', ') + (items.length > most ? ` and ${items.length - most} more` : '');
+function listed(items: string[], max: number): string {
+  return items.slice(0, max).join(', ') + (items.length > max ? ` and ${items.length - max} more` : '');
 }
 
 export function failureLines({ ok, error, message }: ActionResult, budget: number): string[] {
@@ -30,7 +30,7 @@ export function dialogLines({ dialog }: PageState): string[] {
 export function tabLines({ tabs }: PageState): string[] {
   if (!tabs) return [];
   const words = tabs.map(({ id, title, url, active }) => `${id} ${active ? '(active)' : quoted(title || url, 40)}`);
-  return [`tabs: ${listed(words, MOST_TABS)}`];
+  return [`tabs: ${listed(words, MAX_TABS)}`];
 }
 
 export function pendingLines(pending: readonly Work[], pageUrl: string): string[] {
@@ -40,7 +40,7 @@ export function pendingLines(pending: readonly Work[], pageUrl: string): string[
     if (kind === 'request' && url) return `${method} ${address(url, pageUrl)}`;
     return `${kind} ${kind === 'navigation' ? address(detail, pageUrl) : quoted(detail, 60)}`;
   });
-  return [`still pending: ${listed([...new Set(words)], MOST_LISTED)}`];
+  return [`still pending: ${listed([...new Set(words)], MAX_LISTED_ITEMS)}`];
 }
 
 /** Names what has begun or ceased to change by itself. */
@@ -55,7 +55,7 @@ export function noiseLines(noise: readonly NoiseMark[], { state, tree }: Scene):
     const marks = noise.filter((mark) => mark.status === status);
     const names = marks.flatMap((mark) => nameOf(mark) ?? []);
     if (names.length < marks.length) names.push(counted(marks.length - names.length, 'unnamed part'));
-    return marks.length > 0 ? [`${words}: ${listed(names, MOST_LISTED)}`] : [];
+    return marks.length > 0 ? [`${words}: ${listed(names, MAX_LISTED_ITEMS)}`] : [];
   };
   return [...line('started', 'keeps changing, ignored from now on'), ...line('stopped', 'stopped changing')];
 }

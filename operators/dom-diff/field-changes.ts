@@ -5,7 +5,7 @@ import { wordsOf } from '../wording/gist.js';
 import { title } from '../wording/node.js';
 import { holdsText } from '../wording/roles.js';
 
-const LONGEST_DETAIL = 200;
+const MAX_DETAIL_CHARS = 200;
 
 /** A cell or heading keeps plain text in its name, and anything more in children. */
 export function changedForm(former: TreeNode, node: TreeNode): boolean {
@@ -14,7 +14,7 @@ export function changedForm(former: TreeNode, node: TreeNode): boolean {
 
 export function rewrite(former: TreeNode, node: TreeNode): Change {
   const [before, after] = [wordsOf([former]), wordsOf([node])];
-  const detail = fieldEdit({ field: 'name', before, after }, LONGEST_DETAIL);
+  const detail = fieldEdit({ field: 'name', before, after }, MAX_DETAIL_CHARS);
   return { type: 'content_changed', detail, ref: node.ref, before, after };
 }
 
@@ -23,7 +23,7 @@ export function fieldChanges(former: TreeNode, node: TreeNode): Change[] {
   const fields = differingFields(former, node).filter((field) => field !== 'inline' && field !== 'scrollable');
   return fields.map((field) => {
     const edit = { field, before: former[field], after: node[field] };
-    const words = fieldEdit(edit, LONGEST_DETAIL);
+    const words = fieldEdit(edit, MAX_DETAIL_CHARS);
     if (field === 'name' && holdsText(node)) return { type: 'text_changed', detail: words, ref: node.ref, ...edit };
     const subject = title(field === 'name' ? { ...node, name: undefined } : node, 60, false);
     return {

@@ -2,10 +2,10 @@ import { hash } from 'node:crypto';
 import { foldTree, NodeFields } from '../../model/tree.js';
 
 const FIELD_NAMES = Object.keys(NodeFields.shape);
-const LONGEST_UNHASHED = 200;
+const MAX_UNHASHED_CHARS = 200;
 
 /** Equal for two subtrees that differ in nothing but their refs. */
 export const fingerprint = foldTree<string>((node, children) => {
   const content = `${JSON.stringify(node, FIELD_NAMES)}[${children.join()}]`;
-  return content.length > LONGEST_UNHASHED ? hash('sha1', content, 'base64') : content;
+  return content.length > MAX_UNHASHED_CHARS ? hash('sha1', content, 'base64') : content;
 });

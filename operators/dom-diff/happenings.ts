@@ -5,7 +5,7 @@ import { quoted } from '../../model/text.js';
 import type { Transition } from '../../model/transition.js';
 import { eventWords } from '../wording/event.js';
 
-const LONGEST_TRANSIENT = 300;
+const MAX_TRANSIENT_CHARS = 300;
 
 /** What left no mark in the page: the browser's events, and text that came and went. */
 export function happenings({ between, after }: Transition): Change[] {
@@ -22,7 +22,7 @@ export function happenings({ between, after }: Transition): Change[] {
 }
 
 function transientChange({ text, state, shown_ms }: Transient): Change {
-  const [words, time] = [quoted(text, LONGEST_TRANSIENT), `${Math.max(0.1, shown_ms / 1000).toFixed(1)} s`];
+  const [words, time] = [quoted(text, MAX_TRANSIENT_CHARS), `${Math.max(0.1, shown_ms / 1000).toFixed(1)} s`];
   if (state === undefined) return { type: 'text_flashed', detail: `${words} (shown ${time}, gone)`, after: text };
   return { type: 'state_reverted', detail: `${words} was ${state} for ${time}, then changed back` };
 }

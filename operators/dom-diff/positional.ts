@@ -8,7 +8,7 @@ import { type TreeChanges, treeChanges } from './tree-changes.js';
 const GONE = 'gone:';
 
 /** From the strictest test of being the same node to the loosest. */
-const LIKENESSES = [fingerprint, (node: TreeNode): string => `${node.role} ${node.name}`];
+const MATCH_KEYS = [fingerprint, (node: TreeNode): string => `${node.role} ${node.name}`];
 
 /** The changes between two trees whose refs are only positions, so that nodes are matched by their content. */
 export function positionalChanges(before: TreeNode, after: TreeIndex): TreeChanges {
@@ -32,10 +32,10 @@ export function positionalChanges(before: TreeNode, after: TreeIndex): TreeChang
 export function matchByContent(before: TreeNode, after: TreeNode): Map<TreeNode, string> {
   const refs = new Map([[before, after.ref]]);
   const unmatched = new Set([...descendants(after)].slice(1).reverse());
-  for (const likeness of LIKENESSES) {
-    const candidates = groupBy(unmatched, likeness);
+  for (const keyOf of MATCH_KEYS) {
+    const candidates = groupBy(unmatched, keyOf);
     for (const node of descendants(before)) {
-      const match = refs.has(node) ? undefined : candidates.get(likeness(node))?.pop();
+      const match = refs.has(node) ? undefined : candidates.get(keyOf(node))?.pop();
       if (!match) continue;
       refs.set(node, match.ref);
       unmatched.delete(match);

@@ -8,7 +8,7 @@ import { fingerprint } from './fingerprint.js';
 export interface Sibling {
   node: TreeNode;
   former?: TreeNode;
-  fate: 'stayed' | 'added' | 'reordered' | 'arrived';
+  change: 'stayed' | 'added' | 'reordered' | 'arrived';
 }
 
 export interface SiblingMatch {
@@ -29,7 +29,7 @@ export function matchSiblings(before: TreeNode, after: TreeNode, trees: StepTree
     const siblings: Sibling[] = [];
     for (let at = start; at < end; at++) {
       const [node, former] = [newChildren[at] as TreeNode, oldChildren[at + offset]];
-      if (node !== former) siblings.push({ node, former, fate: 'stayed' });
+      if (node !== former) siblings.push({ node, former, change: 'stayed' });
     }
     return siblings;
   };
@@ -47,8 +47,8 @@ function matchMiddle(old: TreeNode[], now: TreeNode[], trees: StepTrees): Siblin
   const siblings = now.map((node, at): Sibling => {
     const former = formers[at];
     const position = oldPositions.get(former);
-    if (position === undefined) return { node, former, fate: former ? 'arrived' : 'added' };
-    return { node, former, fate: inOrder.has(position) ? 'stayed' : 'reordered' };
+    if (position === undefined) return { node, former, change: former ? 'arrived' : 'added' };
+    return { node, former, change: inOrder.has(position) ? 'stayed' : 'reordered' };
   });
   return { siblings, removed: [...lost] };
 }

@@ -13,7 +13,7 @@ export interface TreeChanges {
 }
 
 /** Additions in more places than this among the same siblings are one change. */
-const MOST_RUNS = 5;
+const MAX_RUNS = 5;
 
 type Task = { change: Change } | { former: TreeNode; node: TreeNode };
 
@@ -45,10 +45,10 @@ export function treeChanges(trees: StepTrees, muted: ReadonlySet<string>): TreeC
 
 function childTasks(former: TreeNode, parent: TreeNode, trees: StepTrees, muted: ReadonlySet<string>): Task[] {
   const match = matchSiblings(former, parent, trees);
-  const isHeard = (node: TreeNode): boolean => !muted.has(node.ref);
-  const siblings = match.siblings.filter(({ node }) => isHeard(node));
-  const removed = match.removed.filter(isHeard);
-  const reordered = siblings.filter(({ fate }) => fate === 'reordered').map(({ node }) => node);
+  const isUnmuted = (node: TreeNode): boolean => !muted.has(node.ref);
+  const siblings = match.siblings.filter(({ node }) => isUnmuted(node));
+  const removed = match.removed.filter(isUnmuted);
+  const reordered = siblings.filter(({ change }) => change === 'reordered').map(({ node }) => node);
   const runs = addedRuns(siblings);
 
   const tasks: Task[] = [];
@@ -58,9 +58,9 @@ function childTasks(former: TreeNode, parent: TreeNode, trees: StepTrees, muted:
   };
   for (const alike of byKind(removed)) report(`${kindOf(alike)}_removed`, 'removed', alike);
   if (reordered.length > 0) report('elements_reordered', 'reordered', reordered);
-  for (const { node, former, fate } of siblings) {
+  for (const { node, former, change } of siblings) {
     for (const alike of byKind(runs.get(node) ?? [])) report(`${kindOf(alike)}_added`, 'added', alike);
-    if (fate === 'arrived') report('element_moved', 'moved', [node]);
+    if (change === 'arrived') report('element_moved', 'moved', [node]);
     if (former) tasks.push({ former, node });
   }
   return tasks;
@@ -69,12 +69,12 @@ function childTasks(former: TreeNode, parent: TreeNode, trees: StepTrees, muted:
 /** The runs of added neighbours, each under its first node. */
 function addedRuns(siblings: Sibling[]): Map<TreeNode | undefined, TreeNode[]> {
   const runs: TreeNode[][] = [];
-  for (const [at, { node, fate }] of siblings.entries()) {
-    if (fate !== 'added') continue;
-    if (siblings[at - 1]?.fate === 'added') runs.at(-1)?.push(node);
+  for (const [at, { node, change }] of siblings.entries()) {
+    if (change !== 'added') continue;
+    if (siblings[at - 1]?.change === 'added') runs.at(-1)?.push(node);
     else runs.push([node]);
   }
-  return new Map((runs.length > MOST_RUNS ? [runs.flat()] : runs).map((run) => [run[0], run]));
+  return new Map((runs.length > MAX_RUNS ? [runs.flat()] : runs).map((run) => [run[0], run]));
 }
 
 /** Text and elements are different types of change. */

@@ -3,7 +3,7 @@ import type { NativeDialog } from '../../model/state.js';
 import { clipped, printable, quoted } from '../../model/text.js';
 import { address } from './node.js';
 
-const LONGEST_MESSAGE = 300;
+const MAX_MESSAGE_CHARS = 300;
 
 /** A browser event in one line. Addresses on the origin of `pageUrl` are given as paths. */
 export function eventWords(event: BrowserEvent, pageUrl: string): string {
@@ -12,8 +12,8 @@ export function eventWords(event: BrowserEvent, pageUrl: string): string {
 }
 
 export function dialogWords({ type, message, default_text }: NativeDialog): string {
-  const offered = default_text ? ` = ${quoted(default_text, LONGEST_MESSAGE)}` : '';
-  return `${type}${message ? ` ${quoted(message, 2 * LONGEST_MESSAGE)}` : ''}${offered}`;
+  const offered = default_text ? ` = ${quoted(default_text, MAX_MESSAGE_CHARS)}` : '';
+  return `${type}${message ? ` ${quoted(message, 2 * MAX_MESSAGE_CHARS)}` : ''}${offered}`;
 }
 
 function singleEventWords(event: BrowserEvent, pageUrl: string): string {
@@ -27,10 +27,10 @@ function singleEventWords(event: BrowserEvent, pageUrl: string): string {
     case 'tab_closed':
       return `tab ${event.tab} closed`;
     case 'download':
-      return `download ${quoted(event.filename, LONGEST_MESSAGE)}`;
+      return `download ${quoted(event.filename, MAX_MESSAGE_CHARS)}`;
     case 'network_error': {
       const { method, url, status, reason } = event;
-      const outcome = status || (reason && quoted(reason, LONGEST_MESSAGE));
+      const outcome = status || (reason && quoted(reason, MAX_MESSAGE_CHARS));
       const parts = [
         method ? printable(clipped(method, 20)) : 'request',
         url && address(url, pageUrl),
@@ -40,8 +40,8 @@ function singleEventWords(event: BrowserEvent, pageUrl: string): string {
       return parts.filter(Boolean).join(' ');
     }
     case 'console_error':
-      return `${event.uncaught ? 'uncaught' : 'console error'} ${quoted(event.message, LONGEST_MESSAGE)}`;
+      return `${event.uncaught ? 'uncaught' : 'console error'} ${quoted(event.message, MAX_MESSAGE_CHARS)}`;
     case 'notice':
-      return printable(clipped(event.message, LONGEST_MESSAGE));
+      return printable(clipped(event.message, MAX_MESSAGE_CHARS));
   }
 }

@@ -3,7 +3,7 @@ import { quoted } from '../../model/text.js';
 import { address, flagWord, isFlag, optionList, word } from './node.js';
 import { textEdit } from './text-edit.js';
 
-/** What became of one field: `checked`, or `"2" → "3"`. A value's words join the node's title without a space. */
+/** The edit of one field: `checked`, or `"2" → "3"`. A value's words join the node's title without a space. */
 export function fieldEdit({ field = '', before, after }: Partial<Change>, limit?: number): string {
   if (isFlag(field)) return flagWord(field, after);
   const [was, now] = [String(before ?? ''), String(after ?? '')];

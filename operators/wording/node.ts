@@ -9,8 +9,8 @@ export interface Style {
   limit?: number;
 }
 
-const LISTED_OPTIONS = 12;
-const LONGEST_URL = 200;
+const MAX_LISTED_OPTIONS = 12;
+const MAX_URL_CHARS = 200;
 
 /** HTML's words are better known, and cheaper, than ARIA's for the same thing. */
 const ROLE_WORDS = new Map([
@@ -60,7 +60,7 @@ export function roleWord({ role, level }: NodeFields): string {
 export function address(url: string, base?: string): string {
   const origin = base !== undefined && URL.canParse(base) ? new URL(base).origin : undefined;
   const short = origin !== undefined && url.startsWith(`${origin}/`) ? url.slice(origin.length) : url;
-  return short.length > LONGEST_URL || /^$|[\s"]/.test(short) ? quoted(short, LONGEST_URL) : printable(short);
+  return short.length > MAX_URL_CHARS || /^$|[\s"]/.test(short) ? quoted(short, MAX_URL_CHARS) : printable(short);
 }
 
 /** Whether an agent may want to aim at it. Other nodes get their ref printed only where something is left out. */
@@ -75,7 +75,7 @@ export function title(node: TreeNode, limit = 60, withRef = showsRef(node)): str
   return `${withRef ? `${node.ref} ` : ''}${roleWord(node)}${name}`;
 }
 
-/** All that a node says of itself after its title. */
+/** A node's value and states, printed after its title. */
 export function states(node: TreeNode, { full, limit }: Style = {}): string {
   let text = '';
   if (node.value) text += `=${quoted(node.value, limit)}`;
@@ -95,7 +95,7 @@ export function states(node: TreeNode, { full, limit }: Style = {}): string {
 
 export function optionList(options: readonly string[], all = false): string {
   if (options.length === 0) return 'no options';
-  const listed = all ? options : options.slice(0, LISTED_OPTIONS);
+  const listed = all ? options : options.slice(0, MAX_LISTED_OPTIONS);
   const rest = options.length - listed.length;
   const labels = listed.map((option) => quoted(option, all ? undefined : 100)).join(',');
   return `options ${labels}${rest > 0 ? ` … ${rest} more` : ''}`;

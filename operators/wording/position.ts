@@ -2,7 +2,7 @@ import type { Size } from '../../model/geometry.js';
 import type { ScrollPosition } from '../../model/layout.js';
 
 /** Zoom and fractional sizes leave a scroller this far short of its end. */
-const SLACK = 2;
+const SLACK_PX = 2;
 
 /** `screen 2 of 5`, or nothing when all fits in `frame`. Only the very top is screen 1, and only the end is the last. */
 export function positionWords(scroll: ScrollPosition, frame: Size): string {
@@ -13,10 +13,10 @@ export function positionWords(scroll: ScrollPosition, frame: Size): string {
 
 function along(offset: number, length: number, frame: number): string {
   const range = length - frame;
-  if (range <= SLACK || frame <= 0) return '';
+  if (range <= SLACK_PX || frame <= 0) return '';
   const screens = Math.ceil(length / frame);
   if (offset <= 0) return `1 of ${screens}`;
-  if (offset >= range - SLACK) return `${screens} of ${screens}, the end`;
+  if (offset >= range - SLACK_PX) return `${screens} of ${screens}, the end`;
   const tenths = Math.min(10 + Math.max(1, Math.round((10 * offset) / frame)), 10 * screens - 1);
   return `${tenths / 10} of ${screens}`;
 }

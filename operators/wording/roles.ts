@@ -17,7 +17,7 @@ export const isRegion = (node: TreeNode): boolean =>
 /** Its `name`, if it has one, is its content and not a label for it. */
 export const holdsText = (node: TreeNode): boolean => isText(node) || isCell(node) || node.role === 'heading';
 
-/** It says nothing of itself but its role. */
+/** It has a role and no other field. */
 export function isPlain(node: TreeNode): boolean {
   if (node.name !== undefined || node.control) return false;
   return differingFields(node, { role: node.role, inline: node.inline }).length === 0;

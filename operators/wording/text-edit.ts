@@ -2,12 +2,12 @@ import { diffArrays } from 'diff';
 import { quoted } from '../../model/text.js';
 
 /** Texts up to this long are given whole. */
-const SHORT = 80;
+const MAX_WHOLE_CHARS = 80;
 /** How much of a replaced text is enough to recognise it. */
-const REMINDER = 50;
+const OLD_TEXT_CHARS = 50;
 const CONTEXT_CHARACTERS = 16;
-const MOST_EDITS = 60;
-const MOST_PLACES = 4;
+const MAX_EDITS = 60;
+const MAX_PLACES = 4;
 
 // A number or a short word is one piece. Other characters are one each, which suits scripts without spaces.
 const PIECE = /\p{N}+(?:[.,:]\p{N}+)*|(?:(?![\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}])[\p{L}\p{M}]){1,24}|[\s\S]/gu;
@@ -22,17 +22,17 @@ interface Place {
 
 /** `"old" → "new"`. Of a long text, only the places that changed, with a few words around each. */
 export function textEdit(before: string, after: string, limit = Number.POSITIVE_INFINITY): string {
-  const whole = `${quoted(before, after.length > SHORT || before.length > SHORT ? REMINDER : SHORT)} → ${quoted(after, limit)}`;
-  if (before.length <= SHORT || after.length <= SHORT / 2) return whole;
+  const whole = `${quoted(before, after.length > MAX_WHOLE_CHARS || before.length > MAX_WHOLE_CHARS ? OLD_TEXT_CHARS : MAX_WHOLE_CHARS)} → ${quoted(after, limit)}`;
+  if (before.length <= MAX_WHOLE_CHARS || after.length <= MAX_WHOLE_CHARS / 2) return whole;
   const old = before.match(PIECE) ?? [];
   const now = after.match(PIECE) ?? [];
   const inParts = placesOf(old, now)
     .map(({ oldStart, oldEnd, newStart, newEnd }) => {
       const was = excerpt(old, oldStart, oldEnd);
-      return `${quoted(was, Math.min(limit, 4 * SHORT))} → ${quoted(excerpt(now, newStart, newEnd), limit)}`;
+      return `${quoted(was, Math.min(limit, 4 * MAX_WHOLE_CHARS))} → ${quoted(excerpt(now, newStart, newEnd), limit)}`;
     })
     .join(', ');
-  return inParts.length < REMINDER + after.length ? inParts : whole;
+  return inParts.length < OLD_TEXT_CHARS + after.length ? inParts : whole;
 }
 
 function placesOf(old: string[], now: string[]): Place[] {
@@ -43,7 +43,7 @@ function placesOf(old: string[], now: string[]): Place[] {
   while (head + tail < shorter && old.at(-1 - tail) === now.at(-1 - tail)) tail++;
   const span = { oldStart: head, oldEnd: old.length - tail, newStart: head, newEnd: now.length - tail };
 
-  const parts = diffArrays(old.slice(head, span.oldEnd), now.slice(head, span.newEnd), { maxEditLength: MOST_EDITS });
+  const parts = diffArrays(old.slice(head, span.oldEnd), now.slice(head, span.newEnd), { maxEditLength: MAX_EDITS });
   const places: Place[] = [];
   let [oldAt, newAt] = [head, head];
   let open: Place | undefined;
@@ -58,7 +58,7 @@ function placesOf(old: string[], now: string[]): Place[] {
     if (!removed) newAt += value.length;
     if (open && (added || removed)) Object.assign(open, { oldEnd: oldAt, newEnd: newAt });
   }
-  return places.length === 0 || places.length > MOST_PLACES ? [span] : places;
+  return places.length === 0 || places.length > MAX_PLACES ? [span] : places;
 }
 
 function excerpt(pieces: string[], start: number, end: number): string {

@@ -5,14 +5,14 @@ import { holderOf } from '../scene.js';
 import type { Entry } from './entry.js';
 
 /** An entry that costs more than this waits until the short facts are told. */
-const SHORT = 80;
+const MAX_SHORT_ENTRY_TOKENS = 80;
 /** A long entry leaves room for up to this many others. */
-const MOST_SHARERS = 3;
-const ROOM_FOR_COUNTS = 22;
+const MAX_SHARING_ENTRIES = 3;
+const COUNT_RESERVE_TOKENS = 22;
 
 /** Shares the budget among the entries, prints them in their own order, and counts those that get none. */
 export function allot(entries: readonly Entry[], budget: number, tree: TreeIndex): Passage {
-  const wanted = entries.filter(({ isCrowded }) => !isCrowded);
+  const wanted = entries.filter(({ isCountOnly }) => !isCountOnly);
   const isAllTold = wanted.length === entries.length && wanted.reduce((sum, { cost }) => sum + cost, 0) <= budget;
   if (isAllTold) {
     const whole = joined(entries.map((entry) => entry.print(budget)));
@@ -20,9 +20,9 @@ export function allot(entries: readonly Entry[], budget: number, tree: TreeIndex
   }
 
   const told = new Map<Entry, Passage>();
-  let left = budget - ROOM_FOR_COUNTS;
+  let left = budget - COUNT_RESERVE_TOKENS;
   const offer = (entry: Entry, allowance: number): void => {
-    if (told.has(entry) || allowance <= 0 || (entry.cost > allowance && !entry.isElastic)) return;
+    if (told.has(entry) || allowance <= 0 || (entry.cost > allowance && !entry.isTruncatable)) return;
     const printed = entry.print(allowance);
     const cost = costOf(printed);
     if (cost > allowance) return;
@@ -31,15 +31,15 @@ export function allot(entries: readonly Entry[], budget: number, tree: TreeIndex
   };
 
   const byView = wanted.toSorted((a, b) => Number(b.inView) - Number(a.inView));
-  const short = byView.filter(({ cost }) => cost <= SHORT);
+  const short = byView.filter(({ cost }) => cost <= MAX_SHORT_ENTRY_TOKENS);
   const long = byView
-    .filter(({ cost }) => cost > SHORT)
+    .filter(({ cost }) => cost > MAX_SHORT_ENTRY_TOKENS)
     .sort((a, b) => Number(b.inView) - Number(a.inView) || a.cost - b.cost);
   const keptForLong = long.some(({ inView }) => inView) && Number.isFinite(left) ? left / 2 : 0;
   for (const entry of short) if (entry.cost <= left - keptForLong) offer(entry, left - keptForLong);
   for (const [at, entry] of long.entries()) {
-    const sharers = long.slice(at, at + MOST_SHARERS).filter(({ inView }) => inView === entry.inView).length;
-    offer(entry, Math.max(left / sharers, Math.min(left, SHORT)));
+    const sharers = long.slice(at, at + MAX_SHARING_ENTRIES).filter(({ inView }) => inView === entry.inView).length;
+    offer(entry, Math.max(left / sharers, Math.min(left, MAX_SHORT_ENTRY_TOKENS)));
   }
   for (const entry of short) offer(entry, left);
 
@@ -61,5 +61,5 @@ function countOf(untold: readonly Entry[], tree: TreeIndex): Passage {
     lines.push(`… ${counted(size(inPage), 'more change')} in ${holder.ref}`);
   }
   if (events.length > 0) lines.push(`… ${counted(size(events), 'more event')}`);
-  return { ...passage(...lines), missed: size(untold.filter(({ isCrowded }) => !isCrowded)) };
+  return { ...passage(...lines), missed: size(untold.filter(({ isCountOnly }) => !isCountOnly)) };
 }

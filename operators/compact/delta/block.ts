@@ -23,7 +23,7 @@ export interface Block {
 /** When none of a long list is on screen, this much of it is printed. */
 const SAMPLE_LINES = 5;
 /** Content that costs less than this is printed whole, on screen or not. */
-const CHEAP = 120;
+const MAX_UNSAMPLED_TOKENS = 120;
 const LONG_LIST = 20;
 
 /** An entry that prints part of the page. */
@@ -33,7 +33,7 @@ export function blockEntry(block: Block, { after: { inView } }: Step): Entry {
   const opening = passage(...(heading === undefined ? [] : [heading]));
   const overhead = costOf(opening) + (place ? lineCost(place) : 0);
   const whole = tops.reduce((sum, top) => sum + wholeCost(top) + 2, 0);
-  const isSampled = onlyInView && whole > CHEAP;
+  const isSampled = onlyInView && whole > MAX_UNSAMPLED_TOKENS;
 
   const content = (budget: number): Passage => {
     const options: ViewOptions = { budget, inView, holder, mark };
@@ -46,7 +46,7 @@ export function blockEntry(block: Block, { after: { inView } }: Step): Entry {
     anchor: holder,
     inView: tops.some(({ node }) => inView.has(node.ref)),
     cost: overhead + (isSampled ? costOf(content(Number.POSITIVE_INFINITY)) : whole),
-    isElastic: true,
+    isTruncatable: true,
     print(budget) {
       const printed = content(budget - overhead);
       return joined([

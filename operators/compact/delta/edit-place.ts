@@ -3,7 +3,7 @@ import { descendants, type TreeNode } from '../../../model/tree.js';
 import type { TreeIndex } from '../../../model/tree-index.js';
 import { wordsOf } from '../../wording/gist.js';
 import { recordTitle } from '../record.js';
-import { LARGEST_RECORD, measure } from '../view/measure.js';
+import { MAX_RECORD_NODES, measure } from '../view/measure.js';
 import { isHeaderRow } from '../view/table.js';
 import type { Step } from './entry.js';
 import { neighbourWords, sectionWords, smallNeighbourBefore } from './place.js';
@@ -40,7 +40,7 @@ function recursNearby(node: TreeNode, change: Change, record: TreeNode | undefin
   const nearby = tree.parentOf(record)?.children?.slice(Math.max(0, position - 2), position + 3) ?? [];
   const names = [node.name, change.field === 'name' && change.before];
   const isTwin = (other: TreeNode): boolean => other !== node && other.role === node.role && names.includes(other.name);
-  return nearby.some((other) => measure(other).nodes <= LARGEST_RECORD && [...descendants(other)].some(isTwin));
+  return nearby.some((other) => measure(other).nodes <= MAX_RECORD_NODES && [...descendants(other)].some(isTwin));
 }
 
 /** A short old text, such as a number or "Off", may stand in many places. */

@@ -12,15 +12,15 @@ import { holderOf } from '../scene.js';
 import { cutToFit, lineOf } from '../view/line.js';
 import { measure } from '../view/measure.js';
 import { columnOf, isHeaderRow } from '../view/table.js';
-import { thinned } from './crowd.js';
 import { type Edit, placeOf } from './edit-place.js';
 import { type Entry, fixedEntry, type Step } from './entry.js';
 import { containerWords } from './place.js';
+import { splitRepeats } from './repeats.js';
 
-/** This many nodes that all take the same state are told in one line. */
-const CHORUS = 6;
+/** When at least this many nodes take the same state, they share one line. */
+const MIN_BULK_EDIT_NODES = 6;
 /** With this many of its texts changed, a record is cheaper to print anew. */
-const REWRITTEN = 3;
+const MIN_REWRITE_EDITS = 3;
 
 export const isEdit = ({ field, type }: Change): boolean => field !== undefined || type === 'content_changed';
 
@@ -35,22 +35,22 @@ export function editEntries(changes: readonly Change[], step: Step): Entry[] {
   const kindOf = ({ change, node, record }: Edit): string =>
     `${change.type} ${node.role} ${tree.parentOf(record ?? node)?.ref} ${change.after}`;
   const flags = editsOf(changes.filter(({ field = '' }) => isFlag(field)));
-  const choruses = [...groupBy(flags, kindOf).values()].flatMap((alike) => chorusEntry(alike, step) ?? []);
+  const bulkEdits = [...groupBy(flags, kindOf).values()].flatMap((alike) => bulkEditEntry(alike, step) ?? []);
 
-  const inChorus = new Set(choruses.flatMap((entry) => entry.changes));
-  const { kept, crowded } = thinned(
-    changes.filter((change) => !inChorus.has(change)),
+  const inBulkEdit = new Set(bulkEdits.flatMap((entry) => entry.changes));
+  const { kept, countOnly } = splitRepeats(
+    changes.filter((change) => !inBulkEdit.has(change)),
     step,
   );
   const byRecord = groupBy(editsOf(kept), ({ node, record }) => record ?? node);
-  return [...choruses, ...crowded, ...[...byRecord.values()].map((edits) => editEntry(edits, step))];
+  return [...bulkEdits, ...countOnly, ...[...byRecord.values()].map((edits) => editEntry(edits, step))];
 }
 
-/** `~ all 500 checkboxes in e6 table: checked`, if that is the whole truth. */
-function chorusEntry(alike: Edit[], { after: { tree, inView }, memory }: Step): Entry | undefined {
+/** `~ all 500 checkboxes in e6 table: checked`, if every such node in the container has that state. */
+function bulkEditEntry(alike: Edit[], { after: { tree, inView }, memory }: Step): Entry | undefined {
   const { change, node } = alike[0] as Edit;
   const { field = '' } = change;
-  if (alike.length < CHORUS || !isFlag(field)) return undefined;
+  if (alike.length < MIN_BULK_EDIT_NODES || !isFlag(field)) return undefined;
   const holder = holderOf(
     alike.map((edit) => edit.node),
     tree,
@@ -72,7 +72,7 @@ function chorusEntry(alike: Edit[], { after: { tree, inView }, memory }: Step): 
 function editEntry(edits: Edit[], step: Step): Entry {
   const { node, record } = edits[0] as Edit;
   const isRewritten =
-    record && measure(record).isLine && edits.filter((edit) => holdsText(edit.node)).length >= REWRITTEN;
+    record && measure(record).isLine && edits.filter((edit) => holdsText(edit.node)).length >= MIN_REWRITE_EDITS;
   const byNode = [...groupBy(edits, (edit) => edit.node).values()];
   const named = isRewritten ? [...descendants(record)] : byNode.flatMap(namedBy);
   const place = placeOf(edits, step);
@@ -90,7 +90,7 @@ function editEntry(edits: Edit[], step: Step): Entry {
     anchor: record ?? node,
     inView: step.after.inView.has((record ?? node).ref),
     cost,
-    isElastic: true,
+    isTruncatable: true,
     print: (budget) => ({
       lines: [cost <= budget ? whole : cutToFit(write, characters, budget - 1)],
       named,
@@ -104,7 +104,7 @@ function namedBy(edits: Edit[]): TreeNode[] {
   return change.field === undefined ? [...descendants(node)] : [node];
 }
 
-/** All that became of one node. */
+/** All the edits of one node. */
 function nodeEdit(edits: Edit[], { after: { tree }, memory }: Step, limit?: number): string {
   const { node, record, change: first } = edits[0] as Edit;
   const column = record?.role === 'row' && holdsText(node) ? columnOf(node, record, tree) : undefined;

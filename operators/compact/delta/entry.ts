@@ -19,23 +19,23 @@ export interface Step {
 /** One thing that a delta has to tell. It is printed, or else counted. */
 export interface Entry {
   changes: Change[];
-  /** Where it is in the page after the step. An event is nowhere. */
+  /** Where it is in the page after the step. Events have none. */
   anchor?: TreeNode;
   /** Whether it is, or was, on screen. */
   inView: boolean;
   /** What it costs in full. */
   cost: number;
   /** It can be printed in part. */
-  isElastic?: boolean;
-  /** It is one of a crowd, and only counted whatever the budget. */
-  isCrowded?: boolean;
+  isTruncatable?: boolean;
+  /** It is one of many repeats, and is only counted whatever the budget. */
+  isCountOnly?: boolean;
   print(budget: number): Passage;
 }
 
-export function fixedEntry(told: Passage, about: Pick<Entry, 'changes' | 'anchor' | 'inView' | 'isCrowded'>): Entry {
+export function fixedEntry(told: Passage, about: Pick<Entry, 'changes' | 'anchor' | 'inView' | 'isCountOnly'>): Entry {
   return { ...about, cost: costOf(told), print: () => told };
 }
 
-export function crowdedEntry(changes: Change[], anchor?: TreeNode): Entry {
-  return fixedEntry({ lines: [], named: [], missed: 0 }, { changes, anchor, inView: false, isCrowded: true });
+export function countOnlyEntry(changes: Change[], anchor?: TreeNode): Entry {
+  return fixedEntry({ lines: [], named: [], missed: 0 }, { changes, anchor, inView: false, isCountOnly: true });
 }

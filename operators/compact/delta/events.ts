@@ -5,7 +5,7 @@ import { printable } from '../../../model/text.js';
 import { dialogWords } from '../../wording/event.js';
 import { passage } from '../passage.js';
 import { isEdit } from './edits.js';
-import { crowdedEntry, type Entry, fixedEntry } from './entry.js';
+import { countOnlyEntry, type Entry, fixedEntry } from './entry.js';
 import { isStructural } from './structure.js';
 
 /** Changes to the page's state, which a keyframe shows by itself. */
@@ -19,7 +19,7 @@ const STATE_TYPES = new Set([
   'modal_opened',
   'modal_closed',
 ]);
-const MOST_OF_A_TYPE = 6;
+const MAX_EVENTS_PER_TYPE = 6;
 
 /** Entries for what no view of the page would show: browser events, text that came and went, and a user's own changes. */
 export function eventEntries(changes: readonly Change[], { dialog }: PageState): Entry[] {
@@ -28,12 +28,12 @@ export function eventEntries(changes: readonly Change[], { dialog }: PageState):
   const events = changes.filter(
     (change) => !STATE_TYPES.has(change.type) && !isEdit(change) && !isStructural(change) && !isStillOpen(change),
   );
-  const crowd = new Set(
-    [...groupBy(events, ({ type }) => type).values()].flatMap((alike) => alike.slice(MOST_OF_A_TYPE)),
+  const overflow = new Set(
+    [...groupBy(events, ({ type }) => type).values()].flatMap((alike) => alike.slice(MAX_EVENTS_PER_TYPE)),
   );
   return events.map((change) =>
-    crowd.has(change)
-      ? crowdedEntry([change])
+    overflow.has(change)
+      ? countOnlyEntry([change])
       : fixedEntry(passage(`! ${printable(change.detail)}`), { changes: [change], inView: true }),
   );
 }

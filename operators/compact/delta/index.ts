@@ -11,16 +11,16 @@ import { blockEntry } from './block.js';
 import { editEntries, isEdit } from './edits.js';
 import { type Entry, fixedEntry, type Step } from './entry.js';
 import { eventEntries } from './events.js';
-import { sightings } from './sighting.js';
+import { newlyVisible } from './newly-visible.js';
 import { isRemoval, isStructural, structureEntries } from './structure.js';
 import { successorPassage } from './successors.js';
 
 /** Changes whose `detail` is their line. */
 const PLAIN_TYPES = new Set(['url_changed', 'title_changed', 'scroll_changed', 'selection_changed']);
 /** Enough for the shortest form of the new refs, or of the count of what came into view. */
-const ROOM_FOR_A_COUNT = 14;
+const COUNT_RESERVE_TOKENS = 14;
 
-/** What a step changed, told against what the agent has been shown. No lines means that there is nothing to tell. */
+/** What a step changed, told against what the agent has been shown. No lines means that there is nothing to report. */
 export function delta({ changes, successors = {} }: DomDiff, step: Step, budget: number, isScroll: boolean): Passage {
   const { before, after } = step;
   const has = (type: string): boolean => changes.some((change) => change.type === type);
@@ -42,21 +42,21 @@ export function delta({ changes, successors = {} }: DomDiff, step: Step, budget:
   ].sort((a, b) => placeOf(a) - placeOf(b));
 
   let left = budget - costOf(standing);
-  const reserve = Object.keys(successors).length > 0 ? ROOM_FOR_A_COUNT : 0;
+  const reserve = Object.keys(successors).length > 0 ? COUNT_RESERVE_TOKENS : 0;
   const body = allot(entries, left - reserve, after.tree);
   left -= costOf(body);
   const told = new Set(body.named);
   const options = { isDeliberate: isScroll, wasBlocked: has('modal_closed'), told, successors };
-  const sighted = after.state.positional_refs ? passage() : sightings(step, left - reserve, options);
-  left -= costOf(sighted);
-  for (const node of sighted.named) told.add(node);
+  const revealed = after.state.positional_refs ? passage() : newlyVisible(step, left - reserve, options);
+  left -= costOf(revealed);
+  for (const node of revealed.named) told.add(node);
   const renamed = successorPassage(successors, step, told, left);
   const focus = has('focus_changed') ? focusPassage(step, told) : passage();
-  return joined([body, sighted, renamed, costOf(focus) <= left - costOf(renamed) ? focus : passage(), standing]);
+  return joined([body, revealed, renamed, costOf(focus) <= left - costOf(renamed) ? focus : passage(), standing]);
 }
 
 function plainEntries(changes: readonly Change[], { after, target }: Step): Entry[] {
-  // Typing over a selection, or clicking it away, needs no telling.
+  // Typing over a selection, or clicking it away, is not worth a line.
   const isImplied = ({ type, after: now }: Change): boolean =>
     type === 'selection_changed' && !now && target !== undefined && changes.length > 1;
   return changes

@@ -8,9 +8,9 @@ import { measure } from '../view/measure.js';
 import { isHeaderRow } from '../view/table.js';
 import type { Step } from './entry.js';
 
-const LONGEST_NEIGHBOUR = 30;
+const MAX_NEIGHBOUR_CHARS = 30;
 /** How many siblings back a heading is looked for, at each level. */
-const HEADING_REACH = 200;
+const MAX_HEADING_LOOKBACK_NODES = 200;
 
 /** What is read just before a node, inside the same container: a whole record, or else a single text or control. */
 export function neighbourBefore(start: TreeNode, tree: TreeIndex): TreeNode | undefined {
@@ -24,7 +24,7 @@ export function neighbourBefore(start: TreeNode, tree: TreeIndex): TreeNode | un
   return undefined;
 }
 
-/** As `neighbourBefore`, unless that is a whole part of the page, which places nothing. */
+/** As `neighbourBefore`, unless that is a whole section, which is too large to locate anything. */
 export function smallNeighbourBefore(node: TreeNode, tree: TreeIndex): TreeNode | undefined {
   const neighbour = neighbourBefore(node, tree);
   return neighbour && (measure(neighbour).isLine || recordOf(neighbour, tree) === neighbour) ? neighbour : undefined;
@@ -34,17 +34,17 @@ export function smallNeighbourBefore(node: TreeNode, tree: TreeIndex): TreeNode 
 export function containerWords(node: TreeNode, tree: TreeIndex): string {
   const above = [...tree.lineage(node)].slice(0, 3).find((it) => !isWrapper(it));
   const named = above && above.role !== 'page' && !isRegion(above) ? above : node;
-  return isWrapper(named) || named.role === 'page' ? named.ref : title(named, LONGEST_NEIGHBOUR, true);
+  return isWrapper(named) || named.role === 'page' ? named.ref : title(named, MAX_NEIGHBOUR_CHARS, true);
 }
 
 /** The heading or named container that a node stands under. */
 export function sectionWords(start: TreeNode, tree: TreeIndex): string {
   for (const node of tree.lineage(start)) {
-    if (node !== start && node.name) return `in ${title(node, LONGEST_NEIGHBOUR)}`;
+    if (node !== start && node.name) return `in ${title(node, MAX_NEIGHBOUR_CHARS)}`;
     const position = tree.positionOf(node);
-    const earlier = tree.parentOf(node)?.children?.slice(Math.max(0, position - HEADING_REACH), position);
+    const earlier = tree.parentOf(node)?.children?.slice(Math.max(0, position - MAX_HEADING_LOOKBACK_NODES), position);
     const heading = earlier?.findLast(({ role }) => role === 'heading');
-    if (heading) return `under ${gist(heading, LONGEST_NEIGHBOUR)}`;
+    if (heading) return `under ${gist(heading, MAX_NEIGHBOUR_CHARS)}`;
   }
   return '';
 }
@@ -62,13 +62,13 @@ export function placeWords(nodes: readonly TreeNode[], { after: { tree, inView }
   if (neighbour && neighbour.ref === target && !(inRecord && first.control)) return '';
   if (inRecord) return `in ${inRecord}`;
   if (neighbour?.role === 'heading' && first.role === 'list' && !first.name)
-    return `under ${gist(neighbour, LONGEST_NEIGHBOUR)}`;
+    return `under ${gist(neighbour, MAX_NEIGHBOUR_CHARS)}`;
   // A menu, panel or popup says what it is, and where it stands in the tree is not where it stands on screen.
   if (first.children && !isWrapper(first) && recordOf(first, tree) !== first && inView.has(first.ref)) return '';
   if (!neighbour || isHeaderRow(neighbour)) {
     const container = [...tree.lineage(parent)].find((node) => !isWrapper(node));
-    const isTelling = container && (container.name || recordOf(first, tree) === first) && container.role !== 'page';
-    return isTelling ? `first in ${title(container, LONGEST_NEIGHBOUR)}` : '';
+    const isInformative = container && (container.name || recordOf(first, tree) === first) && container.role !== 'page';
+    return isInformative ? `first in ${title(container, MAX_NEIGHBOUR_CHARS)}` : '';
   }
   if (!smallNeighbourBefore(first, tree)) return inView.has(first.ref) ? '' : sectionWords(first, tree);
   const isKnown = memory.wasPrinted(neighbour.ref) || inView.has(neighbour.ref) || showsRef(neighbour);
@@ -78,5 +78,5 @@ export function placeWords(nodes: readonly TreeNode[], { after: { tree, inView }
 
 export function neighbourWords(node: TreeNode, tree: TreeIndex): string {
   if (recordOf(node, tree) === node && recordTitle(node)) return recordTitle(node);
-  return gist(node, LONGEST_NEIGHBOUR);
+  return gist(node, MAX_NEIGHBOUR_CHARS);
 }

@@ -12,20 +12,20 @@ import { type Entry, fixedEntry, type Step } from './entry.js';
 import { containerWords, neighbourBefore, neighbourWords } from './place.js';
 
 /** Up to this many removed siblings get a line each. */
-const MOST_LINES = 4;
+const MAX_LINES = 4;
 /** Up to this many are named, on one line. */
-export const MOST_NAMED = 12;
-const LONGEST_TEXT = 100;
-const FEW_WORDS = 60;
+export const MAX_NAMED_NODES = 12;
+const MAX_TEXT_CHARS = 100;
+const MAX_OPENED_CHARS = 60;
 
 /** The agent has seen what went, so it is only named. */
 export function removalEntry({ changes, nodes: roots }: Batch, anchor: TreeNode, step: Step): Entry {
   const { before } = step;
   const nodes = opened(roots, step);
   const lines =
-    nodes.length <= MOST_LINES
+    nodes.length <= MAX_LINES
       ? nodes.map((node) => `- ${removedWords(node, anchor, step)}`)
-      : [`- ${crowdWords(nodes, anchor, step)}`];
+      : [`- ${bulkRemovalWords(nodes, anchor, step)}`];
   return fixedEntry(passage(...lines), {
     changes,
     anchor,
@@ -40,20 +40,21 @@ function opened(roots: TreeNode[], { before, after }: Step): TreeNode[] {
       isWrapper(node) || (isPlain(node) && node.children?.length === 1 && !node.children.some(isWrapper));
     const { children = [] } = node;
     const isOneThing = (node.inline && measure(node).isLine) || recordOf(node, before.tree) === node;
-    const isWorthLines = children.length === 1 || children.some(isRegion) || measure(node).characters <= FEW_WORDS;
+    const isWorthLines =
+      children.length === 1 || children.some(isRegion) || measure(node).characters <= MAX_OPENED_CHARS;
     const opens = children.length > 0 && isMereHolder && !isOneThing && isWorthLines;
     return opens && !children.some(({ ref }) => after.tree.has(ref)) ? children : [node];
   };
   for (let nodes = roots; ; ) {
-    const next = nodes.length > MOST_LINES ? nodes : nodes.flatMap(contentOf);
-    if (next.length > MOST_LINES || next.every((node, at) => node === nodes[at])) return nodes;
+    const next = nodes.length > MAX_LINES ? nodes : nodes.flatMap(contentOf);
+    if (next.length > MAX_LINES || next.every((node, at) => node === nodes[at])) return nodes;
     nodes = next;
   }
 }
 
 function removedWords(node: TreeNode, within: TreeNode, { before, after, target }: Step): string {
   const withRef = showsRef(node) && !before.state.positional_refs;
-  const words = gist(node, LONGEST_TEXT, withRef);
+  const words = gist(node, MAX_TEXT_CHARS, withRef);
   const size =
     !node.name && measure(node).lines > 2 && words.endsWith('…"') ? ` (${counted(measure(node).lines, 'line')})` : '';
   const record = recordOf(within, after.tree);
@@ -66,14 +67,14 @@ function removedWords(node: TreeNode, within: TreeNode, { before, after, target 
   return `${words} (after ${neighbourWords(neighbour, before.tree)})`;
 }
 
-function crowdWords(nodes: TreeNode[], within: TreeNode, { after }: Step): string {
+function bulkRemovalWords(nodes: TreeNode[], within: TreeNode, { after }: Step): string {
   const from = `from ${containerWords(within, after.tree)}`;
   const alike = countedAlike(nodes);
   const nameOf = (node: TreeNode): string => quoted(labelOf(node) || wordsOf([node], 30), 30);
-  if (alike && nodes.length <= MOST_NAMED) return `${alike} ${from}: ${nodes.map(nameOf).join(',')}`;
+  if (alike && nodes.length <= MAX_NAMED_NODES) return `${alike} ${from}: ${nodes.map(nameOf).join(',')}`;
   if (alike) return `${alike} ${from}`;
   const first = nodes
-    .slice(0, MOST_LINES - 1)
+    .slice(0, MAX_LINES - 1)
     .map((node) => (node.name ? title(node, 40, false) : gist(node, 40, false)));
   return `${amountOf(nodes)} ${from}: ${first.join(', ')} …`;
 }

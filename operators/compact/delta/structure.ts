@@ -10,13 +10,13 @@ import { recordOf, recordTitle } from '../record.js';
 import { childPart, type Part, topPart } from '../view/part.js';
 import { adjacentBatches, type Batch, batchOf } from './batch.js';
 import { blockEntry } from './block.js';
-import { thinned } from './crowd.js';
 import { type Entry, fixedEntry, type Step } from './entry.js';
 import { containerWords, neighbourBefore, neighbourWords, placeWords, sectionWords } from './place.js';
-import { MOST_NAMED, removalEntry } from './removals.js';
+import { MAX_NAMED_NODES, removalEntry } from './removals.js';
+import { splitRepeats } from './repeats.js';
 
 /** Up to this many moves among siblings are told one by one. */
-const MOST_MOVES = 2;
+const MAX_MOVES = 2;
 
 export const isStructural = ({ within, refs }: Change): boolean => within !== undefined && refs !== undefined;
 const isAddition = ({ type }: Change): boolean => type.endsWith('_added');
@@ -24,10 +24,10 @@ export const isRemoval = ({ type }: Change): boolean => type.endsWith('_removed'
 
 /** Entries for what came, went and moved. */
 export function structureEntries(changes: readonly Change[], step: Step): Entry[] {
-  const { kept, crowded } = thinned(changes, step);
+  const { kept, countOnly } = splitRepeats(changes, step);
   const told = [...groupBy(kept, ({ within }) => within)].flatMap(([ref, own]) => {
     const container = step.after.tree.get(ref) ?? step.after.tree.root;
-    if (isUpheaval(own, container, step)) return [relisting(own, container, step)];
+    if (isResorted(own, container, step)) return [relisting(own, container, step)];
     const removals = own.filter(isRemoval);
     return [
       ...(removals.length > 0 ? [removalEntry(batchOf(removals, step.before.tree), container, step)] : []),
@@ -35,20 +35,23 @@ export function structureEntries(changes: readonly Change[], step: Step): Entry[
       ...own.filter((change) => !isRemoval(change) && !isAddition(change)).map((it) => move(it, container, step)),
     ];
   });
-  return [...told, ...crowded];
+  return [...told, ...countOnly];
 }
 
 /** Whether a list was sorted or filtered, so that the agent needs to see it as it now is. */
-function isUpheaval(changes: Change[], container: TreeNode, { before, after }: Step): boolean {
+function isResorted(changes: Change[], container: TreeNode, { before, after }: Step): boolean {
   const added = changes.filter(isAddition).reduce((sum, { refs = [] }) => sum + refs.length, 0);
   const hasSurvivors = (container.children?.length ?? 0) > added;
-  const runs = added > MOST_NAMED ? adjacentBatches(changes.filter(isAddition), after.tree) : [];
+  const runs = added > MAX_NAMED_NODES ? adjacentBatches(changes.filter(isAddition), after.tree) : [];
   if (runs.length > 1 && runs.every(({ nodes }) => nodes.every((node) => isListed(node, after.tree)))) return true;
   return changes.some((change) => {
     const { type, refs = [] } = change;
-    if (type === 'elements_reordered') return refs.length > MOST_MOVES;
+    if (type === 'elements_reordered') return refs.length > MAX_MOVES;
     return (
-      isRemoval(change) && hasSurvivors && refs.length > MOST_NAMED && countedAlike(before.tree.all(refs)) !== undefined
+      isRemoval(change) &&
+      hasSurvivors &&
+      refs.length > MAX_NAMED_NODES &&
+      countedAlike(before.tree.all(refs)) !== undefined
     );
   });
 }
@@ -77,7 +80,7 @@ function relisting(changes: Change[], container: TreeNode, step: Step): Entry {
   const parent: Part = { node: container, form: 'headed', depth: 0, position: 0 };
   const tops = (container.children ?? []).map((_, position) => ({ ...childPart(parent, position), parent: undefined }));
   // A few new rows are worth their tokens off screen too.
-  const onlyInView = added.length === 0 || added.length > MOST_NAMED;
+  const onlyInView = added.length === 0 || added.length > MAX_NAMED_NODES;
   return blockEntry({ changes, tops, holder: container, heading, onlyInView }, step);
 }
 

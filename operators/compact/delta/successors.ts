@@ -5,7 +5,7 @@ import { holderOf } from '../scene.js';
 import type { Step } from './entry.js';
 
 /** Past this many, those off screen are only counted. */
-const MOST_LISTED = 12;
+const MAX_LISTED_REFS = 12;
 
 /** Tells the new refs of elements that the agent knows by refs that no longer work. */
 export function successorPassage(
@@ -23,7 +23,7 @@ export function successorPassage(
     pairs.map(({ node }) => node),
     after.tree,
   );
-  const listed = pairs.length > MOST_LISTED ? pairs.filter(({ node }) => after.inView.has(node.ref)) : [...pairs];
+  const listed = pairs.length > MAX_LISTED_REFS ? pairs.filter(({ node }) => after.inView.has(node.ref)) : [...pairs];
   const write = (): string => {
     const rest = pairs.length - listed.length;
     const words = listed.map(({ old, node }) => `${old}→${node.ref}`).join(' ');

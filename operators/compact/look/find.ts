@@ -11,7 +11,7 @@ import { listWithin } from './list.js';
 
 /** A search is a cheap way to a ref, so it spends no more than this unless the look sets its own budget. */
 export const FIND_BUDGET = 300;
-const LONGEST_WHOLE_LINE = 200;
+const MAX_WHOLE_LINE_CHARS = 200;
 const CONTEXT_CHARACTERS = 40;
 
 interface Place {
@@ -79,7 +79,7 @@ function placePassage({ line, heading, text }: Place, words: string[], { tree }:
     node.role === 'row' || !line.parent || measure(line.parent.node).lines > 40
       ? node
       : holderOf([line.parent.node], tree);
-  if (text.length > LONGEST_WHOLE_LINE)
+  if (text.length > MAX_WHOLE_LINE_CHARS)
     return passage(`${excerpt(text, words)} in ${node.control ? gist(node) : around.ref}${under}`);
   const where = node.control ? '' : ` in ${around.ref}`;
   return { ...passage(lineOf({ node, depth: 0 }) + where + under), named: [...descendants(node)] };

@@ -5,7 +5,7 @@ import { costOf, joined, type Passage, passage } from '../passage.js';
 import { holderOf, type Scene } from '../scene.js';
 import { dialogLines } from '../status.js';
 import { closedLine } from '../view/gap.js';
-import { type StandIn, topPart } from '../view/part.js';
+import { type Placeholder, topPart } from '../view/part.js';
 import { printView } from '../view/view.js';
 import { filtered } from './filters.js';
 import { FIND_BUDGET, find } from './find.js';
@@ -47,7 +47,7 @@ function contentOf(roots: TreeNode[], scene: Scene, options: ObserveOptions, bud
   return view.lines.length > 0 ? { ...view, recalled: [] } : passage(options.interactive ? 'no controls' : 'empty');
 }
 
-function closedBelow(depth: number | undefined): StandIn | undefined {
+function closedBelow(depth: number | undefined): Placeholder | undefined {
   if (depth === undefined) return undefined;
   return (part) => (part.form === 'headed' && part.depth >= depth ? closedLine(part.node) : undefined);
 }

@@ -9,7 +9,7 @@ import { cellsOf, isHeaderRow } from './table.js';
 
 /** Containers whose role adds nothing to their content when that is on one line. */
 const SILENT_ROLES = new Set(['group', 'listitem', 'paragraph']);
-const SHORTEST_CUT = 12;
+const MIN_CUT_CHARS = 12;
 
 /** What a node says of itself, without its children. */
 export function headOf(node: TreeNode, style: Style = {}, withRef = showsRef(node)): string {
@@ -20,8 +20,11 @@ export function headOf(node: TreeNode, style: Style = {}, withRef = showsRef(nod
 }
 
 /** A whole subtree on one line. */
-export function lineOf({ node, depth, standIn }: Pick<Part, 'node' | 'depth' | 'standIn'>, style: Style = {}): string {
-  if (standIn !== undefined) return standIn;
+export function lineOf(
+  { node, depth, placeholder }: Pick<Part, 'node' | 'depth' | 'placeholder'>,
+  style: Style = {},
+): string {
+  if (placeholder !== undefined) return placeholder;
   const line = node.children ? containerLine(node, depth, style) : headOf(node, style);
   const cut = style.limit === undefined ? 0 : charactersCut(node, style.limit);
   return cut === 0 ? line : `${line} … ${cut} more characters in ${node.ref}`;
@@ -74,9 +77,9 @@ export function cutToFit(write: (limit: number | undefined) => string, character
   // No ordinary text has this many characters to a token, so there is no need to count all of a huge one.
   const most = 8 * tokens;
   let limit = Math.min(characters, most);
-  let text = write(characters > most ? Math.max(SHORTEST_CUT, Math.floor(most)) : undefined);
-  for (let cost = countTokens(text); cost > tokens && limit > SHORTEST_CUT; cost = countTokens(text)) {
-    limit = Math.max(SHORTEST_CUT, Math.floor(limit * Math.min(0.9, tokens / cost)));
+  let text = write(characters > most ? Math.max(MIN_CUT_CHARS, Math.floor(most)) : undefined);
+  for (let cost = countTokens(text); cost > tokens && limit > MIN_CUT_CHARS; cost = countTokens(text)) {
+    limit = Math.max(MIN_CUT_CHARS, Math.floor(limit * Math.min(0.9, tokens / cost)));
     text = write(limit);
   }
   return text;

@@ -22,9 +22,9 @@ export interface Measure {
 type Size = Pick<Measure, 'nodes' | 'characters'>;
 
 /** Anything with more nodes is a section of the page and not a record. */
-export const LARGEST_RECORD = 150;
-const LARGEST_LINE: Size = { nodes: 150, characters: 1500 };
-const LARGEST_CARD: Size = { nodes: 20, characters: 300 };
+export const MAX_RECORD_NODES = 150;
+const MAX_LINE_SIZE: Size = { nodes: 150, characters: 1500 };
+const MAX_CARD_SIZE: Size = { nodes: 20, characters: 300 };
 
 const fits = (size: Size, largest: Size): boolean =>
   size.nodes <= largest.nodes && size.characters <= largest.characters;
@@ -51,7 +51,7 @@ export const measure = foldTree<Measure>((node, children) => {
     total.lines += child.isSmall && isCard(node.children ?? [], position) ? 1 : child.lines;
   }
   if (children.length > 0) {
-    total.isSmall = fits(total, LARGEST_CARD) && total.containers === 0;
+    total.isSmall = fits(total, MAX_CARD_SIZE) && total.containers === 0;
     total.isLine = node.role !== 'page' && readsAsOneLine(node, total);
     const isMereItem = node.role === 'listitem' && children.length === 1;
     if (!isWrapper(node) && !isMereItem && !node.control && !holdsText(node)) total.containers++;
@@ -62,7 +62,7 @@ export const measure = foldTree<Measure>((node, children) => {
 });
 
 function readsAsOneLine(node: TreeNode, total: Measure): boolean {
-  if (!fits(total, LARGEST_LINE)) return false;
+  if (!fits(total, MAX_LINE_SIZE)) return false;
   if (node.role === 'row') return total.rows === 1;
   if (total.containers > 0) return false;
   if (holdsText(node)) return true;

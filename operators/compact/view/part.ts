@@ -1,7 +1,7 @@
 import type { TreeNode } from '../../../model/tree.js';
 import type { TreeIndex } from '../../../model/tree-index.js';
 import { isPlain, isWrapper } from '../../wording/roles.js';
-import { isCard, LARGEST_RECORD, measure } from './measure.js';
+import { isCard, MAX_RECORD_NODES, measure } from './measure.js';
 
 /**
  * A node as it is printed: all on one `line`, as a line that is `headed` over its indented children, or `bare`, as
@@ -15,14 +15,14 @@ export interface Part {
   parent?: Part;
   position: number;
   /** A line that is printed in place of the node. */
-  standIn?: string;
-  standInFor?: StandIn;
+  placeholder?: string;
+  placeholderFor?: Placeholder;
 }
 
-export type StandIn = (part: Part) => string | undefined;
+export type Placeholder = (part: Part) => string | undefined;
 
 /** Below this, nesting is no longer shown. */
-export const DEEPEST = 12;
+export const MAX_INDENT_DEPTH = 12;
 
 function formOf(siblings: readonly TreeNode[], position: number, depth: number): Part['form'] {
   const node = siblings[position] as TreeNode;
@@ -31,38 +31,38 @@ function formOf(siblings: readonly TreeNode[], position: number, depth: number):
   if (node.role === 'page' || !node.children) return 'bare';
   const card = isCard(siblings, position);
   if (card && isSmall) return 'line';
-  if (depth >= DEEPEST && isPlain(node)) return 'bare';
+  if (depth >= MAX_INDENT_DEPTH && isPlain(node)) return 'bare';
   // The nested list shows the level, so its item need not.
   if (node.role === 'listitem' && isPlain(node) && node.children.at(-1)?.role === 'list') return 'bare';
   // A card needs its edges shown when they tell which record a control belongs to.
-  const needsEdges = card && controls > 0 && nodes <= LARGEST_RECORD && rows === 0 && !node.inline;
+  const needsEdges = card && controls > 0 && nodes <= MAX_RECORD_NODES && rows === 0 && !node.inline;
   return isWrapper(node) && !needsEdges ? 'bare' : 'headed';
 }
 
 /** A node of `tree` as the top of a view. */
-export function topPart(node: TreeNode, tree?: TreeIndex, standInFor?: StandIn): Part {
+export function topPart(node: TreeNode, tree?: TreeIndex, placeholderFor?: Placeholder): Part {
   const siblings = tree?.parentOf(node)?.children;
   const form = siblings && tree ? formOf(siblings, tree.positionOf(node), 0) : formOf([node], 0, 0);
-  return withStandIn({ node, form, depth: 0, position: 0, standInFor });
+  return withPlaceholder({ node, form, depth: 0, position: 0, placeholderFor });
 }
 
 export function childPart(parent: Part, position: number): Part {
   const siblings = parent.node.children ?? [];
   const depth = parent.depth + (parent.form === 'headed' ? 1 : 0);
   const form = formOf(siblings, position, depth);
-  return withStandIn({
+  return withPlaceholder({
     node: siblings[position] as TreeNode,
     form,
     depth,
     parent,
     position,
-    standInFor: parent.standInFor,
+    placeholderFor: parent.placeholderFor,
   });
 }
 
-function withStandIn(part: Part): Part {
-  const standIn = part.standInFor?.(part);
-  return standIn === undefined ? part : { ...part, form: 'line', standIn };
+function withPlaceholder(part: Part): Part {
+  const placeholder = part.placeholderFor?.(part);
+  return placeholder === undefined ? part : { ...part, form: 'line', placeholder };
 }
 
 /** Decides whether a walk goes into a child. It sees the node only, so that skipping thousands is cheap. */

@@ -4,7 +4,7 @@ import { isRegion } from '../../wording/roles.js';
 import type { Passage } from '../passage.js';
 import { gapLine, isShorterThanItsCount, linesIn } from './gap.js';
 import { headOf } from './line.js';
-import { childPart, DEEPEST, type Part } from './part.js';
+import { childPart, MAX_INDENT_DEPTH, type Part } from './part.js';
 
 /** A line that is to be printed. */
 export interface Choice {
@@ -37,10 +37,10 @@ interface Gap {
 }
 
 /** This many left-out regions get a line each, so that the agent knows what the page has. */
-const MOST_NAMED_REGIONS = 6;
+const MAX_NAMED_REGIONS = 6;
 
 export function indented(text: string, depth: number, mark = ''): string {
-  return depth === 0 ? mark + text : '  '.repeat(Math.min(depth, DEEPEST)) + text;
+  return depth === 0 ? mark + text : '  '.repeat(Math.min(depth, MAX_INDENT_DEPTH)) + text;
 }
 
 /** Prints the chosen lines in reading order under their containers, and counts the rest where it stood. */
@@ -65,7 +65,7 @@ export function printChoices(tops: readonly Part[], choices: readonly Choice[], 
   };
   const leaveOut = (node: TreeNode, { part }: Frame): void => {
     const depth = part ? part.depth + (part.form === 'headed' ? 1 : 0) : (tops[0]?.depth ?? 0);
-    const standsAlone = isRegion(node) && node.role !== 'article' && namedRegions++ < MOST_NAMED_REGIONS;
+    const standsAlone = isRegion(node) && node.role !== 'article' && namedRegions++ < MAX_NAMED_REGIONS;
     if (standsAlone || gap?.depth !== depth) closeGap();
     gap ??= { nodes: [], depth, level: stack.length - 1, holder: part?.node ?? options.holder };
     if (gap.nodes.length > 0 && lowestLevel < gap.level) {
@@ -79,7 +79,7 @@ export function printChoices(tops: readonly Part[], choices: readonly Choice[], 
   const print = (part: Part, text: string): void => {
     closeGap();
     result.lines.push(indented(text, part.depth, mark));
-    if (part.standIn !== undefined) result.recalled = [...(result.recalled ?? []), part.node];
+    if (part.placeholder !== undefined) result.recalled = [...(result.recalled ?? []), part.node];
     else if (part.form === 'headed') result.named.push(part.node);
     else for (const node of descendants(part.node)) result.named.push(node);
   };

@@ -72,7 +72,7 @@ function loneControls(tops: readonly Part[]): Part[] {
   return lines;
 }
 
-/** The last line in view of the page's largest part, which is where a reader goes on: not that of a fixed bar. */
+/** Where reading continues: the last visible line of the page's largest part, rather than of a fixed bar. */
 function readingPoint(visible: readonly Part[]): Part | undefined {
   const sizeAround = (line: Part): number => {
     let size = 0;

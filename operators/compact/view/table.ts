@@ -3,9 +3,9 @@ import type { TreeIndex } from '../../../model/tree-index.js';
 import { isWrapper } from '../../wording/roles.js';
 
 /** A grid may wrap a row's cells, or its rows, in a few plain elements. */
-const MOST_WRAPPERS = 3;
+const MAX_WRAPPERS = 3;
 
-export function cellsOf({ children = [] }: TreeNode, wrappers = MOST_WRAPPERS): TreeNode[] {
+export function cellsOf({ children = [] }: TreeNode, wrappers = MAX_WRAPPERS): TreeNode[] {
   if (wrappers === 0 || !children.some(isWrapper)) return children;
   return children.flatMap((child) => (isWrapper(child) ? cellsOf(child, wrappers - 1) : child));
 }

@@ -17,9 +17,9 @@ interface PricedChoice extends Choice {
 }
 
 /** A line that costs less than this is printed whole or not at all. */
-const WORTH_CUTTING = 40;
+const MIN_CUT_TOKENS = 40;
 /** Kept free beside a line that is cut, for the counts of what follows it. */
-const ROOM_FOR_COUNTS = 30;
+const COUNT_RESERVE_TOKENS = 30;
 
 /** Prints as much of `tops` as fits in the budget. When not even a count of it all fits, that count is the result. */
 export function printView(tops: readonly Part[], options: ViewOptions): Passage {
@@ -78,7 +78,11 @@ function choose(
       paidFor.add(above.node);
       if (above.form === 'headed') cost += lineCost(indented(headOf(above.node, { limit: 300 }), above.depth, mark));
     }
-    const text = lineWithin(part, style, Math.max(WORTH_CUTTING, Math.min(longestLine, left - cost - ROOM_FOR_COUNTS)));
+    const text = lineWithin(
+      part,
+      style,
+      Math.max(MIN_CUT_TOKENS, Math.min(longestLine, left - cost - COUNT_RESERVE_TOKENS)),
+    );
     cost += lineCost(indented(text, part.depth, mark));
     if (cost > left) break;
     left -= cost;

@@ -3,31 +3,31 @@ import type { DomDiff } from '../../model/diff.js';
 import { noisyRefs } from '../../model/happening.js';
 import type { TreeNode } from '../../model/tree.js';
 import { followTrees, type StepTrees } from '../../model/tree-index.js';
-import { corrections, glimpsesOf } from './delta/corrections.js';
+import { changedInLook, corrections } from './delta/corrections.js';
 import type { Step } from './delta/entry.js';
 import { outdated } from './delta/index.js';
 import { keyframe } from './keyframe.js';
 import { Memory } from './memory.js';
 import { budgetOf } from './passage.js';
-import { type Scene, sceneOf } from './scene.js';
 import {
-  cheaperTelling,
   type Evidence,
-  keyframeTelling,
   needsKeyframe,
-  scopedTelling,
-  type Telling,
-} from './telling.js';
+  type Rendering,
+  renderCheaper,
+  renderKeyframe,
+  renderScoped,
+} from './rendering.js';
+import { type Scene, sceneOf } from './scene.js';
 
-/** Tells one agent about one step after another, and remembers what it has told. */
-export class Narrator {
+/** Renders one agent's steps in order, and remembers what that agent has been shown. */
+export class Renderer {
   #trees: StepTrees | undefined;
   #memory: Memory | undefined;
-  readonly #glimpses = new Map<string, TreeNode>();
+  readonly #shownInLooks = new Map<string, TreeNode>();
   #hasBegun = false;
   #hasKeyframe = false;
 
-  tell(evidence: Evidence, maxTokens: number): Telling {
+  render(evidence: Evidence, maxTokens: number): Rendering {
     const { action, result } = evidence;
     const isLook = action.type === 'observe';
     const budget = budgetOf((isLook ? action.options?.maxTokens : undefined) ?? maxTokens);
@@ -45,18 +45,23 @@ export class Narrator {
     };
 
     if (isScopedLook(action)) {
-      const look = scopedTelling(evidence, step, budget);
+      const look = renderScoped(evidence, step, budget);
       step.memory.note(look.text, after);
-      for (const node of glimpsesOf(look.text.named, step)) this.#glimpses.set(node.ref, node);
+      for (const node of changedInLook(look.text.named, step)) this.#shownInLooks.set(node.ref, node);
       return look;
     }
     const { changes } = evidence.diff;
-    const telling =
+    const rendering =
       this.#hasKeyframe && !needsKeyframe(evidence)
-        ? cheaperTelling(evidence, [...changes, ...corrections(this.#glimpses.values(), changes, step)], step, budget)
-        : keyframeTelling(evidence, step, budget);
-    this.#remember(telling, evidence.diff, step);
-    return telling;
+        ? renderCheaper(
+            evidence,
+            [...changes, ...corrections(this.#shownInLooks.values(), changes, step)],
+            step,
+            budget,
+          )
+        : renderKeyframe(evidence, step, budget);
+    this.#remember(rendering, evidence.diff, step);
+    return rendering;
   }
 
   /** A run that begins with an action, or that has lost steps, is taken to have shown the page before it. */
@@ -67,8 +72,8 @@ export class Narrator {
     return this.#memory;
   }
 
-  #remember({ kind, text }: Telling, diff: DomDiff, step: Step): void {
-    this.#glimpses.clear();
+  #remember({ kind, text }: Rendering, diff: DomDiff, step: Step): void {
+    this.#shownInLooks.clear();
     if (kind === 'keyframe') {
       this.#hasKeyframe = true;
       this.#memory = new Memory(step.after.state.tree.ref);

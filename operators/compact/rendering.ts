@@ -12,10 +12,10 @@ import { fullViewCost, keyframe, pageLine } from './keyframe.js';
 import { scopedLook } from './look/index.js';
 import { costOf, joined, type Passage, passage } from './passage.js';
 import { failureLines, noiseLines, pendingLines } from './status.js';
-import type { StandIn } from './view/part.js';
+import type { Placeholder } from './view/part.js';
 
 /** What the agent is told about one step. */
-export interface Telling {
+export interface Rendering {
   kind: 'keyframe' | 'delta' | 'scoped';
   text: Passage;
   /** A keyframe as it reads with nothing folded, if anything was. */
@@ -24,7 +24,11 @@ export interface Telling {
 
 export type Evidence = Transition & { diff: DomDiff; routing: Routing };
 
-export function scopedTelling({ action, result, routing }: Evidence, { before, after }: Step, budget: number): Telling {
+export function renderScoped(
+  { action, result, routing }: Evidence,
+  { before, after }: Step,
+  budget: number,
+): Rendering {
   if (!result.ok) return { kind: 'scoped', text: passage(...failureLines(result, budget)) };
   const opening = passage(...(before.state.url === after.state.url ? [] : [pageLine(after.state, budget)]));
   const pictures = passage(...routing.lines);
@@ -51,14 +55,14 @@ function frameOf({ result, between, routing }: Evidence, { after }: Step, budget
   return [passage(...failureLines(result, budget)), passage(...closing)];
 }
 
-export function keyframeTelling(evidence: Evidence, step: Step, budget: number): Telling {
+export function renderKeyframe(evidence: Evidence, step: Step, budget: number): Rendering {
   const { before, after, memory } = step;
   const [opening, closing] = frameOf(evidence, step, budget);
   const left = budget - costOf(opening) - costOf(closing);
   const events = allot(eventEntries(evidence.diff.changes, after.state), left / 2, after.tree);
   const detail = evidence.action.type === 'observe' ? evidence.action.options?.detail : undefined;
-  const write = (standIn?: StandIn): Passage =>
-    joined([opening, events, keyframe(after, left - costOf(events), detail, standIn), closing]);
+  const write = (placeholder?: Placeholder): Passage =>
+    joined([opening, events, keyframe(after, left - costOf(events), detail, placeholder), closing]);
 
   const hasMovedOn = isNewPage(evidence) && evidence.action.type !== 'observe' && before.state.url !== after.state.url;
   const text = write(hasMovedOn ? boilerplateOf(before.state.tree, memory) : undefined);
@@ -66,7 +70,7 @@ export function keyframeTelling(evidence: Evidence, step: Step, budget: number):
 }
 
 /** A delta, unless a keyframe would cost less. */
-export function cheaperTelling(evidence: Evidence, changes: Change[], step: Step, budget: number): Telling {
+export function renderCheaper(evidence: Evidence, changes: Change[], step: Step, budget: number): Rendering {
   const [opening, closing] = frameOf(evidence, step, budget);
   const body = delta(
     { ...evidence.diff, changes },
@@ -76,7 +80,7 @@ export function cheaperTelling(evidence: Evidence, changes: Change[], step: Step
   );
   const text = joined([opening, body, passage(...(body.lines.length > 0 ? caveats : quietLines)(evidence)), closing]);
   if (body.lines.length > 0 && costOf(body) > fullViewCost(step.after.state)) {
-    const whole = keyframeTelling(evidence, step, budget);
+    const whole = renderKeyframe(evidence, step, budget);
     if (costOf(whole.text) < costOf(text)) return whole;
   }
   return { kind: 'delta', text };

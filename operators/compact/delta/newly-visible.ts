@@ -6,7 +6,7 @@ import { linesOf, type Part, topPart } from '../view/part.js';
 import { printView } from '../view/view.js';
 import type { Step } from './entry.js';
 
-export interface SightingOptions {
+export interface NewlyVisibleOptions {
   /** The agent scrolled to look, so it is told what is on screen for the first time even if a keyframe had it. */
   isDeliberate: boolean;
   /** The page was blocked before, so all of it may be new. */
@@ -17,7 +17,7 @@ export interface SightingOptions {
 }
 
 /** What has come into view that the agent has not been shown. */
-export function sightings(step: Step, budget: number, options: SightingOptions): Passage {
+export function newlyVisible(step: Step, budget: number, options: NewlyVisibleOptions): Passage {
   const { after, noisy } = step;
   const fresh = freshLeaves(step, options);
   if (fresh.length === 0) return passage();
@@ -45,10 +45,10 @@ export function sightings(step: Step, budget: number, options: SightingOptions):
   return joined([heading, view, { ...passage(...(missed > 0 ? [rest(missed)] : [])), missed }]);
 }
 
-/** What is new to the page is not among them: it is told as an addition. */
+/** Leaves out nodes that are new to the page, which are reported as additions. */
 function freshLeaves(
   { before, after, memory }: Step,
-  { isDeliberate, wasBlocked, told, successors }: SightingOptions,
+  { isDeliberate, wasBlocked, told, successors }: NewlyVisibleOptions,
 ): TreeNode[] {
   const formerRefs = new Map(Object.entries(successors).map(([old, now]) => [now, old]));
   return after.tree.all([...after.inView]).filter((node) => {
