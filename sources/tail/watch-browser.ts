@@ -1,6 +1,7 @@
 import { once } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { SourceEvent } from '../../model/event.js';
+import { versionWarning } from '../cdp/browser-version.js';
 import type { Endpoint } from '../cdp/endpoint.js';
 import { CdpSocket } from '../cdp/socket.js';
 import { ignoreFailure, within } from '../live/deadline.js';
@@ -26,6 +27,7 @@ export async function watchBrowser(endpoint: Endpoint, options: BrowserWatchOpti
   const { signal, onEvent, onStatus } = options;
   const aborted = once(signal, 'abort');
   let socket: CdpSocket | undefined = await CdpSocket.open(endpoint, signal);
+  warnIfOld(socket).catch(ignoreFailure);
   let earlier: LiveSource | undefined;
   while (socket) {
     const watch: ConnectionWatch = new ConnectionWatch(socket, options, earlier);
@@ -55,6 +57,12 @@ export async function watchBrowser(endpoint: Endpoint, options: BrowserWatchOpti
     socket = await reconnect(endpoint, signal);
   }
   if (!signal.aborted) onStatus('gone');
+}
+
+async function warnIfOld(socket: CdpSocket): Promise<void> {
+  const { product }: { product: string } = await socket.send('Browser.getVersion');
+  const tooOld = versionWarning(product, 'watching');
+  if (tooOld) process.emitWarning(tooOld);
 }
 
 async function reconnect(endpoint: Endpoint, signal: AbortSignal): Promise<CdpSocket | undefined> {

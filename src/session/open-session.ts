@@ -2,6 +2,7 @@ import type { Page } from 'playwright';
 import { InputError } from '../../model/errors.js';
 import { defaultChain } from '../../operators/built-in.js';
 import { assertRunIsNew, createRun } from '../../sinks/run-folder/index.js';
+import { versionWarning } from '../../sources/cdp/browser-version.js';
 import { acquire } from '../browser/acquire.js';
 import { type BrowserRuntime, type Display, displayOf } from '../browser/runtime.js';
 import type { SessionOptions } from '../session-options.js';
@@ -54,6 +55,8 @@ export async function startSession(
   signal?.throwIfAborted();
   if (runId !== undefined) await assertRunIsNew({ runId, runsDir, force });
   const runtime = await getRuntime();
+  const tooOld = versionWarning(runtime.page.context().browser()?.version() ?? '', 'driving');
+  if (tooOld) process.emitWarning(tooOld);
   const driver = new Driver(runtime, options);
   const session = new LiveSession(driver, options.through ?? defaultChain(), settings);
   const close = (): Promise<void> => session.close().catch(() => {});

@@ -70,7 +70,8 @@ function addFormStates(field: FormField, fields: NodeFields): void {
     fields.message = field.validationMessage;
   }
   if (field instanceof HTMLSelectElement) {
-    if (field.matches(':open')) fields.expanded = true;
+    // Before Chromium 133 a bare `:open` throws, whereas `:is` forgives what it does not know.
+    if (field.matches(':is(:open)')) fields.expanded = true;
     fields.options = Array.from(field.options)
       .filter(({ hidden }) => !hidden)
       .map(({ label }) => oneLine(label));

@@ -29,7 +29,9 @@ export function backdropOf(
   const colour = style.backgroundColor;
   if (colour !== TRANSPARENT) return colour.startsWith('rgb(') ? { colour, element } : undefined;
   if (element !== document.documentElement) return behind;
-  return window === top && !style.colorScheme.includes('dark') ? { colour: 'rgb(255, 255, 255)', element } : undefined;
+  // In an older Chromium, touching `top` opens a second world of our name there, which is then taken for its probe's.
+  const isTop = location.ancestorOrigins.length === 0;
+  return isTop && !style.colorScheme.includes('dark') ? { colour: 'rgb(255, 255, 255)', element } : undefined;
 }
 
 export function isLegible(element: Element, style: CSSStyleDeclaration, backdrop: Backdrop | undefined): boolean {

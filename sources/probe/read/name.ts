@@ -40,13 +40,20 @@ export function labelsOf(element: Element): HTMLLabelElement[] {
 
 /** The name that an author gave the element, from anything but its content, tooltip or placeholder. */
 export function givenName(element: Element): string {
-  const referenced = element.hasAttribute('aria-labelledby') ? (element.ariaLabelledByElements ?? []) : [];
+  const referenced = element.hasAttribute('aria-labelledby') ? labelledBy(element) : [];
   return (
     textOfSources(element, referenced) ||
     oneLine(element.getAttribute('aria-label') ?? '') ||
     textOfSources(element, labelsOf(element)) ||
     oneLine(nativeName(element))
   );
+}
+
+function labelledBy(element: Element): readonly Element[] {
+  // Chromium has had the property since 135. It also knows of elements that a script has set without ids.
+  if (element.ariaLabelledByElements) return element.ariaLabelledByElements;
+  const root = element.getRootNode() as Partial<Document>;
+  return (element.getAttribute('aria-labelledby') ?? '').split(/\s+/).flatMap((id) => root.getElementById?.(id) ?? []);
 }
 
 export function nameFromContent(element: Element): string {

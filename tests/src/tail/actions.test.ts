@@ -256,7 +256,7 @@ test('frames, in and out of process, are read though the driver never pauses aft
     { host },
   );
   // A page that keeps changing is never at rest, so no step is closed by a reading.
-  const restless = '<p id="n"></p><script>setInterval(() => $("n").textContent++, 20)</script>';
+  const restless = '<p id="n"></p><script>setInterval(() => $("n").textContent++, 100)</script>';
   const outer = site.add(`<iframe src="${inner}"></iframe>`, { host });
   for (const round of [1, 2]) {
     await page.goto(
