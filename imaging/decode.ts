@@ -5,7 +5,7 @@ import { fromBytes } from './codec.js';
 import type { Pixels } from './pixels.js';
 
 /** A step compares two images, and the next step shares one of them. */
-const IMAGES_KEPT = 4;
+const MAX_CACHED_IMAGES = 4;
 
 interface Decoding {
   handles: WeakSet<ImageHandle>;
@@ -24,7 +24,7 @@ function recall(handle: ImageHandle): Decoding | undefined {
 }
 
 function keep(decoding: Decoding): void {
-  recent = [...recent.filter((other) => other !== decoding), decoding].slice(-IMAGES_KEPT);
+  recent = [...recent.filter((other) => other !== decoding), decoding].slice(-MAX_CACHED_IMAGES);
 }
 
 async function start(handle: ImageHandle): Promise<Decoding> {

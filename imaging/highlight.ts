@@ -2,7 +2,7 @@ import { CHANNELS, type Pixels } from './pixels.js';
 
 const DIMMED = 0.3;
 /** The square of the distance from black to white. */
-const FARTHEST = 3 * 255 ** 2;
+const MAX_SQUARED_DISTANCE = 3 * 255 ** 2;
 
 export interface Highlight {
   /** Red where the images differ, and elsewhere a dim grey copy. */
@@ -16,7 +16,7 @@ export interface Highlight {
 export function highlightChanges(before: Pixels, after: Pixels, threshold: number): Highlight {
   const mask = new Uint8Array(after.width * after.height);
   const data = Buffer.alloc(after.data.length, 255);
-  const limit = threshold ** 2 * FARTHEST;
+  const limit = threshold ** 2 * MAX_SQUARED_DISTANCE;
   let count = 0;
   for (let pixel = 0, at = 0; pixel < mask.length; pixel++, at += CHANNELS) {
     let [distance, light] = [0, 0];

@@ -6,7 +6,7 @@ import { resized, toPng } from './codec.js';
 import type { Pixels } from './pixels.js';
 
 /** Out of 100. One doubtful word drops its whole line, since the rest could mislead without it. */
-const LEAST_CONFIDENCE = 80;
+const MIN_CONFIDENCE = 80;
 
 type Engine = Worker & { worker: Thread };
 
@@ -44,7 +44,7 @@ export async function readLines(image: Pixels, enlargement: number): Promise<str
   const size = { width: Math.round(image.width * enlargement), height: Math.round(image.height * enlargement) };
   const lines = await recognise(await toPng(await resized(image, size)));
   return lines
-    .filter(({ words }) => words.every(({ confidence }) => confidence >= LEAST_CONFIDENCE))
+    .filter(({ words }) => words.every(({ confidence }) => confidence >= MIN_CONFIDENCE))
     .map(({ text }) => text.trim())
     .filter((text) => /[\p{L}\p{N}].*[\p{L}\p{N}]/u.test(text));
 }

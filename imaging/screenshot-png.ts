@@ -13,7 +13,7 @@ const STORED_CHANNELS = 3;
 /** The filter that stores each byte as its difference from the byte above. */
 const UP = 2;
 /** A larger image would hold up the event loop. */
-const MOST_PIXELS = 4_000_000;
+const MAX_PIXELS = 4_000_000;
 const OPAQUE = 0xff << 24;
 
 /**
@@ -24,7 +24,7 @@ export function fromScreenshotPng(bytes: Buffer): Pixels | undefined {
   const isPlain = bytes.subarray(0, 16).equals(OPENING) && bytes.subarray(24, 29).equals(PLAIN_RGB);
   if (!isPlain || endianness() !== 'LE') return undefined;
   const [width, height] = [bytes.readUInt32BE(16), bytes.readUInt32BE(20)];
-  if (width * height === 0 || width * height > MOST_PIXELS) return undefined;
+  if (width * height === 0 || width * height > MAX_PIXELS) return undefined;
   const rows = inflated(bytes, (1 + width * STORED_CHANNELS) * height);
   return rows && unfiltered(rows, width, height);
 }

@@ -6,7 +6,7 @@ const COLOUR_CHANNELS = [0, 1, 2];
 const LEVERAGE = 48;
 const FIT_TOLERANCE = 6;
 /** A veil that lets less through than this is as good as opaque. */
-const LEAST_SLOPE = 0.05;
+const MIN_SLOPE = 0.05;
 
 /**
  * `clear` as it would look under the translucent layer that covers most of `veiled`. There is no answer when no
@@ -50,7 +50,7 @@ function fitChannel(clear: Pixels, veiled: Pixels, channel: number): Uint8Clampe
   const distant = levels.filter(({ from }) => Math.abs(from - anchor.from) >= LEVERAGE);
   const slopes = distant.map(({ from, to }) => (to - anchor.to) / (from - anchor.from)).sort((a, b) => a - b);
   const slope = slopes[slopes.length >> 1];
-  if (slope === undefined || slope < LEAST_SLOPE || slope > 1) return undefined;
+  if (slope === undefined || slope < MIN_SLOPE || slope > 1) return undefined;
   const table = Uint8ClampedArray.from({ length: 256 }, (_, from) => anchor.to + slope * (from - anchor.from));
   const fitting = distant.filter(({ from, to }) => Math.abs((table[from] as number) - to) <= FIT_TOLERANCE);
   return fitting.length > distant.length / 2 ? table : undefined;

@@ -4,7 +4,7 @@ import { brightness } from './similarity.js';
 
 /** How far from the background's brightness a pixel must be to count as ink. */
 const INK_CONTRAST = 64;
-const LEAST_HEIGHT = 6;
+const MIN_HEIGHT_PX = 6;
 
 function backgroundOf(image: Pixels, box: Box): number {
   const counts = new Array<number>(256).fill(0);
@@ -41,7 +41,7 @@ export function looksLikeWriting(image: Pixels, box: Box): boolean {
   const across = countStrokes(box.height, box.width, (row, column) => isInk(box.x + column, box.y + row));
   const down = countStrokes(box.width, box.height, (column, row) => isInk(box.x + column, box.y + row));
   const { ink, inkedLines: height } = across;
-  if (height < LEAST_HEIGHT) return false;
+  if (height < MIN_HEIGHT_PX) return false;
   const inkShare = ink / (height * down.inkedLines);
   const areShort = ink / across.strokes <= Math.max(3, height / 3) && ink / down.strokes <= height * 0.45;
   return areShort && inkShare >= 0.08 && inkShare <= 0.6 && across.strokes / height >= 2;

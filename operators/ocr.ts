@@ -11,9 +11,9 @@ import { refinePixels } from './visual/refine.js';
 import { cropBoxOf } from './visual/regions.js';
 
 /** Each place takes about a tenth of a second to read. A step with more is left to its image. */
-const MOST_PLACES = 4;
+const MAX_PLACES = 4;
 /** In CSS pixels. */
-const TALLEST_PLACE = 200;
+const MAX_PLACE_HEIGHT_PX = 200;
 const MARGIN = 6;
 /** Tesseract reads screen text best at this many image pixels to a CSS pixel. */
 const READING_SCALE = 2;
@@ -36,7 +36,7 @@ function readStep({ after, settings }: Transition, pixels: PixelDiff): Observabl
     concatMap((image) => {
       const places = pixels.regions.map((region) => writingIn(unreadOf(region), region, image, viewport));
       const count = places.flat().length;
-      if (count === 0 || count > MOST_PLACES) return of(pixels.regions);
+      if (count === 0 || count > MAX_PLACES) return of(pixels.regions);
       const enlargement = (READING_SCALE * viewport.width) / image.width;
       return from(Promise.all(pixels.regions.map((it, index) => read(it, places[index] ?? [], image, enlargement))));
     }),
@@ -49,7 +49,7 @@ function writingIn(unread: Box[], region: ChangedRegion, image: Pixels, viewport
   const limits = inImage(cropBoxOf(region, viewport), image, viewport) ?? boundsOf(image);
   const margin = Math.round((MARGIN * image.width) / viewport.width);
   const lines = unread
-    .filter(({ height }) => height <= TALLEST_PLACE)
+    .filter(({ height }) => height <= MAX_PLACE_HEIGHT_PX)
     .flatMap((box) => inImage(padded(box, 1), image, viewport) ?? [])
     .map((box) => wholeLine(image, box, limits))
     .filter((box) => looksLikeWriting(image, box));

@@ -12,10 +12,10 @@ import { type Refinement, refinePixels } from './visual/refine.js';
 import { cropBoxOf } from './visual/regions.js';
 
 /** An agent is taken to have the images of this many steps before it. */
-const STEPS_REMEMBERED = 3;
+const MAX_REMEMBERED_STEPS = 3;
 /** A step with more regions than this is scored by its first ones. */
-const MOST_REGIONS = 8;
-const NEAR_HASH = 4;
+const MAX_REGIONS = 8;
+const MAX_HASH_DISTANCE = 4;
 
 interface Look {
   step: number;
@@ -39,13 +39,13 @@ function scoreSteps(): Refinement {
   return (transition, pixels) => {
     const { step, before, after, action } = transition;
     const isFresh = startsAfresh(transition);
-    recent = isFresh ? [] : recent.filter((look) => look.step < step && step - look.step <= STEPS_REMEMBERED);
+    recent = isFresh ? [] : recent.filter((look) => look.step < step && step - look.step <= MAX_REMEMBERED_STEPS);
     if (isFresh || isScopedLook(action) || !before.image || !after.image || pixels.regions.length === 0)
       return of(pixels);
     return framesOf(transition, before.image, after.image).pipe(
       map((frames) => {
         const regions = pixels.regions.map((region, index) =>
-          index < MOST_REGIONS ? score(region, frames, after.state.viewport, step, recent) : region,
+          index < MAX_REGIONS ? score(region, frames, after.state.viewport, step, recent) : region,
         );
         return { ...pixels, regions, ...worstScores(regions) };
       }),
@@ -72,7 +72,7 @@ function score(region: ChangedRegion, frames: Frames, viewport: Size, step: numb
 
 /** The hash only rules out: it is blind to a changed digit or hue, so the pixels have the last word. */
 function isSameLook(a: Look, b: Look): boolean {
-  if (a.ref !== b.ref || hashDistance(a.phash, b.phash) > NEAR_HASH) return false;
+  if (a.ref !== b.ref || hashDistance(a.phash, b.phash) > MAX_HASH_DISTANCE) return false;
   const isSameSize = a.pixels.width === b.pixels.width && a.pixels.height === b.pixels.height;
   return isSameSize && changedBoxes(a.pixels, b.pixels).length === 0;
 }

@@ -4,8 +4,8 @@ import { median, p95, sum, timed } from '../rig/numbers.mjs';
 import { BUTTON, PAGES, serveTimedPages, ticket } from '../speed/pages.mjs';
 import { TOOLS, withTool } from '../tools/index.mjs';
 
-const MOST_STEPS = 40;
-const FEWEST_STEPS = 5;
+const MAX_STEPS = 40;
+const MIN_STEPS = 5;
 /** A slow tool stops early on a page, once it has made the fewest steps. */
 const PAGE_BUDGET_MS = 6000;
 /** No agent answers sooner. */
@@ -44,7 +44,7 @@ async function timePage(tool, origin, page) {
 
 async function timeSteps(tool, ref) {
   const times = [];
-  while (times.length < FEWEST_STEPS || (times.length < MOST_STEPS && sum(times) < PAGE_BUDGET_MS)) {
+  while (times.length < MIN_STEPS || (times.length < MAX_STEPS && sum(times) < PAGE_BUDGET_MS)) {
     await sleep(BETWEEN_STEPS_MS);
     const { value, ms } = await timed(() => tool.clickAndLook(ref));
     times.push(ms);

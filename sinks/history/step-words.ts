@@ -2,7 +2,7 @@ import type { Action } from '../../model/action.js';
 import type { Observation } from '../../model/observation.js';
 import { quoted } from '../../model/text.js';
 
-const LONGEST_ARGUMENT = 60;
+const MAX_ARGUMENT_CHARS = 60;
 
 /** `step 3, click "Save"` */
 export function stepWords({ step, action }: Pick<Observation, 'step' | 'action'>): string {
@@ -12,5 +12,5 @@ export function stepWords({ step, action }: Pick<Observation, 'step' | 'action'>
 export function actionWords({ type, target, text, key, url, label, amount, tab, accept, options }: Action): string {
   const texts = [target, text, key, url, label, options?.find, options?.selector, options?.region];
   const figures = [amount, tab, accept].filter((it) => it != null);
-  return [type, ...texts.flatMap((it) => (it == null ? [] : quoted(it, LONGEST_ARGUMENT))), ...figures].join(' ');
+  return [type, ...texts.flatMap((it) => (it == null ? [] : quoted(it, MAX_ARGUMENT_CHARS))), ...figures].join(' ');
 }

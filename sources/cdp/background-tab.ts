@@ -2,7 +2,7 @@ import type { CdpSession } from './port.js';
 
 /** A tab in front has nearly always answered by now. */
 const OVERDUE_MS = 150;
-const SMALLEST_CAST = { format: 'jpeg', maxWidth: 16, maxHeight: 16 } as const;
+const MINIMAL_SCREENCAST = { format: 'jpeg', maxWidth: 16, maxHeight: 16 } as const;
 
 /**
  * A tab behind another draws nothing, so its screenshot never comes, unless it is being cast. This casts it for as
@@ -25,7 +25,7 @@ export function drawnInBackground(session: CdpSession, openSpare: () => Promise<
     const overdue = setTimeout(() => {
       if (casting || latest !== reply) return;
       casting = true;
-      onSpare((it) => it.send('Page.startScreencast', SMALLEST_CAST));
+      onSpare((it) => it.send('Page.startScreencast', MINIMAL_SCREENCAST));
     }, OVERDUE_MS).unref();
     return reply.finally(() => {
       clearTimeout(overdue);

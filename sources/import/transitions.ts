@@ -10,7 +10,7 @@ import { RefKeeper } from './ref-keeper.js';
 import { secretRows } from './secret-boxes.js';
 import { snapshotOf } from './snapshot.js';
 
-const LONGEST_ERROR = 300;
+const MAX_ERROR_CHARS = 300;
 
 export interface Survey {
   steps: number;
@@ -96,7 +96,7 @@ function resultOf({ error }: ForeignStep, move: Move | undefined, refs: RefKeepe
   return {
     ...(error === undefined
       ? { ok: true, message: 'done' }
-      : { ok: false, message: 'failed', error: printable(clipped(reason, LONGEST_ERROR)) }),
+      : { ok: false, message: 'failed', error: printable(clipped(reason, MAX_ERROR_CHARS)) }),
     ...(target && { target: secrets.maskAll(target) }),
   };
 }

@@ -1,4 +1,4 @@
-const LEAST_REST_MS = 10;
+const MIN_REST_MS = 10;
 /** The share of the page's time that pushing patches may take in the long run, and how far it may run ahead. */
 const SHARE = 0.04;
 const BURST_MS = 150;
@@ -9,7 +9,7 @@ export class Pacer {
   #updatedAt = performance.now();
 
   get restMs(): number {
-    return Math.max(LEAST_REST_MS, -this.#creditMs / SHARE);
+    return Math.max(MIN_REST_MS, -this.#creditMs / SHARE);
   }
 
   spend(costMs: number): void {

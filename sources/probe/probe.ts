@@ -8,10 +8,10 @@ import { scrollBy } from './act/scroll.js';
 import { selectorOf } from './act/selector.js';
 import { PICK } from './causes/channel.js';
 import { focusedElement, idOf, rememberClosedRoot } from './flat-tree.js';
-import { InputWatch } from './input/input-watch.js';
+import { InputObserver } from './input/input-observer.js';
+import type { ElementRecord } from './mirror/element-record.js';
 import { Mirror } from './mirror/mirror.js';
 import { Patcher } from './mirror/patcher.js';
-import type { Shade } from './mirror/shade.js';
 import { Watcher } from './mirror/watcher.js';
 import { Pacer } from './pacer.js';
 import type {
@@ -32,20 +32,20 @@ import { layersOverPage } from './screen/blocker.js';
 import { layoutOf, scrollOf } from './screen/layout.js';
 import { PastScreens } from './screen/past-screens.js';
 import { selectedText } from './screen/selection.js';
-import { ShadowSuspects } from './screen/shadow-suspects.js';
+import { ShadowCandidates } from './screen/shadow-candidates.js';
 import { hideCaret, reveal, survey } from './screen/survey.js';
 import { overlaps, sweepViewport } from './screen/sweep.js';
-import { WorkWatch } from './work.js';
+import { WorkReporter } from './work.js';
 
 /** A smooth scroll is over when this many frames in a row have not moved. */
 const STILL_FRAMES = 3;
-const MOST_SCROLL_FRAMES = 90;
+const MAX_SCROLL_FRAMES = 90;
 
 /** Keeps one document's semantic tree, pushes patches to it, and answers Node's questions. */
 export class Probe implements ProbeApi {
   readonly document = document;
   readonly #stopped = new AbortController();
-  readonly #suspects = new ShadowSuspects();
+  readonly #suspects = new ShadowCandidates();
   readonly #patcher = new Patcher();
   readonly #mirror = new Mirror((element, root) =>
     root ? this.#watcher.watchRoot(root) : this.#suspects.consider(element),
@@ -59,10 +59,10 @@ export class Probe implements ProbeApi {
   /** What an action has last given the focus to. */
   #focused: Element | null = null;
   readonly #watcher: Watcher;
-  readonly #work: WorkWatch;
-  readonly #input: InputWatch | undefined;
+  readonly #work: WorkReporter;
+  readonly #input: InputObserver | undefined;
   #picked: Element[] = [];
-  #onScreen: Shade[] = [];
+  #onScreen: ElementRecord[] = [];
   #pushTimer: number | undefined;
   readonly #pacer = new Pacer();
   readonly #pastScreens = new PastScreens();
@@ -82,7 +82,7 @@ export class Probe implements ProbeApi {
       onDirty: () => this.#pushSoon(),
       onRefusedAgain: (message) => send({ type: 'refused', message }),
     });
-    this.#work = new WorkWatch({
+    this.#work = new WorkReporter({
       channel,
       signal,
       roots: () => this.#watcher.roots(),
@@ -113,7 +113,7 @@ export class Probe implements ProbeApi {
   async nextFrame(): Promise<void> {
     this.#aimer.disarm();
     let still = STILL_FRAMES;
-    for (let frames = 0; frames === 0 || (still < STILL_FRAMES && frames < MOST_SCROLL_FRAMES); frames++) {
+    for (let frames = 0; frames === 0 || (still < STILL_FRAMES && frames < MAX_SCROLL_FRAMES); frames++) {
       await new Promise(requestAnimationFrame);
       if (frames === 0) this.#watcher.resetAftermath();
       else if (this.#scrollEvents > 0) this.#watcher.aftermath.changed = true;
@@ -146,7 +146,7 @@ export class Probe implements ProbeApi {
     this.#watcher.search();
     this.#onScreen = sweepViewport(this.#mirror, this.#onScreen);
     this.#push();
-    for (const shade of this.#onScreen) this.#suspects.considerOnScreen(shade);
+    for (const record of this.#onScreen) this.#suspects.considerOnScreen(record);
     const tree = this.#patcher.sent;
     const focused = focusedElement();
     const serial = this.#mirror.serial++;
@@ -188,10 +188,10 @@ export class Probe implements ProbeApi {
   lookAt(boxes: Box[]): number {
     const places = boxes.map((box) => DOMRect.fromRect(box));
     this.#watcher.update();
-    for (const shade of this.#onScreen) {
-      if (!places.some((place) => overlaps(place, boxOf(shade.element)))) continue;
-      this.#mirror.reread(shade, 'children', 'unknown');
-      this.#suspects.add(shade.element);
+    for (const record of this.#onScreen) {
+      if (!places.some((place) => overlaps(place, boxOf(record.element)))) continue;
+      this.#mirror.reread(record, 'children', 'unknown');
+      this.#suspects.add(record.element);
     }
     this.#push();
     return this.#suspects.size;
@@ -326,8 +326,8 @@ export class Probe implements ProbeApi {
     );
   }
 
-  #watchInput(): InputWatch {
-    return new InputWatch({
+  #watchInput(): InputObserver {
+    return new InputObserver({
       signal: this.#stopped.signal,
       send: (message) => this.send(message),
       flush: () => this.flush(),
@@ -399,8 +399,8 @@ export class Probe implements ProbeApi {
   }
 
   #restyledBySelf(element: Element): boolean {
-    for (let shade = this.#finder.nearestShade(element); shade; shade = shade.parent) {
-      const { action = 0, pointer = 0, self = 0 } = shade.restyledAt ?? {};
+    for (let record = this.#finder.nearestRecord(element); record; record = record.parent) {
+      const { action = 0, pointer = 0, self = 0 } = record.restyledAt ?? {};
       if (Math.max(action, pointer, self) >= this.#mirror.serial - 1) return self > Math.max(action, pointer);
     }
     return false;

@@ -4,7 +4,7 @@ import { tagOf } from './flat-tree.js';
 import type { Cause } from './protocol.js';
 
 /** An animation with longer than this to run is a countdown or a decoration, not a step on the way to a result. */
-const LONGEST_ANIMATION_MS = 3000;
+const MAX_ANIMATION_MS = 3000;
 
 export interface WorkHost {
   channel: string;
@@ -16,7 +16,7 @@ export interface WorkHost {
 }
 
 /** The work that the current step has started in this document: animations, and what the page's own world reports. */
-export class WorkWatch {
+export class WorkReporter {
   #background = new WeakSet<Animation>();
   readonly #awaited = new WeakSet<Animation>();
   #reply: string | undefined;
@@ -140,5 +140,5 @@ function remainingMs({ effect, currentTime, playbackRate }: Animation): number {
 }
 
 function endsSoon(animation: Animation): boolean {
-  return remainingMs(animation) <= LONGEST_ANIMATION_MS;
+  return remainingMs(animation) <= MAX_ANIMATION_MS;
 }

@@ -15,7 +15,7 @@ import { rebuildState } from './rebuild-state.js';
 const USUAL_VIEWPORT: Size = { width: 1280, height: 720 };
 
 /** A step's `before` is the last step's `after` or, when that was a scoped look, its `before`. */
-const SNAPSHOTS_KEPT = 2;
+const MAX_CACHED_SNAPSHOTS = 2;
 
 interface StoredState {
   state: PageState;
@@ -47,7 +47,7 @@ export class SnapshotReader {
     const fresh: Snapshot = { ...extras, state, ...(image && { image }) };
     const twin = this.#recent.find((old) => old.state === state && isDeepStrictEqual(old.snapshot, fresh));
     const stored = { snapshot: twin?.snapshot ?? fresh, state, errors, stateBytes, imageBytes };
-    this.#recent = [stored, ...this.#recent].slice(0, SNAPSHOTS_KEPT);
+    this.#recent = [stored, ...this.#recent].slice(0, MAX_CACHED_SNAPSHOTS);
     return stored;
   }
 

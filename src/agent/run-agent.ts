@@ -13,7 +13,7 @@ import type { Session } from '../session/session.js';
 import { AGENT_RULES, AgentChoice, runnable } from './agent-choice.js';
 
 export const DEFAULT_MAX_STEPS = 20;
-const MOST_FAILURES_IN_A_ROW = 3;
+const MAX_CONSECUTIVE_FAILURES = 3;
 
 export interface AgentOptions {
   goal: string;
@@ -86,7 +86,7 @@ class Agent {
       const turn = await this.#turn();
       if (turn instanceof NoAnswer) {
         onWarning?.(turn.message);
-        if (++failures === MOST_FAILURES_IN_A_ROW) return { outcome: 'no_answer', answer: turn.message };
+        if (++failures === MAX_CONSECUTIVE_FAILURES) return { outcome: 'no_answer', answer: turn.message };
       } else if (turn) return turn;
       else failures = 0;
     }

@@ -4,7 +4,7 @@ import { InputError } from '../../model/errors.js';
 import { positiveNumber } from './flag-values.js';
 
 /** Each thread takes its memory at once, so a slip of the finger must not start thousands. */
-const MOST_LANES = 256;
+const MAX_JOBS = 256;
 
 export interface JobFlags {
   jobs?: number;
@@ -21,7 +21,7 @@ export function queueOption(description = 'hand the runs to `bd-flow worker`s th
 }
 
 export function lanesOf({ jobs }: JobFlags): number {
-  return Math.min(jobs ?? availableParallelism(), MOST_LANES);
+  return Math.min(jobs ?? availableParallelism(), MAX_JOBS);
 }
 
 function redisUrl(text: string): string {

@@ -1,6 +1,6 @@
 import type { Writable } from 'node:stream';
 
-const MOST_UNREAD_BYTES = 16 * 2 ** 20;
+const MAX_UNREAD_BYTES = 16 * 2 ** 20;
 
 /** Output whose source cannot be slowed. While its reader is far behind, steps are left out, and counted. */
 export class UnpacedOutput {
@@ -13,7 +13,7 @@ export class UnpacedOutput {
 
   /** Whether to print the step that has just come. */
   admits(): boolean {
-    const hasRoom = this.stream.writableLength < MOST_UNREAD_BYTES;
+    const hasRoom = this.stream.writableLength < MAX_UNREAD_BYTES;
     if (hasRoom) this.reportSkipped();
     else this.#skipped++;
     return hasRoom;

@@ -18,7 +18,7 @@ interface Entry {
 type Pair = [before: number, after: number];
 
 /** The shortest diff takes time by the square of the edits. Past this many, a quick one is made. */
-const MOST_EDITS_SEARCHED = 1500;
+const MAX_SEARCHED_EDITS = 1500;
 
 export function diffLines(before: readonly string[], after: readonly string[]): LineDiff {
   const entries: Entry[] = [];
@@ -40,7 +40,7 @@ function commonLines(before: string[], after: string[]): Pair[] {
   const changes = diffArrays(
     old.map((position) => before[position]),
     now.map((position) => after[position]),
-    { maxEditLength: MOST_EDITS_SEARCHED },
+    { maxEditLength: MAX_SEARCHED_EDITS },
   );
   if (!changes) return firstMatches(before, after);
   const pairs: Pair[] = [];

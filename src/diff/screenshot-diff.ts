@@ -21,7 +21,7 @@ export interface ScreenshotDiff {
   elements: { label: string; pixels: number }[];
 }
 
-const MOST_NAMED = 10;
+const MAX_NAMED_ELEMENTS = 10;
 
 /** Images of unequal size count as wholly different, and get no diff image. */
 export async function diffScreenshot(
@@ -80,8 +80,8 @@ export function pixelDiffLines(diff: ScreenshotDiff & { diff_image?: string }): 
   const share = diff.changed && mismatch_pct < 0.005 ? '<0.01' : mismatch_pct.toFixed(2);
   return [
     `${share}% of pixels differ: ${different_pixels} different / ${total_pixels} total pixels`,
-    ...elements.slice(0, MOST_NAMED).map(({ label, pixels }) => `~ ${label} (${pixels} px)`),
-    ...(elements.length > MOST_NAMED ? [`~ and ${elements.length - MOST_NAMED} more`] : []),
+    ...elements.slice(0, MAX_NAMED_ELEMENTS).map(({ label, pixels }) => `~ ${label} (${pixels} px)`),
+    ...(elements.length > MAX_NAMED_ELEMENTS ? [`~ and ${elements.length - MAX_NAMED_ELEMENTS} more`] : []),
     ...(diff_image === undefined ? [] : [`diff image: ${diff_image}`]),
   ];
 }

@@ -1,6 +1,6 @@
 import type { Action } from '../../model/action.js';
 import type { BaselineMode, ContextMode, EvalStep, TokenCounts } from '../../model/eval.js';
-import { Contexts, STEPS_LISTED } from '../llm/contexts.js';
+import { Contexts, MAX_LISTED_STEPS } from '../llm/contexts.js';
 import type { Situation } from './predictor.js';
 import { type RecordedMove, recordedMove } from './recorded-move.js';
 import { contextReader } from './shown.js';
@@ -56,6 +56,6 @@ export async function* casesOf(steps: AsyncIterable<ShownStep>, options: CaseOpt
     last = current;
     if (transition.action.type === 'observe') continue;
     lastAction = current;
-    pastActions = [...pastActions, transition.action].slice(-STEPS_LISTED);
+    pastActions = [...pastActions, transition.action].slice(-MAX_LISTED_STEPS);
   }
 }

@@ -12,7 +12,7 @@ import { ChatHistory, type OpenAiPart } from '../../sinks/history/index.js';
 import { stepWords } from '../../sinks/history/step-words.js';
 
 /** As many as `ChatHistory` keeps a line for. */
-export const STEPS_LISTED = 50;
+export const MAX_LISTED_STEPS = 50;
 
 /** All that a model is given of a session at one moment, and what that costs. */
 export interface Context {
@@ -48,7 +48,7 @@ export class Contexts {
     }
     if (observation) this.#history.next(observation);
     const outcome = result.ok ? 'ok' : failureLines(result, Number.POSITIVE_INFINITY).join(' ');
-    this.#stepLines = [...this.#stepLines, `${stepWords({ step, action })}: ${outcome}\n`].slice(-STEPS_LISTED);
+    this.#stepLines = [...this.#stepLines, `${stepWords({ step, action })}: ${outcome}\n`].slice(-MAX_LISTED_STEPS);
     this.#latest = after;
   }
 

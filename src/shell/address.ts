@@ -5,7 +5,7 @@ import { BrowserDeltaError, InputError } from '../../model/errors.js';
 import { quoted } from '../../model/text.js';
 
 /** macOS allows the fewest. A longer path is cut short without a word. */
-const LONGEST_SOCKET_PATH = 103;
+const MAX_SOCKET_PATH_BYTES = 103;
 
 /** Where a named session is found. */
 export interface SessionAddress {
@@ -23,7 +23,7 @@ export function sessionAddress(name: string): SessionAddress {
   const file = path.join(folder, `${name}.sock`);
   const log = path.join(folder, `${name}.log`);
   if (process.platform === 'win32') return { name, folder, log, socket: `\\\\.\\pipe\\${file}` };
-  if (Buffer.byteLength(file) > LONGEST_SOCKET_PATH)
+  if (Buffer.byteLength(file) > MAX_SOCKET_PATH_BYTES)
     throw new InputError(`${file} is too long for a socket: shorten the session name, or set TMPDIR`);
   return { name, folder, log, socket: file };
 }

@@ -4,7 +4,7 @@ import { type SessionAddress, sessionAddress } from './address.js';
 import { connect, howToOpen, type Reply, type Request, receive } from './protocol.js';
 
 /** A process that has just answered may be ending as we connect. */
-const MOST_STARTS = 3;
+const MAX_STARTS = 3;
 
 /** Has the named session's background process carry out a request, and starts one for a request that opens a page. */
 export async function ask(name: string, request: Request): Promise<Reply> {
@@ -12,7 +12,7 @@ export async function ask(name: string, request: Request): Promise<Reply> {
   const { command } = request.call;
   const mayStart = command === 'open' || command === 'diff url';
   let reply = await exchange(address, request);
-  for (let starts = 0; mayStart && typeof reply === 'string' && starts < MOST_STARTS; starts++) {
+  for (let starts = 0; mayStart && typeof reply === 'string' && starts < MAX_STARTS; starts++) {
     await (await import('./start-daemon.js')).startDaemon(address);
     reply = await exchange(address, request);
   }

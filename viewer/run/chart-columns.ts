@@ -1,7 +1,7 @@
 import type { StepBrief } from '../../model/view.js';
 
 /** With more steps than this, neighbours share a column. */
-const MOST_COLUMNS = 120;
+const MAX_COLUMNS = 120;
 
 export interface Column {
   first: number;
@@ -11,7 +11,7 @@ export interface Column {
 }
 
 export function stepsPerColumn(stepCount: number): number {
-  return Math.ceil(stepCount / MOST_COLUMNS);
+  return Math.ceil(stepCount / MAX_COLUMNS);
 }
 
 export function columnsOf(steps: StepBrief[]): Column[] {

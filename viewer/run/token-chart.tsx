@@ -6,7 +6,7 @@ import { RouteLegend } from '../shell/route-legend.js';
 import { count } from '../wording.js';
 import { type Column, columnsOf, stepsPerColumn } from './chart-columns.js';
 
-const MOST_LABELLED_COLUMNS = 24;
+const MAX_LABELLED_COLUMNS = 24;
 
 interface ChartProps {
   run: string;
@@ -29,7 +29,7 @@ export function TokenChart({ run, steps, position }: ChartProps): ReactElement {
       {highest === 0 ? (
         <p className="muted">Compact the run to see what each step costs.</p>
       ) : (
-        <div className="plot" data-labelled={columns.length <= MOST_LABELLED_COLUMNS}>
+        <div className="plot" data-labelled={columns.length <= MAX_LABELLED_COLUMNS}>
           <div className="axis" aria-hidden>
             <span>{count(highest)}</span>
             <span>0</span>

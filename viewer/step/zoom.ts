@@ -2,7 +2,7 @@ import type { Box, Size } from '../../model/geometry.js';
 import type { Mark } from '../../model/view.js';
 
 const MARGIN = 32;
-const GREATEST_ZOOM = 3;
+const MAX_ZOOM = 3;
 
 /** The part of the viewport that holds all that changed, in the viewport's own shape. */
 export function zoomedFrame(viewport: Size, marks: Mark[]): Box {
@@ -13,7 +13,7 @@ export function zoomedFrame(viewport: Size, marks: Mark[]): Box {
   const right = Math.max(...boxes.map(({ x, width }) => x + width)) + MARGIN;
   const bottom = Math.max(...boxes.map(({ y, height }) => y + height)) + MARGIN;
   const needed = Math.max((right - left) / viewport.width, (bottom - top) / viewport.height);
-  const share = clamped(needed, 1 / GREATEST_ZOOM, 1);
+  const share = clamped(needed, 1 / MAX_ZOOM, 1);
   const [width, height] = [share * viewport.width, share * viewport.height];
   return {
     x: clamped((left + right - width) / 2, 0, viewport.width - width),

@@ -24,7 +24,7 @@ const ROLES = new Map(
 const LEFT_OUT = new Set(['InlineTextBox', 'ListMarker', 'LineBreak']);
 const FLAGS = ['selected', 'disabled', 'readonly', 'required', 'invalid', 'busy'] as const;
 /** An element with a listener and more nodes than this in it is listening for its descendants. */
-const LARGEST_CLICKABLE = 8;
+const MAX_CLICKABLE_NODES = 8;
 
 export interface GymTree {
   nodes: ForeignNode[];
@@ -73,5 +73,5 @@ function fieldsOf(node: GymNode, children: readonly ForeignNode[]): NodeFields {
 function isClickable({ clickable }: GymNode, role: string, children: readonly ForeignNode[]): boolean {
   if (!clickable || !['generic', 'paragraph', 'listitem', 'img'].includes(role)) return false;
   const inside = [...nodesIn(children)];
-  return inside.length <= LARGEST_CLICKABLE && !inside.some(({ fields }) => fields.control);
+  return inside.length <= MAX_CLICKABLE_NODES && !inside.some(({ fields }) => fields.control);
 }

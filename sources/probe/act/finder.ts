@@ -1,15 +1,15 @@
 import { clipped } from '../../../model/text.js';
 import { closest, idOf } from '../flat-tree.js';
+import type { ElementRecord, SemanticNode } from '../mirror/element-record.js';
 import { nodeIdOfText, wordsOf } from '../mirror/lines.js';
 import type { Mirror } from '../mirror/mirror.js';
-import type { SemanticNode, Shade } from '../mirror/shade.js';
 import type { Match } from '../protocol.js';
 import { labelsOf } from '../read/name.js';
 import { oneLine } from '../read/text.js';
 import { enclosingNodeId } from '../screen/layout.js';
 import type { Target } from './aim.js';
 
-const MOST_WORDS = 300;
+const MAX_TEXT_CHARS = 300;
 
 /** Goes between elements and the ids by which Node knows them. */
 export class Finder {
@@ -25,27 +25,27 @@ export class Finder {
     this.#matched = new Map();
   }
 
-  nearestShade(element: Element): Shade | undefined {
-    const known = closest(element, (at) => this.mirror.shadeOf(at) !== undefined);
-    return known && this.mirror.shadeOf(known);
+  nearestRecord(element: Element): ElementRecord | undefined {
+    const known = closest(element, (at) => this.mirror.recordOf(at) !== undefined);
+    return known && this.mirror.recordOf(known);
   }
 
   /** The node that the element is, or that its label is in its place. The body is one only when it is edited. */
   ownNodeId(element: Element): string | undefined {
-    const nodes = [element, ...labelsOf(element)].map((it) => this.tree.get(this.mirror.shadeOf(it)?.nodeId ?? ''));
+    const nodes = [element, ...labelsOf(element)].map((it) => this.tree.get(this.mirror.recordOf(it)?.nodeId ?? ''));
     return nodes.find((node) => node && (element !== document.body || node.fields.control))?.id;
   }
 
   match(found: Element): Match {
-    const isShown = (it: Element): boolean => this.mirror.shadeOf(it)?.shown === true;
+    const isShown = (it: Element): boolean => this.mirror.recordOf(it)?.shown === true;
     const element = [found, ...labelsOf(found)].find(isShown) ?? found;
-    const shade = this.mirror.shadeOf(element);
+    const record = this.mirror.recordOf(element);
     const id = `match-${idOf(element)}`;
     this.#matched.set(id, element);
     const isRoot = element === document.body || element === document.documentElement;
-    const nodes = isRoot ? [this.ownNodeId(element) ?? 'page'] : this.#nodesOf(shade);
-    const enclosing = nodes.length > 0 ? undefined : enclosingNodeId(this.nearestShade(element), this.tree);
-    const shown = shade ? shade.shown || nodes.length > 0 : element.checkVisibility({ visibilityProperty: true });
+    const nodes = isRoot ? [this.ownNodeId(element) ?? 'page'] : this.#nodesOf(record);
+    const enclosing = nodes.length > 0 ? undefined : enclosingNodeId(this.nearestRecord(element), this.tree);
+    const shown = record ? record.shown || nodes.length > 0 : element.checkVisibility({ visibilityProperty: true });
     return { id, nodes: enclosing === undefined ? nodes : [enclosing], shown };
   }
 
@@ -59,13 +59,13 @@ export class Finder {
   }
 
   wordsIn(element: Element): string {
-    const pieces = this.mirror.shadeOf(element)?.pieces ?? [];
+    const pieces = this.mirror.recordOf(element)?.pieces ?? [];
     const words = pieces.map((piece) => ('text' in piece ? piece.text : ` ${wordsOf([piece.node])} `));
-    return clipped(oneLine(words.join('')), MOST_WORDS);
+    return clipped(oneLine(words.join('')), MAX_TEXT_CHARS);
   }
 
-  #nodesOf(shade: Shade | undefined): string[] {
-    const ids = (shade?.pieces ?? []).flatMap((piece) => {
+  #nodesOf(record: ElementRecord | undefined): string[] {
+    const ids = (record?.pieces ?? []).flatMap((piece) => {
       if ('node' in piece) return piece.node.id;
       return piece.source instanceof Text ? (nodeIdOfText.get(piece.source) ?? []) : [];
     });

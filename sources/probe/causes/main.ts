@@ -1,10 +1,10 @@
 // The one script that runs in the page's own world. It wraps the ways in which a page puts work off until later, so
 // that a step can wait for exactly what its action started. Proxies keep each function looking as it did.
 import { ASK, BEGIN, BUSY_CHANGED, CAUSE, REPLY, STOP } from './channel.js';
-import { Ledger } from './ledger.js';
 import { watchMessages } from './messages.js';
 import { watchRequests } from './requests.js';
 import { watchServices } from './services.js';
+import { TaskTracker } from './task-tracker.js';
 import { watchCallbacks, watchTimers } from './timers.js';
 import { apply, on, unwrapAll } from './wrapping.js';
 
@@ -37,9 +37,9 @@ export function install(channel: string): void {
   send(ASK, CAUSE);
   if (installed) return;
 
-  const ledger = new Ledger(() => send(BUSY_CHANGED));
+  const tasks = new TaskTracker(() => send(BUSY_CHANGED));
   const onInput = (event: Event): void => {
-    if (event.isTrusted) ledger.enterInput();
+    if (event.isTrusted) tasks.enterInput();
   };
   const listenForInput = (): void => {
     for (let index = 0; index < INPUT_EVENTS.length; index++)
@@ -49,15 +49,15 @@ export function install(channel: string): void {
   on(performance, channel + ASK, (event) => {
     const { detail } = event as CustomEvent<string>;
     if (detail === BEGIN) {
-      ledger.beginStep();
+      tasks.beginStep();
       listenForInput();
     } else if (detail === STOP) unwrapAll();
-    else send(REPLY, detail === CAUSE ? ledger.cause : ledger.work);
+    else send(REPLY, detail === CAUSE ? tasks.cause : tasks.work);
   });
-  watchTimers(ledger);
-  watchCallbacks(ledger, 'requestAnimationFrame', 'cancelAnimationFrame');
-  watchCallbacks(ledger, 'requestIdleCallback', 'cancelIdleCallback');
-  watchRequests(ledger);
-  watchMessages(ledger);
-  watchServices(ledger);
+  watchTimers(tasks);
+  watchCallbacks(tasks, 'requestAnimationFrame', 'cancelAnimationFrame');
+  watchCallbacks(tasks, 'requestIdleCallback', 'cancelIdleCallback');
+  watchRequests(tasks);
+  watchMessages(tasks);
+  watchServices(tasks);
 }

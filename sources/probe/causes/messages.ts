@@ -1,10 +1,10 @@
-import type { Job, Ledger } from './ledger.js';
+import type { Job, TaskTracker } from './task-tracker.js';
 import {
   type Arguments,
   apply,
   construct,
   finish,
-  LONGEST_TIMER_MS,
+  MAX_TIMER_MS,
   type Native,
   nativeTimeout,
   on,
@@ -15,7 +15,7 @@ import {
 } from './wrapping.js';
 
 /** Schedulers such as React's yield through a message channel, and workers answer through messages. */
-export function watchMessages(ledger: Ledger): void {
+export function watchMessages(tasks: TaskTracker): void {
   const mailboxes = new WeakMap<object, { job?: Job }>();
   const expectAnswers = (sender: object, receiver: object): void => {
     const mailbox: { job?: Job } = {};
@@ -25,13 +25,13 @@ export function watchMessages(ledger: Ledger): void {
       mailbox.job = undefined;
     });
   };
-  const post = (detail: string, patienceMs: number) => (native: Native, self: unknown, args: Arguments) => {
+  const post = (detail: string, timeoutMs: number) => (native: Native, self: unknown, args: Arguments) => {
     const mailbox = apply(weakGet, mailboxes, [self]);
     if (mailbox) {
       mailbox.job?.end();
-      mailbox.job = ledger.start('script', detail, detail, 0, true);
+      mailbox.job = tasks.start('script', detail, detail, 0, true);
       // No answer may ever come.
-      nativeTimeout(mailbox.job.end, patienceMs);
+      nativeTimeout(mailbox.job.end, timeoutMs);
     }
     return apply(native, self, args);
   };
@@ -59,5 +59,5 @@ export function watchMessages(ledger: Ledger): void {
     }),
   );
   wrap(MessagePort.prototype, 'postMessage', post('message', 50));
-  wrap(Worker.prototype, 'postMessage', post('worker', LONGEST_TIMER_MS));
+  wrap(Worker.prototype, 'postMessage', post('worker', MAX_TIMER_MS));
 }

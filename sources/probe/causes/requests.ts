@@ -1,10 +1,10 @@
-import type { Job, Ledger } from './ledger.js';
+import type { Job, TaskTracker } from './task-tracker.js';
 import { apply, construct, on, replace, until, weakGet, weakSet, wrap } from './wrapping.js';
 
 const { Request } = window;
 
-export function watchRequests(ledger: Ledger): void {
-  const startRequest = (detail: string): Job => ledger.start('request', detail, detail, 0, true);
+export function watchRequests(tasks: TaskTracker): void {
+  const startRequest = (detail: string): Job => tasks.start('request', detail, detail, 0, true);
   wrap(window, 'fetch', (native, self, args) => {
     const promise = apply(native, self, args);
     const request = args[0] instanceof Request ? args[0] : { method: 'GET', url: args[0] };

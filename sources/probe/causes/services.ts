@@ -1,8 +1,8 @@
-import type { Job, Ledger } from './ledger.js';
-import { type Arguments, apply, finish, LONGEST_TIMER_MS, on, until, wrap } from './wrapping.js';
+import type { Job, TaskTracker } from './task-tracker.js';
+import { type Arguments, apply, finish, MAX_TIMER_MS, on, until, wrap } from './wrapping.js';
 
 /** By interface, the methods whose promises the browser settles without waiting for a person. */
-const PROMISING = {
+const ASYNC_METHODS = {
   SubtleCrypto:
     'decrypt deriveBits deriveKey digest encrypt exportKey generateKey importKey sign unwrapKey verify wrapKey',
   Blob: 'arrayBuffer bytes text',
@@ -12,9 +12,9 @@ const PROMISING = {
 };
 
 /** What the browser does for a page in its own time: cryptography, files, storage and scheduled tasks. */
-export function watchServices(ledger: Ledger): void {
-  const start = (name: string, wait = 0): Job => ledger.start('script', name, name, wait, wait <= LONGEST_TIMER_MS);
-  for (const [name, methods] of Object.entries(PROMISING)) {
+export function watchServices(tasks: TaskTracker): void {
+  const start = (name: string, wait = 0): Job => tasks.start('script', name, name, wait, wait <= MAX_TIMER_MS);
+  for (const [name, methods] of Object.entries(ASYNC_METHODS)) {
     for (const method of methods.split(' '))
       wrap(prototypeOf(name), method, (native, self, args) => until(apply(native, self, args), start(method)));
   }

@@ -1,5 +1,5 @@
-import type { Job, Ledger } from './ledger.js';
-import { type Arguments, apply, finish, LONGEST_TIMER_MS, type Native, nativeTimeout, wrap } from './wrapping.js';
+import type { Job, TaskTracker } from './task-tracker.js';
+import { type Arguments, apply, finish, MAX_TIMER_MS, type Native, nativeTimeout, wrap } from './wrapping.js';
 
 const NAMELESS_NATIVE = 'function () { [native code] }';
 
@@ -7,7 +7,7 @@ const sourceOf = Function.prototype.toString;
 const { Error: NativeError } = window;
 const { log2, max, round } = Math;
 
-export function watchTimers(ledger: Ledger): void {
+export function watchTimers(tasks: TaskTracker): void {
   const jobs: Record<number, Job> = Object.create(null);
   const schedule = (repeats: boolean) => (native: Native, self: unknown, args: Arguments) => {
     const callback = args[0];
@@ -18,8 +18,8 @@ export function watchTimers(ledger: Ledger): void {
     const source = code === NAMELESS_NATIVE ? new NativeError().stack : code;
     // Polling often varies its delay a little.
     const signature = `${round(log2(delay + 16))} ${source}`;
-    const mayHold = delay <= LONGEST_TIMER_MS && !(repeats && ledger.loading);
-    const start = (): Job => ledger.start('timer', `${round(delay)} ms`, signature, delay, mayHold);
+    const mayHold = delay <= MAX_TIMER_MS && !(repeats && tasks.loading);
+    const start = (): Job => tasks.start('timer', `${round(delay)} ms`, signature, delay, mayHold);
     args[0] = function (this: unknown, ...given: Arguments): unknown {
       const job = jobs[id];
       if (job) finish(job);
@@ -47,12 +47,12 @@ function cancelling(jobs: Record<number, Job>) {
   };
 }
 
-export function watchCallbacks(ledger: Ledger, request: string, cancel: string): void {
+export function watchCallbacks(tasks: TaskTracker, request: string, cancel: string): void {
   const jobs: Record<number, Job> = Object.create(null);
   wrap(window, request, (native, self, args) => {
     const callback = args[0];
     if (typeof callback !== 'function') return apply(native, self, args);
-    const job = ledger.start('script', request, request, 0, true);
+    const job = tasks.start('script', request, request, 0, true);
     args[0] = function (this: unknown, ...given: Arguments): unknown {
       finish(job);
       delete jobs[id];

@@ -1,7 +1,7 @@
 // Wraps the page's functions. Any built-in may be replaced later, so those that are needed are taken at the start.
-import type { Job } from './ledger.js';
+import type { Job } from './task-tracker.js';
 
-export const LONGEST_TIMER_MS = 1000;
+export const MAX_TIMER_MS = 1000;
 
 export const { apply, construct } = Reflect;
 export const { get: weakGet, set: weakSet } = WeakMap.prototype;

@@ -2,15 +2,15 @@ import type { Action } from '../../../model/action.js';
 import type { Point } from '../../../model/geometry.js';
 import { elementAt } from '../flat-tree.js';
 import type { InputMessage } from './protocol.js';
-import type { InputReporter, Sighting } from './reporter.js';
+import type { ElementGesture, InputReporter } from './reporter.js';
 
-const LEAST_DRAG = 10;
+const MIN_DRAG_PX = 10;
 const DOUBLE_CLICK_MS = 1000;
 const HOVER_MS = 200;
 const BUTTONS = [undefined, 'middle', 'right'];
 
 const pointOf = ({ clientX, clientY }: MouseEvent): Point => ({ x: clientX, y: clientY });
-const isNear = (a: Point, b: Point): boolean => Math.hypot(a.x - b.x, a.y - b.y) < LEAST_DRAG;
+const isNear = (a: Point, b: Point): boolean => Math.hypot(a.x - b.x, a.y - b.y) < MIN_DRAG_PX;
 
 /** The event's own path stops at a closed shadow root. */
 function elementUnder(event: MouseEvent): Element | undefined {
@@ -19,7 +19,7 @@ function elementUnder(event: MouseEvent): Element | undefined {
 
 /** Makes clicks, double clicks, drags, hovers and scrolls of the pointer's events. */
 export class PointerGestures {
-  #press: (Sighting & { point: Point; time: number }) | undefined;
+  #press: (ElementGesture & { point: Point; time: number }) | undefined;
   #isDown = false;
   /** A second press, of which only the `mousedown` that follows can say whether it is a click of its own. */
   #undecided: InputMessage | undefined;
@@ -41,10 +41,10 @@ export class PointerGestures {
   onPointerDown(event: PointerEvent): void {
     const [last, point, button] = [this.#press, pointOf(event), BUTTONS[event.button]];
     const action: Action = { type: 'click', ...(button && { metadata: { button } }) };
-    const sighting = { action, point, element: elementUnder(event) };
-    this.#press = { ...sighting, time: event.timeStamp };
+    const observed = { action, point, element: elementUnder(event) };
+    this.#press = { ...observed, time: event.timeStamp };
     this.#isDown = true;
-    this.#undecided = this.reporter.opening({ ...sighting, unfinished: true });
+    this.#undecided = this.reporter.opening({ ...observed, unfinished: true });
     if (last && isNear(last.point, point) && event.timeStamp - last.time < DOUBLE_CLICK_MS)
       setTimeout(() => this.#decideOnClick());
     else this.#decideOnClick();
@@ -99,7 +99,7 @@ export class PointerGestures {
     this.#undecided = undefined;
   }
 
-  #carryOn(changes: Partial<Sighting>): void {
+  #carryOn(changes: Partial<ElementGesture>): void {
     if (!this.#press) return;
     const { action, element, point } = this.#press;
     this.reporter.carryOn({ action, element, point, ...changes });

@@ -15,7 +15,7 @@ export interface InputHost {
 }
 
 /** A gesture on an element, which has no node id until the page has been read. */
-export type Sighting = Omit<Gesture, 'node' | 'box'> & { element?: Element };
+export type ElementGesture = Omit<Gesture, 'node' | 'box'> & { element?: Element };
 
 /**
  * Tells Node of each input, with a reading of the page from before the page's own listeners have had it. A driver need
@@ -40,32 +40,32 @@ export class InputReporter {
   };
 
   /** The message for a new gesture, for `send`. */
-  opening(sighting: Sighting): InputMessage {
+  opening(observed: ElementGesture): InputMessage {
     const before = this.#threshold();
-    const gesture = this.#gestureOf(sighting);
+    const gesture = this.#gestureOf(observed);
     this.host.begin();
     return { type: 'input', gesture, before };
   }
 
-  start(sighting: Sighting): void {
-    this.send(this.opening(sighting));
+  start(observed: ElementGesture): void {
+    this.send(this.opening(observed));
   }
 
   /** For a value that a script has set already: what only a search would find is held back for the new step. */
-  startLate(sighting: Sighting): void {
+  startLate(observed: ElementGesture): void {
     this.host.flush();
-    const found = this.host.withholding(() => this.start(sighting));
+    const found = this.host.withholding(() => this.start(observed));
     const isInput = ({ type }: ProbeMessage): boolean => type === 'input';
     for (const message of [...found.filter(isInput), ...found.filter((it) => !isInput(it))]) this.host.send(message);
   }
 
-  carryOn(sighting: Sighting): void {
-    this.send({ type: 'input', gesture: this.#gestureOf(sighting) });
+  carryOn(observed: ElementGesture): void {
+    this.send({ type: 'input', gesture: this.#gestureOf(observed) });
   }
 
-  approach(sighting: Sighting): void {
+  approach(observed: ElementGesture): void {
     this.noteChange();
-    this.host.send({ type: 'approach', gesture: this.#gestureOf(sighting) });
+    this.host.send({ type: 'approach', gesture: this.#gestureOf(observed) });
   }
 
   leave(): void {
@@ -90,7 +90,7 @@ export class InputReporter {
     return { node: this.host.nodeIdOf(element), box: { x, y, width, height }, point };
   }
 
-  #gestureOf({ element, ...gesture }: Sighting): Gesture {
+  #gestureOf({ element, ...gesture }: ElementGesture): Gesture {
     return { ...gesture, ...this.spotOf(element, gesture.point) };
   }
 

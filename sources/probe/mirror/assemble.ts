@@ -6,18 +6,18 @@ import type { Look } from '../read/look.js';
 import { nameFromContent } from '../read/name.js';
 import { isEditingHost, PICTURE_ROLES, roleOf, TEXT_ROLES } from '../read/role.js';
 import { oneLine } from '../read/text.js';
-import { clickableNode, delegatedItems, isOneThing } from './clickable.js';
+import { clickableNode, delegatedItems, isSingleControl } from './clickable.js';
+import { ElementRecord, type Piece, type SemanticNode, semanticNode } from './element-record.js';
 import { closeLines, notableNodes, wordsOf } from './lines.js';
 import { readingOrder } from './order.js';
-import { type Piece, type SemanticNode, Shade, semanticNode } from './shade.js';
 
-export interface Surroundings {
-  shadeOf(element: Element): Shade | undefined;
+export interface PageLookup {
+  recordOf(element: Element): ElementRecord | undefined;
   hasListener(element: Element): boolean;
 }
 
 /** Below this, containers give way to their content, so that no tree is too deep to print, store or parse. */
-const DEEPEST_CONTAINER = 150;
+const MAX_CONTAINER_DEPTH = 150;
 const VALUE_FROM_CONTENT = new Set(['textbox', 'searchbox', 'combobox', 'spinbutton', 'slider']);
 const KEPT_WHEN_EMPTY = new Set([
   'main',
@@ -31,54 +31,54 @@ const KEPT_WHEN_EMPTY = new Set([
 ]);
 const CLICKABLE_AS_THEY_ARE = new Set([...TEXT_ROLES, ...PICTURE_ROLES, 'row', 'listitem', 'article', 'figure']);
 
-export function assemble(shade: Shade, page: Surroundings): Piece[] {
-  shade.nodeId = undefined;
-  const look = shade.reading?.look;
+export function assemble(record: ElementRecord, page: PageLookup): Piece[] {
+  record.nodeId = undefined;
+  const look = record.reading?.look;
   if (!look) return [];
-  const { element } = shade;
-  if (element.localName === 'br') return [{ text: '\n', struck: look.struck, source: shade.id }];
-  const content = contentOf(shade, look);
+  const { element } = record;
+  if (element.localName === 'br') return [{ text: '\n', struck: look.struck, source: record.id }];
+  const content = contentOf(record, look);
   const inline = look.flow === 'inline' || look.flow === 'spaced';
   if (element instanceof HTMLLabelElement && element.control && look.shown) {
-    const nodes = labelNodes(shade, element.control, content, page);
+    const nodes = labelNodes(record, element.control, content, page);
     if (nodes) return nodes.map((node) => ({ node, inline }));
   }
 
   const isRoot = element === document.documentElement || element === document.body;
-  const clickable = look.shown && !isRoot && !look.unclickable && (look.inviting || page.hasListener(element));
+  const clickable = look.shown && !isRoot && !look.unclickable && (look.looksClickable || page.hasListener(element));
   if (inline && !look.fields && !clickable && !look.scrollable)
-    return look.flow === 'spaced' ? spaced(shade, content) : content;
+    return look.flow === 'spaced' ? spaced(record, content) : content;
 
-  const lines = closeLines(shade, content);
-  if (shade.level > DEEPEST_CONTAINER && !look.fields?.control && lines.nodes.length > 1)
+  const lines = closeLines(record, content);
+  if (record.level > MAX_CONTAINER_DEPTH && !look.fields?.control && lines.nodes.length > 1)
     return lines.nodes.map((node) => ({ node, inline: false }));
   const sideBySide =
     look.flow === 'row' && lines.nodes.length > 1 && lines.nodes.every(({ children }) => children.length === 0);
   const items =
     !isRoot && !look.fields?.control && (clickable || page.hasListener(element))
-      ? delegatedItems(shade, lines.nodes)
+      ? delegatedItems(record, lines.nodes)
       : undefined;
-  const node = nodeOf(shade, look, items ?? lines.nodes, lines.inline || sideBySide, clickable && !items);
-  if (node?.id === shade.id) shade.nodeId = node.id;
+  const node = nodeOf(record, look, items ?? lines.nodes, lines.inline || sideBySide, clickable && !items);
+  if (node?.id === record.id) record.nodeId = node.id;
   return node ? [{ node, inline }] : [];
 }
 
-function contentOf(shade: Shade, look: Look): Piece[] {
+function contentOf(record: ElementRecord, look: Look): Piece[] {
   const content: Piece[] = [];
   const addText = (text: string, source: Text | string): void => {
     if (text) content.push({ text, struck: look.struck, source });
   };
-  if (look.shown) addText(look.before, `${shade.id}-before`);
-  for (const part of readingOrder(shade.parts, look)) {
-    if (part instanceof Shade) for (const piece of part.pieces) content.push(piece);
+  if (look.shown) addText(look.before, `${record.id}-before`);
+  for (const part of readingOrder(record.parts, look)) {
+    if (part instanceof ElementRecord) for (const piece of part.pieces) content.push(piece);
     else if (look.textShown) addText(look.keepsLines ? part.data : part.data.replace(/\s+/g, ' '), part);
   }
-  if (look.shown) addText(look.after, `${shade.id}-after`);
+  if (look.shown) addText(look.after, `${record.id}-after`);
   return content;
 }
 
-function spaced(shade: Shade, content: Piece[]): Piece[] {
-  const gap: Piece = { text: ' ', struck: false, source: shade.id };
+function spaced(record: ElementRecord, content: Piece[]): Piece[] {
+  const gap: Piece = { text: ' ', struck: false, source: record.id };
   // The parts of an inline flex box are blocks by style, yet stand on the line.
   const [only] = content;
   const parts =
@@ -90,70 +90,70 @@ function spaced(shade: Shade, content: Piece[]): Piece[] {
 
 /** A label's words are its control's name, so they are not repeated. It stands in for a hidden checkbox or radio. */
 function labelNodes(
-  shade: Shade,
+  record: ElementRecord,
   control: HTMLElement,
   content: Piece[],
-  page: Surroundings,
+  page: PageLookup,
 ): SemanticNode[] | undefined {
   const others = notableNodes(content.flatMap((piece) => ('node' in piece ? [piece.node] : [])));
-  const controlShade = page.shadeOf(control);
-  if (controlShade?.shown) {
+  const controlRecord = page.recordOf(control);
+  if (controlRecord?.shown) {
     if (control.hasAttribute('aria-label') || control.hasAttribute('aria-labelledby')) return undefined;
-    shade.nodeId = controlShade.id;
+    record.nodeId = controlRecord.id;
     return others;
   }
   const role = roleOf(control);
   if (!role || !(control instanceof HTMLInputElement) || !/^(checkbox|radio|file)$/.test(control.type))
     return undefined;
-  shade.nodeId = shade.id;
-  return [semanticNode(shade.id, shade, fieldsOf(control, role)), ...others];
+  record.nodeId = record.id;
+  return [semanticNode(record.id, record, fieldsOf(control, role)), ...others];
 }
 
 function nodeOf(
-  shade: Shade,
+  record: ElementRecord,
   look: Look,
   children: SemanticNode[],
   inline: boolean,
   clickable: boolean,
 ): SemanticNode | undefined {
-  if (look.fields?.control && look.shown) return controlNode(shade, look, look.fields, children);
+  if (look.fields?.control && look.shown) return controlNode(record, look, look.fields, children);
   const fields: NodeFields = look.fields && !look.fields.control ? { ...look.fields } : { role: 'group' };
   if (look.scrollable && look.shown) fields.scrollable = true;
-  if (clickable && !fields.scrollable && isOneThing(children)) {
-    if (fields.role === 'group') return clickableNode(shade, children, inline);
+  if (clickable && !fields.scrollable && isSingleControl(children)) {
+    if (fields.role === 'group') return clickableNode(record, children, inline);
     if (CLICKABLE_AS_THEY_ARE.has(fields.role)) fields.control = true;
   }
   const [only] = children;
   if (PICTURE_ROLES.has(fields.role)) {
-    const name = fields.name ?? oneLine(shade.element.getAttribute('title') ?? '');
-    const told = name || (fields.control && look.iconSized ? iconName(shade.element) : '');
+    const name = fields.name ?? oneLine(record.element.getAttribute('title') ?? '');
+    const told = name || (fields.control && look.iconSized ? iconName(record.element) : '');
     if (told) fields.name = told;
-    if (only) return semanticNode(shade.id, shade, fields, children);
+    if (only) return semanticNode(record.id, record, fields, children);
     return look.shown && (name || fields.control || !look.iconSized)
-      ? semanticNode(shade.id, shade, fields)
+      ? semanticNode(record.id, record, fields)
       : undefined;
   }
-  if (fields.role === 'iframe' && !fields.name && shade.element.hasAttribute('title'))
-    fields.name = oneLine(shade.element.getAttribute('title') ?? '');
+  if (fields.role === 'iframe' && !fields.name && record.element.hasAttribute('title'))
+    fields.name = oneLine(record.element.getAttribute('title') ?? '');
   if (!only)
     return look.shown && (KEPT_WHEN_EMPTY.has(fields.role) || fields.control)
-      ? semanticNode(shade.id, shade, fields)
+      ? semanticNode(record.id, record, fields)
       : undefined;
   if (TEXT_ROLES.has(fields.role)) {
     // What a person reads in a cell or a heading is its content, whatever a screen reader is told.
     delete fields.name;
     if (children.length === 1 && only.fields.role === 'text')
-      return semanticNode(shade.id, shade, { ...only.fields, ...fields });
+      return semanticNode(record.id, record, { ...only.fields, ...fields });
   }
   if (children.length === 1 && fields.role === 'group' && Object.keys(fields).length === 1) return only;
   if (inline) fields.inline = true;
   // A caption or legend is already the name.
   const isCaption = children.length > 1 && only.fields.role === 'text' && only.fields.name === fields.name;
-  return semanticNode(shade.id, shade, fields, isCaption ? children.slice(1) : children);
+  return semanticNode(record.id, record, fields, isCaption ? children.slice(1) : children);
 }
 
-function controlNode(shade: Shade, look: Look, own: NodeFields, children: SemanticNode[]): SemanticNode {
-  const { element } = shade;
+function controlNode(record: ElementRecord, look: Look, own: NodeFields, children: SemanticNode[]): SemanticNode {
+  const { element } = record;
   const fields = { ...own };
   let kept = notableNodes(children);
   if (VALUE_FROM_CONTENT.has(fields.role) || isEditingHost(element)) {
@@ -173,10 +173,10 @@ function controlNode(shade: Shade, look: Look, own: NodeFields, children: Semant
   } else if (saysMore(children, kept, fields.name)) {
     kept = children;
   }
-  // A link with no name is told by its address.
+  // A link with no name is identified by its href instead.
   if (!fields.name && fields.role === 'button') fields.name = iconName(element);
   if (!fields.name) delete fields.name;
-  return { ...semanticNode(shade.id, shade, fields, kept), secret: look.secret };
+  return { ...semanticNode(record.id, record, fields, kept), secret: look.secret };
 }
 
 /** Whether a person can read words in a control that neither its name nor its inner controls have. */

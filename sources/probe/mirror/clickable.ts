@@ -3,45 +3,45 @@ import type { NodeFields } from '../../../model/tree.js';
 import { fieldsOf } from '../read/fields.js';
 import { iconName } from '../read/icon.js';
 import { oneLine } from '../read/text.js';
+import { type ElementRecord, type SemanticNode, semanticNode, totalsOf } from './element-record.js';
 import { notableNodes, wordsOf } from './lines.js';
-import { type SemanticNode, type Shade, semanticNode, totalsOf } from './shade.js';
 
-/** An element with a listener and more than this in it is listening for its descendants. */
-const LARGEST_CLICKABLE = { weight: 30, controls: 3 };
-const LONGEST_NAME = 200;
-const MOST_ITEMS = 200;
+/** A listener on an element larger than this is taken for event delegation. */
+const MAX_CLICKABLE_SIZE = { weight: 30, controls: 3 };
+const MAX_NAME_CHARS = 200;
+const MAX_ITEMS = 200;
 const ITEM_ROLES = new Set(['listitem', 'row']);
 
-export function isOneThing(children: SemanticNode[]): boolean {
+export function isSingleControl(children: SemanticNode[]): boolean {
   const { weight, controls } = totalsOf(children);
   const wrapsControl = children.length === 1 && children[0]?.fields.control;
-  return !wrapsControl && weight <= LARGEST_CLICKABLE.weight && controls <= LARGEST_CLICKABLE.controls;
+  return !wrapsControl && weight <= MAX_CLICKABLE_SIZE.weight && controls <= MAX_CLICKABLE_SIZE.controls;
 }
 
-export function clickableNode(shade: Shade, children: SemanticNode[], inline: boolean): SemanticNode {
-  const { element } = shade;
+export function clickableNode(record: ElementRecord, children: SemanticNode[], inline: boolean): SemanticNode {
+  const { element } = record;
   const fields: NodeFields = { ...fieldsOf(element, 'clickable'), control: true };
   const words = oneLine(wordsOf(children));
-  const plain = children.every(({ controls }) => controls === 0) && words.length <= LONGEST_NAME;
-  if (!plain) return semanticNode(shade.id, shade, inline ? { ...fields, inline } : fields, children);
+  const plain = children.every(({ controls }) => controls === 0) && words.length <= MAX_NAME_CHARS;
+  if (!plain) return semanticNode(record.id, record, inline ? { ...fields, inline } : fields, children);
   const name = words || fields.name || oneLine(element.getAttribute('title') ?? '') || iconName(element);
-  return semanticNode(shade.id, shade, name ? { ...fields, name } : fields, notableNodes(children));
+  return semanticNode(record.id, record, name ? { ...fields, name } : fields, notableNodes(children));
 }
 
-/** For an element with a listener: its children as controls, if they are a list of like things that it listens for. */
-export function delegatedItems(shade: Shade, children: SemanticNode[]): SemanticNode[] | undefined {
-  const items = shade.children.filter(({ pieces }) => pieces.length > 0);
+/** Event delegation: if a list of similar items has one click listener, each of its items becomes a control. */
+export function delegatedItems(record: ElementRecord, children: SemanticNode[]): SemanticNode[] | undefined {
+  const items = record.children.filter(({ pieces }) => pieces.length > 0);
   const [first] = items;
-  if (!first || items.length > MOST_ITEMS || items.length !== children.length) return undefined;
+  if (!first || items.length > MAX_ITEMS || items.length !== children.length) return undefined;
   const isList = children.every(({ fields }) => ITEM_ROLES.has(fields.role));
-  const isLikeFirst = ({ element }: Shade): boolean =>
+  const isLikeFirst = ({ element }: ElementRecord): boolean =>
     element.localName === first.element.localName && element.classList[0] === first.element.classList[0];
   // A card's own lines can be alike too, but then it is the card that has the pointer cursor.
-  if (!isList && (items.length < 3 || !items.every(isLikeFirst) || shade.reading?.heritage.pointer)) return undefined;
+  if (!isList && (items.length < 3 || !items.every(isLikeFirst) || record.reading?.inherited.pointer)) return undefined;
   return children.map((node, index) => {
-    if (node.controls > 0 || node.weight > LARGEST_CLICKABLE.weight) return node;
+    if (node.controls > 0 || node.weight > MAX_CLICKABLE_SIZE.weight) return node;
     if (isList) return semanticNode(node.id, node.owner, { ...node.fields, control: true }, node.children);
-    const item = items[index] as Shade;
+    const item = items[index] as ElementRecord;
     item.nodeId = item.id;
     return clickableNode(item, node.id === item.id ? node.children : [node], false);
   });

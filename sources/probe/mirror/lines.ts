@@ -1,7 +1,7 @@
 import { idOf } from '../flat-tree.js';
 import { PICTURE_ROLES } from '../read/role.js';
 import { tidyLines } from '../read/text.js';
-import { type Piece, type SemanticNode, type Shade, semanticNode } from './shade.js';
+import { type ElementRecord, type Piece, type SemanticNode, semanticNode } from './element-record.js';
 
 type TextPiece = Extract<Piece, { text: string }>;
 
@@ -9,7 +9,7 @@ type TextPiece = Extract<Piece, { text: string }>;
 export const nodeIdOfText = new WeakMap<Text, string>();
 
 /** Joins an element's content into nodes. `inline` says that they all stand on one line. */
-export function closeLines(owner: Shade, pieces: Piece[]): { nodes: SemanticNode[]; inline: boolean } {
+export function closeLines(owner: ElementRecord, pieces: Piece[]): { nodes: SemanticNode[]; inline: boolean } {
   const lines: SemanticNode[][] = [];
   let line: SemanticNode[] = [];
   let run: TextPiece[] = [];
@@ -48,7 +48,7 @@ export function closeLines(owner: Shade, pieces: Piece[]): { nodes: SemanticNode
   return { nodes, inline: false };
 }
 
-function textNode(owner: Shade, run: TextPiece[]): SemanticNode | undefined {
+function textNode(owner: ElementRecord, run: TextPiece[]): SemanticNode | undefined {
   const lead = run.find(({ text }) => /\S/.test(text));
   if (!lead) return undefined;
   const name = tidyLines(run.map(({ text }) => text).join(''));

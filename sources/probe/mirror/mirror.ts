@@ -1,13 +1,13 @@
 import { renderedChildren, shadowRootOf } from '../flat-tree.js';
 import type { Cause } from '../protocol.js';
 import { fieldSignature } from '../read/fields.js';
-import { type ElementReading, looksTheSame, ROOT_HERITAGE, readElement } from '../read/look.js';
+import { type ElementReading, looksTheSame, ROOT_STATE, readElement } from '../read/look.js';
 import { forgetLabels, labelsOf } from '../read/name.js';
 import { forgetPseudoHosts } from '../read/pseudo.js';
 import { type ClipChain, forgetBoxes } from '../read/reach.js';
-import { assemble, type Surroundings } from './assemble.js';
+import { assemble, type PageLookup } from './assemble.js';
+import { ElementRecord, type SemanticNode, semanticNode, strongerCause } from './element-record.js';
 import { closeLines } from './lines.js';
-import { type SemanticNode, Shade, semanticNode, strongerCause } from './shade.js';
 
 /** How much to read again: the element, also its list of children, or all that it holds. */
 export type Depth = 'own' | 'children' | 'deep';
@@ -31,24 +31,24 @@ const BOXLESS = '-';
 const VISIBILITY = { opacityProperty: true, visibilityProperty: true };
 
 /** A record of every rendered element, from which only the parts that changed are read and put together again. */
-export class Mirror implements Surroundings {
-  root: Shade | undefined;
-  readonly all = new Map<string, Shade>();
+export class Mirror implements PageLookup {
+  root: ElementRecord | undefined;
+  readonly all = new Map<string, ElementRecord>();
   /** Elements that may be drawn away from their parents. */
-  readonly displaced = new Set<Shade>();
-  readonly formFields = new Set<Shade>();
+  readonly displaced = new Set<ElementRecord>();
+  readonly formFields = new Set<ElementRecord>();
   /** The topmost elements that are not shown. */
-  readonly hidden = new Set<Shade>();
+  readonly hidden = new Set<ElementRecord>();
   /** Counts screen readings. */
   serial = 1;
-  readonly #shades = new WeakMap<Element, Shade>();
+  readonly #records = new WeakMap<Element, ElementRecord>();
   readonly #listening = new WeakSet<Element>();
   #pass = 0;
 
   constructor(private readonly onElement: (element: Element, root: ShadowRoot | undefined) => void) {}
 
-  shadeOf(element: Element): Shade | undefined {
-    return this.#shades.get(element);
+  recordOf(element: Element): ElementRecord | undefined {
+    return this.#records.get(element);
   }
 
   hasListener(element: Element): boolean {
@@ -58,8 +58,8 @@ export class Mirror implements Surroundings {
   setListener(element: Element, listening: boolean): void {
     if (listening) this.#listening.add(element);
     else this.#listening.delete(element);
-    const shade = this.shadeOf(element);
-    if (shade) this.markStale(shade, 'unknown');
+    const record = this.recordOf(element);
+    if (record) this.markStale(record, 'unknown');
     else if (element.parentNode instanceof SVGElement) this.#rereadParentOf(element);
   }
 
@@ -76,32 +76,34 @@ export class Mirror implements Surroundings {
     if (this.root) this.reread(this.root, 'deep', 'unknown');
   }
 
-  reread(shade: Shade, depth: Depth, cause: Cause): void {
-    if (shade.readDeepIn === this.#pass || (depth === 'own' && shade.readIn === this.#pass)) return;
-    if (this.all.get(shade.id) !== shade) return;
-    const old = shade.reading;
-    this.#readOwn(shade, cause);
-    const { reading } = shade;
-    const deep = depth === 'deep' || !old || !reading || !handsDownTheSame(old, reading);
-    if (deep) shade.readDeepIn = this.#pass;
-    if (deep || depth === 'children') this.#readParts(shade, deep, cause);
-    if (depth !== 'own') this.markStale(shade, cause);
+  reread(record: ElementRecord, depth: Depth, cause: Cause): void {
+    if (record.readDeepIn === this.#pass || (depth === 'own' && record.readIn === this.#pass)) return;
+    if (this.all.get(record.id) !== record) return;
+    const old = record.reading;
+    this.#readOwn(record, cause);
+    const { reading } = record;
+    const deep = depth === 'deep' || !old || !reading || !passesOnSameState(old, reading);
+    if (deep) record.readDeepIn = this.#pass;
+    if (deep || depth === 'children') this.#readParts(record, deep, cause);
+    if (depth !== 'own') this.markStale(record, cause);
   }
 
   /** Reads the element again if a cheap look says that it has changed. */
-  audit(shade: Shade, cause: Cause): void {
-    if (shade.readIn !== this.#pass && fingerprintOf(shade) !== shade.fingerprint) this.reread(shade, 'deep', cause);
+  audit(record: ElementRecord, cause: Cause): void {
+    if (record.readIn !== this.#pass && fingerprintOf(record) !== record.fingerprint)
+      this.reread(record, 'deep', cause);
   }
 
   /** Attaching a shadow root fires no mutation. */
-  noticeShadowRoot(shade: Shade): void {
-    if (shade.reading && shadowRootOf(shade.element) !== shade.shadowRoot) this.reread(shade, 'children', 'unknown');
+  noticeShadowRoot(record: ElementRecord): void {
+    if (record.reading && shadowRootOf(record.element) !== record.shadowRoot)
+      this.reread(record, 'children', 'unknown');
   }
 
-  markStale(shade: Shade, cause: Cause): void {
-    for (let at: Shade | undefined = shade; at; at = at.parent) {
+  markStale(record: ElementRecord, cause: Cause): void {
+    for (let at: ElementRecord | undefined = record; at; at = at.parent) {
       const stronger = strongerCause(at.stale, cause);
-      if (at.stale === stronger && at !== shade) return;
+      if (at.stale === stronger && at !== record) return;
       at.stale = stronger;
     }
   }
@@ -117,65 +119,65 @@ export class Mirror implements Surroundings {
     return semanticNode('page', root, { role: 'page' }, isBareGroup ? only.children : nodes);
   }
 
-  #assemble(shade: Shade): void {
+  #assemble(record: ElementRecord): void {
     let size = 1;
-    for (const part of shade.parts) {
-      if (!(part instanceof Shade)) continue;
+    for (const part of record.parts) {
+      if (!(part instanceof ElementRecord)) continue;
       if (part.stale) this.#assemble(part);
       size += part.size;
     }
-    shade.size = size;
-    shade.cause = shade.stale ?? 'unknown';
-    shade.stale = undefined;
-    shade.pieces = assemble(shade, this);
+    record.size = size;
+    record.cause = record.stale ?? 'unknown';
+    record.stale = undefined;
+    record.pieces = assemble(record, this);
   }
 
-  #readOwn(shade: Shade, cause: Cause): void {
-    if (shade.readIn === this.#pass) return;
-    shade.readIn = this.#pass;
-    const { element, reading: old } = shade;
-    const wasShown = shade.shown;
-    shade.fingerprint = fingerprintOf(shade);
-    const hasBox = !shade.fingerprint.startsWith(BOXLESS);
-    const reading = readElement(element, shade.parent?.reading?.heritage ?? ROOT_HERITAGE, hasBox);
-    shade.reading = reading;
-    if (shade.shown && !wasShown) shade.shownAt = this.serial;
-    include(this.displaced, shade, reading !== undefined && reading.position !== 'flow');
-    include(this.hidden, shade, !shade.shown && shade.parent?.shown !== false);
+  #readOwn(record: ElementRecord, cause: Cause): void {
+    if (record.readIn === this.#pass) return;
+    record.readIn = this.#pass;
+    const { element, reading: old } = record;
+    const wasShown = record.shown;
+    record.fingerprint = fingerprintOf(record);
+    const hasBox = !record.fingerprint.startsWith(BOXLESS);
+    const reading = readElement(element, record.parent?.reading?.inherited ?? ROOT_STATE, hasBox);
+    record.reading = reading;
+    if (record.shown && !wasShown) record.shownAt = this.serial;
+    include(this.displaced, record, reading !== undefined && reading.position !== 'flow');
+    include(this.hidden, record, !record.shown && record.parent?.shown !== false);
     if (old && reading && looksTheSame(old.look, reading.look)) return;
-    if (old || reading) this.markStale(shade, cause);
-    if (shade.field) this.#markLabelsStale(element, cause);
+    if (old || reading) this.markStale(record, cause);
+    if (record.field) this.#markLabelsStale(element, cause);
   }
 
   #markLabelsStale(field: Element, cause: Cause): void {
     for (const label of labelsOf(field)) {
-      const shade = this.shadeOf(label);
-      if (shade) this.markStale(shade, cause);
+      const record = this.recordOf(label);
+      if (record) this.markStale(record, cause);
     }
   }
 
-  #readParts(shade: Shade, deep: boolean, cause: Cause): void {
-    const { element } = shade;
-    const old = shade.parts;
-    const open = shade.reading !== undefined && !CONTENT_NOT_SHOWN.has(element.localName);
-    shade.shadowRoot = shadowRootOf(element);
-    if (open) this.onElement(element, shade.shadowRoot);
-    shade.parts = [];
+  #readParts(record: ElementRecord, deep: boolean, cause: Cause): void {
+    const { element } = record;
+    const old = record.parts;
+    const open = record.reading !== undefined && !CONTENT_NOT_SHOWN.has(element.localName);
+    record.shadowRoot = shadowRootOf(element);
+    if (open) this.onElement(element, record.shadowRoot);
+    record.parts = [];
     for (const node of open ? renderedChildren(element) : []) {
       if (node instanceof Text) {
-        shade.parts.push(node);
+        record.parts.push(node);
       } else if (node instanceof Element && this.#isWorthReading(node)) {
-        const known = this.shadeOf(node);
-        const stays = known?.parent === shade;
+        const known = this.recordOf(node);
+        const stays = known?.parent === record;
         if (known && !stays) this.#drop(known);
-        const child = stays ? known : this.#create(node, shade);
-        shade.parts.push(child);
+        const child = stays ? known : this.#create(node, record);
+        record.parts.push(child);
         if (deep || !stays) this.reread(child, 'deep', cause);
       }
     }
     if (old.length === 0) return;
-    const kept = new Set(shade.parts);
-    for (const part of old) if (part instanceof Shade && !kept.has(part)) this.#drop(part);
+    const kept = new Set(record.parts);
+    for (const part of old) if (part instanceof ElementRecord && !kept.has(part)) this.#drop(part);
   }
 
   #isWorthReading(element: Element): boolean {
@@ -185,27 +187,27 @@ export class Mirror implements Surroundings {
   }
 
   #rereadParentOf(element: Element): void {
-    const parent = element.parentElement && this.shadeOf(element.parentElement);
+    const parent = element.parentElement && this.recordOf(element.parentElement);
     if (parent) this.reread(parent, 'children', 'unknown');
   }
 
-  #create(element: Element, parent: Shade | undefined): Shade {
-    const shade = new Shade(element, parent);
-    this.#shades.set(element, shade);
-    this.all.set(shade.id, shade);
-    if (shade.field) this.formFields.add(shade);
-    return shade;
+  #create(element: Element, parent: ElementRecord | undefined): ElementRecord {
+    const record = new ElementRecord(element, parent);
+    this.#records.set(element, record);
+    this.all.set(record.id, record);
+    if (record.field) this.formFields.add(record);
+    return record;
   }
 
-  #drop(shade: Shade): void {
+  #drop(record: ElementRecord): void {
     // An element that moved already has a newer record.
-    if (this.all.get(shade.id) === shade) {
-      this.all.delete(shade.id);
-      this.#shades.delete(shade.element);
+    if (this.all.get(record.id) === record) {
+      this.all.delete(record.id);
+      this.#records.delete(record.element);
     }
-    for (const set of [this.displaced, this.formFields, this.hidden]) set.delete(shade);
-    if (shade.field) this.#markLabelsStale(shade.element, 'unknown');
-    for (const part of shade.parts) if (part instanceof Shade) this.#drop(part);
+    for (const set of [this.displaced, this.formFields, this.hidden]) set.delete(record);
+    if (record.field) this.#markLabelsStale(record.element, 'unknown');
+    for (const part of record.parts) if (part instanceof ElementRecord) this.#drop(part);
   }
 }
 
@@ -214,14 +216,14 @@ function include<T>(set: Set<T>, item: T, included: boolean): void {
   else set.delete(item);
 }
 
-function fingerprintOf({ element, field }: Shade): string {
+function fingerprintOf({ element, field }: ElementRecord): string {
   const state = field ? fieldSignature(field) : element.shadowRoot ? 'host' : '';
   return element.checkVisibility(VISIBILITY) ? `+${state}` : `${element.checkVisibility() ? '~' : BOXLESS}${state}`;
 }
 
-function handsDownTheSame({ heritage: a }: ElementReading, { heritage: b }: ElementReading): boolean {
+function passesOnSameState({ inherited: a }: ElementReading, { inherited: b }: ElementReading): boolean {
   return (
-    a.veiled === b.veiled &&
+    a.invisible === b.invisible &&
     a.shown === b.shown &&
     a.struck === b.struck &&
     a.hasWords === b.hasWords &&

@@ -1,7 +1,7 @@
 import type { WireNode, WirePatch } from '../protocol.js';
-import type { SemanticNode } from './shade.js';
+import type { SemanticNode } from './element-record.js';
 
-/** Remembers the tree that Node has, and words the difference to a newer one. */
+/** Remembers the tree that Node has, and computes the patch to a newer one. */
 export class Patcher {
   root: SemanticNode | undefined;
   readonly sent = new Map<string, SemanticNode>();

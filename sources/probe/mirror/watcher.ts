@@ -1,15 +1,15 @@
 import { idOf, renderedParent } from '../flat-tree.js';
 import type { Cause } from '../protocol.js';
-import { complainedAbout, isFormField } from '../read/fields.js';
+import { isFormField, validatedFields } from '../read/fields.js';
 import { namedBy } from '../read/name.js';
 import { noteOldAttribute } from '../read/secret-fields.js';
-import { noteOwnRestyle } from '../screen/restless.js';
+import { noteOwnRestyle } from '../screen/spinners.js';
+import { type ElementRecord, strongerCause } from './element-record.js';
 import type { Depth, Mirror } from './mirror.js';
-import { type Shade, strongerCause } from './shade.js';
-import { StyleWatch } from './style-watch.js';
+import { StyleTracker } from './style-tracker.js';
 
 const OBSERVED = { subtree: true, childList: true, characterData: true, attributes: true, attributeOldValue: true };
-/** Until the document is first read, a record of each node that the parser adds would only slow it down. */
+/** Until the document is first read, a mutation record for each node that the parser adds would only slow it down. */
 const OBSERVED_AT_FIRST = { subtree: true, attributeFilter: ['type', 'autocomplete'], attributeOldValue: true };
 const STATE_EVENTS = [
   'input',
@@ -41,10 +41,10 @@ const POINTER_AND_FOCUS_EVENTS = [
 const PRESS_EVENTS = ['pointerdown', 'keydown', 'beforeinput', 'input', 'wheel'];
 
 /** A subtree with more elements than this is audited after a change of style, and not read again. */
-const LARGEST_REREAD = 1500;
+const MAX_REREAD_ELEMENTS = 1500;
 /** How many elements each screen reading audits in turn, to catch what nothing else has. */
-const AUDITED_EACH_TIME = 2000;
-const MOST_TOUCHED = 2000;
+const AUDITS_PER_READING = 2000;
+const MAX_TOUCHED_ELEMENTS = 2000;
 const DEPTH_RANK: Record<Depth, number> = { own: 0, children: 1, deep: 2 };
 
 export interface WatcherHost {
@@ -59,11 +59,11 @@ export interface WatcherHost {
 export class Watcher {
   /** What has changed since `resetAftermath`. */
   aftermath = { changed: false, touched: new Set<string>() };
-  readonly #observer = new MutationObserver((records) => this.#note(records, this.host.cause()));
+  readonly #observer = new MutationObserver((mutations) => this.#note(mutations, this.host.cause()));
   readonly #roots = new Set<ShadowRoot>();
-  readonly #styles = new StyleWatch();
-  #dirty = new Map<Shade, { depth: Depth; cause: Cause }>();
-  #audited: Iterator<Shade> | undefined;
+  readonly #styles = new StyleTracker();
+  #dirty = new Map<ElementRecord, { depth: Depth; cause: Cause }>();
+  #audited: Iterator<ElementRecord> | undefined;
   #pointerEvent: Event | undefined;
   #pointerOnly = false;
 
@@ -102,7 +102,7 @@ export class Watcher {
     this.#pointerOnly = true;
     this.update();
     // A row may be known by what is in its fields, and script changes that with no event.
-    for (const shade of this.mirror.formFields) this.mirror.audit(shade, 'unknown');
+    for (const record of this.mirror.formFields) this.mirror.audit(record, 'unknown');
   }
 
   /** The probe itself is about to change the page on the agent's behalf. */
@@ -116,18 +116,18 @@ export class Watcher {
   }
 
   takeRecords(): void {
-    const records = this.#observer.takeRecords();
-    if (records.length > 0) this.#note(records, 'unknown');
+    const mutations = this.#observer.takeRecords();
+    if (mutations.length > 0) this.#note(mutations, 'unknown');
   }
 
-  mark(node: Node, depth: Depth, cause: Cause): Shade | undefined {
-    const shade = this.#nearestShade(node);
-    if (!shade) return undefined;
-    const known = this.#dirty.get(shade);
+  mark(node: Node, depth: Depth, cause: Cause): ElementRecord | undefined {
+    const record = this.#nearestRecord(node);
+    if (!record) return undefined;
+    const known = this.#dirty.get(record);
     const deeper = known && DEPTH_RANK[known.depth] > DEPTH_RANK[depth] ? known.depth : depth;
-    this.#dirty.set(shade, { depth: deeper, cause: strongerCause(known?.cause, cause) });
+    this.#dirty.set(record, { depth: deeper, cause: strongerCause(known?.cause, cause) });
     if (!known) this.#markNamedBy(node, cause);
-    return shade;
+    return record;
   }
 
   /** Reads what is known to have changed. */
@@ -135,13 +135,13 @@ export class Watcher {
     this.takeRecords();
     if (!this.mirror.root) this.#observer.observe(document, OBSERVED);
     this.mirror.startPass();
-    const dirty = [...this.#dirty].map(([shade, mark]) => ({ shade, ...mark }));
+    const dirty = [...this.#dirty].map(([record, mark]) => ({ record, ...mark }));
     this.#dirty = new Map();
-    // Parents first, since an element is read in the light of what its parent hands down.
-    for (const { shade, depth, cause } of dirty.sort((a, b) => a.shade.level - b.shade.level)) {
-      if (depth === 'deep') this.#rereadOrAudit(shade, cause);
-      else this.mirror.reread(shade, depth, cause);
-      this.mirror.markStale(shade, cause);
+    // Parents first, since reading an element uses the state inherited from its parent.
+    for (const { record, depth, cause } of dirty.sort((a, b) => a.record.level - b.record.level)) {
+      if (depth === 'deep') this.#rereadOrAudit(record, cause);
+      else this.mirror.reread(record, depth, cause);
+      this.mirror.markStale(record, cause);
     }
   }
 
@@ -151,11 +151,11 @@ export class Watcher {
     const { sheets, elements } = this.#styles.check();
     if (sheets && mirror.root) this.#rereadOrAudit(mirror.root, 'unknown');
     for (const element of elements) {
-      const shade = mirror.shadeOf(element);
-      if (shade) this.#rereadOrAudit(shade, 'unknown');
+      const record = mirror.recordOf(element);
+      if (record) this.#rereadOrAudit(record, 'unknown');
     }
-    for (const shade of [...mirror.formFields, ...mirror.hidden]) mirror.audit(shade, 'unknown');
-    for (let count = Math.min(AUDITED_EACH_TIME, mirror.all.size); count > 0; count--) {
+    for (const record of [...mirror.formFields, ...mirror.hidden]) mirror.audit(record, 'unknown');
+    for (let count = Math.min(AUDITS_PER_READING, mirror.all.size); count > 0; count--) {
       let next = this.#audited?.next();
       if (!next || next.done) {
         this.#audited = mirror.all.values();
@@ -165,49 +165,50 @@ export class Watcher {
     }
   }
 
-  #rereadOrAudit(shade: Shade, cause: Cause): void {
-    if (shade.size <= LARGEST_REREAD) {
-      this.mirror.reread(shade, 'deep', cause);
+  #rereadOrAudit(record: ElementRecord, cause: Cause): void {
+    if (record.size <= MAX_REREAD_ELEMENTS) {
+      this.mirror.reread(record, 'deep', cause);
       return;
     }
-    this.mirror.reread(shade, 'children', cause);
-    const pending = shade.children;
+    this.mirror.reread(record, 'children', cause);
+    const pending = record.children;
     for (let next = pending.pop(); next; next = pending.pop()) {
       this.mirror.audit(next, cause);
       for (const child of next.children) pending.push(child);
     }
   }
 
-  #note(records: MutationRecord[], cause: Cause): void {
+  #note(mutations: MutationRecord[], cause: Cause): void {
     const byPointer = this.#pointerOnly || Boolean(this.#pointerEvent?.eventPhase);
     const restyling = cause === 'self' ? 'self' : byPointer ? 'pointer' : 'action';
     let last: MutationRecord | undefined;
-    for (const record of records) {
-      const { target, type, attributeName, oldValue } = record;
+    for (const mutation of mutations) {
+      const { target, type, attributeName, oldValue } = mutation;
       if (type === 'attributes' && target instanceof Element) {
         if (attributeName && target.getAttribute(attributeName) === oldValue) continue;
         noteOldAttribute(target, attributeName, oldValue);
       } else if (target === last?.target && type === last.type) continue;
-      last = record;
-      const shade = this.mark(target, type === 'attributes' ? 'deep' : 'children', cause);
-      if (shade && (type === 'attributes' || shade.element instanceof SVGElement)) {
-        shade.restyledAt = { ...shade.restyledAt, [restyling]: this.mirror.serial };
-        if (cause === 'self') noteOwnRestyle(shade.element);
+      last = mutation;
+      const record = this.mark(target, type === 'attributes' ? 'deep' : 'children', cause);
+      if (record && (type === 'attributes' || record.element instanceof SVGElement)) {
+        record.restyledAt = { ...record.restyledAt, [restyling]: this.mirror.serial };
+        if (cause === 'self') noteOwnRestyle(record.element);
       }
-      if (shade && this.aftermath.touched.size < MOST_TOUCHED) this.aftermath.touched.add(idOf(shade.element));
+      if (record && this.aftermath.touched.size < MAX_TOUCHED_ELEMENTS)
+        this.aftermath.touched.add(idOf(record.element));
     }
     if (!last) return;
     if (cause !== 'self') this.aftermath.changed = true;
     this.host.onDirty();
   }
 
-  #nearestShade(node: Node): Shade | undefined {
+  #nearestRecord(node: Node): ElementRecord | undefined {
     const { head } = document;
     for (let at: Node | null = node instanceof ShadowRoot ? node.host : node; at; at = renderedParent(at)) {
       // Changes in the head reach the page only through style sheets, which are checked by themselves.
       if (at === head) return undefined;
-      const shade = at instanceof Element ? this.mirror.shadeOf(at) : undefined;
-      if (shade) return shade;
+      const record = at instanceof Element ? this.mirror.recordOf(at) : undefined;
+      if (record) return record;
     }
     return undefined;
   }
@@ -223,8 +224,8 @@ export class Watcher {
   readonly #onState = (event: Event): void => {
     const [target] = event.composedPath();
     if (!(target instanceof Element)) return;
-    // What ends a transition is whatever started it.
-    const cause = event.type.endsWith('end') ? (this.mirror.shadeOf(target)?.cause ?? 'unknown') : this.host.cause();
+    // The end of a transition has the same cause as its start.
+    const cause = event.type.endsWith('end') ? (this.mirror.recordOf(target)?.cause ?? 'unknown') : this.host.cause();
     this.mark(target, 'deep', cause);
     this.host.onDirty();
   };
@@ -235,10 +236,10 @@ export class Watcher {
     // The browser focuses the field whose message it shows; a silent checkValidity() does not.
     setTimeout(() => {
       if (event.defaultPrevented || !target.matches(':focus, :user-invalid')) return;
-      const shown = this.mirror.shadeOf(target)?.reading?.look.fields?.message;
+      const shown = this.mirror.recordOf(target)?.reading?.look.fields?.message;
       const isRepeat = isFormField(target) && shown === target.validationMessage;
       if (isRepeat && target.matches(':focus')) this.host.onRefusedAgain(shown);
-      complainedAbout.add(target);
+      validatedFields.add(target);
       this.mark(target, 'own', 'action');
       this.aftermath.changed = true;
     });

@@ -14,8 +14,8 @@ export function isBox(element: Element): element is HTMLInputElement {
   return width > 0 && width <= MAX_BOX_WIDTH_PX;
 }
 
-/** The nearest run of at least `fewest` boxes that the field is in, with no other field between them. */
-export function rowOf(field: Element, fewest: number): HTMLInputElement[] {
+/** The nearest run of at least `minBoxes` boxes that the field is in, with no other field between them. */
+export function rowOf(field: Element, minBoxes: number): HTMLInputElement[] {
   if (!isBox(field)) return [];
   let around = field.parentNode;
   for (let level = 0; around && level < MAX_BOX_DEPTH; level++, around = around.parentNode) {
@@ -27,7 +27,7 @@ export function rowOf(field: Element, fewest: number): HTMLInputElement[] {
     const start = inputs.findLastIndex((input, place) => place < at && !isBox(input)) + 1;
     const end = inputs.findIndex((input, place) => place > at && !isBox(input));
     const row = inputs.slice(start, end < 0 ? undefined : end);
-    if (row.length >= fewest) return row;
+    if (row.length >= minBoxes) return row;
   }
   return [];
 }

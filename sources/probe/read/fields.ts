@@ -11,7 +11,7 @@ const CHECKABLE_ROLES = new Set(['checkbox', 'radio', 'switch', 'menuitemcheckbo
 const ARIA_FLAGS = ['selected', 'current', 'disabled', 'readonly', 'required', 'invalid', 'busy'] as const;
 
 /** Fields whose validation message the browser has shown. */
-export const complainedAbout = new WeakSet<Element>();
+export const validatedFields = new WeakSet<Element>();
 
 export type FormField = HTMLInputElement | HTMLSelectElement | HTMLTextAreaElement;
 
@@ -26,13 +26,13 @@ export function isFormField(element: Element): element is FormField {
 /** Changes whenever script or a person changes the field without changing the DOM. */
 export function fieldSignature(field: FormField): string {
   if (field instanceof HTMLSelectElement) return Array.from(field.selectedOptions, ({ index }) => index).join();
-  const complaint = complainedAbout.has(field) ? field.validationMessage : '';
+  const message = validatedFields.has(field) ? field.validationMessage : '';
   return field instanceof HTMLInputElement
-    ? `${field.checked}${field.indeterminate}${field.value}${complaint}`
-    : field.value + complaint;
+    ? `${field.checked}${field.indeterminate}${field.value}${message}`
+    : field.value + message;
 }
 
-/** All that the element says of itself. What comes from its content is added when the tree is put together. */
+/** The element's own fields. What comes from its content is added when the tree is put together. */
 export function fieldsOf(element: Element, role: string): NodeFields {
   const fields: NodeFields = { role };
   const name = givenName(element);
@@ -65,7 +65,7 @@ function addAriaStates(element: Element, fields: NodeFields): void {
 
 function addFormStates(field: FormField, fields: NodeFields): void {
   if (field.required) fields.required = true;
-  if (complainedAbout.has(field) && field.validationMessage) {
+  if (validatedFields.has(field) && field.validationMessage) {
     fields.invalid = true;
     fields.message = field.validationMessage;
   }
@@ -99,7 +99,7 @@ function addTypedValue(field: HTMLInputElement | HTMLTextAreaElement, fields: No
 function addNativeStates(element: Element, fields: NodeFields): void {
   if (fields.role === 'link') {
     const href = element.getAttribute('href');
-    // The mark of the cut is how the start of a secret before it is found.
+    // The ellipsis lets masking find a secret that was cut short.
     if (href) fields.href = clipped(href, MAX_HREF_CHARS);
   } else if (element.localName === 'summary' && element.parentElement instanceof HTMLDetailsElement) {
     fields.expanded = element.parentElement.open;

@@ -8,13 +8,13 @@ const STYLE_WORD =
   /^(ic|icon|img|image|btn|button|hover|white|black|dark|light|solid|regular|outlined?|fill(ed)?|fw|xs|sm|lg|xl)$/;
 /** A sheet of many icons, a filler, or a name that a build has made up. */
 const MEANINGLESS = /sprite|icons|blank|spacer|transparent|^[\da-f-]{8,}$/i;
-const MOST_WORDS = 3;
-const MOST_PARTS = 4;
+const MAX_WORDS = 3;
+const MAX_PARTS = 4;
 
 /** `trash icon`, or nothing if the element is not known to draw one. */
 export function iconName(element: Element): string {
   const inner = element.querySelectorAll(':not(svg *), use');
-  if (inner.length > MOST_PARTS) return '';
+  if (inner.length > MAX_PARTS) return '';
   const parts = [element, ...inner].filter((part) => part.localName === 'use' || part.checkVisibility());
   const words = [...parts.flatMap(statedNames), ...parts.flatMap(fileNames), ownClass(element)]
     .map(wordsIn)
@@ -52,5 +52,5 @@ function wordsIn(name: string): string {
     .toLowerCase()
     .split(/[^a-z\d]+/);
   const words = all.filter((word) => /^[a-z]+$/.test(word) && !STYLE_WORD.test(word));
-  return words.length <= MOST_WORDS ? words.join(' ') : '';
+  return words.length <= MAX_WORDS ? words.join(' ') : '';
 }

@@ -1,15 +1,15 @@
-// Text that is rendered, and that still nobody can read.
+// Detects text that is rendered but unreadable.
 
 import { pseudoStyle } from './pseudo.js';
 
 export const TRANSPARENT = 'rgba(0, 0, 0, 0)';
-const SMALLEST_FONT = 2;
-const FAR_INDENT = -500;
+const MIN_FONT_PX = 2;
+const MIN_INDENT_PX = -500;
 /** Colours this close on every channel look the same. */
-const SAME_COLOUR = 6;
-const MOST_SIBLINGS = 200;
+const MAX_CHANNEL_DIFFERENCE = 6;
+const MAX_SIBLINGS = 200;
 const MEDIA = 'img, svg, canvas, video, iframe, object, embed';
-const MOST_COLOURS = 256;
+const MAX_CACHED_COLOURS = 256;
 
 const knownColours = new Map<string, number[]>();
 
@@ -36,7 +36,7 @@ export function backdropOf(
 
 export function isLegible(element: Element, style: CSSStyleDeclaration, backdrop: Backdrop | undefined): boolean {
   if (element instanceof HTMLDetailsElement && !element.open) return false;
-  if (Number.parseFloat(style.fontSize) < SMALLEST_FONT || Number.parseFloat(style.textIndent) < FAR_INDENT)
+  if (Number.parseFloat(style.fontSize) < MIN_FONT_PX || Number.parseFloat(style.textIndent) < MIN_INDENT_PX)
     return false;
   if (style.contentVisibility === 'hidden') return false;
   if (element instanceof SVGElement) return true;
@@ -51,13 +51,13 @@ export function isLegible(element: Element, style: CSSStyleDeclaration, backdrop
 function looksAlike(a: string, b: string): boolean {
   if (!a.startsWith('rgb(')) return false;
   const second = channelsOf(b);
-  return channelsOf(a).every((channel, index) => Math.abs(channel - (second[index] ?? 0)) <= SAME_COLOUR);
+  return channelsOf(a).every((channel, index) => Math.abs(channel - (second[index] ?? 0)) <= MAX_CHANNEL_DIFFERENCE);
 }
 
 function channelsOf(colour: string): number[] {
   let channels = knownColours.get(colour);
   if (!channels) {
-    if (knownColours.size >= MOST_COLOURS) knownColours.clear();
+    if (knownColours.size >= MAX_CACHED_COLOURS) knownColours.clear();
     channels = colour.slice(4, -1).split(',').map(Number);
     knownColours.set(colour, channels);
   }
@@ -76,7 +76,7 @@ function liesStraightOn(element: Element, ground: Element): boolean {
       return false;
     if (at === ground) return true;
     const siblings = [...(at.parentElement?.children ?? [])].filter((sibling) => sibling !== owner);
-    if (siblings.length > MOST_SIBLINGS || siblings.some((sibling) => paintsBehind(sibling, box))) return false;
+    if (siblings.length > MAX_SIBLINGS || siblings.some((sibling) => paintsBehind(sibling, box))) return false;
   }
   return false;
 }

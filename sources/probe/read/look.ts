@@ -9,10 +9,10 @@ import { PICTURE_ROLES, roleOf } from './role.js';
 import { isSecretField } from './secret-fields.js';
 import { parseContent } from './text.js';
 
-/** What an element hands down to its children. */
-export interface Heritage {
+/** What an element's children inherit from it. */
+export interface InheritedState {
   /** Transparent, or clipped to nothing. */
-  veiled: boolean;
+  invisible: boolean;
   shown: boolean;
   struck: boolean;
   hasWords: boolean;
@@ -40,8 +40,8 @@ export interface Look {
   fields: NodeFields | undefined;
   secret: boolean;
   /** Its cursor or attributes invite a click. */
-  inviting: boolean;
-  /** Whatever it listens for, it is no button: it is a handle for resizing, or as large as a page or a backdrop. */
+  looksClickable: boolean;
+  /** Not a button even with a listener: a resize handle, or as large as a page or a backdrop. */
   unclickable: boolean;
   /** Where it has been placed by position, which may decide its place in the reading order. */
   offset: string;
@@ -55,15 +55,15 @@ export interface Look {
 
 export interface ElementReading {
   look: Look;
-  heritage: Heritage;
+  inherited: InheritedState;
   clip: ClipChain;
   /** It may be drawn away from its parent. */
   position: 'flow' | 'moved' | 'absolute' | 'fixed';
   hasPseudo: boolean;
 }
 
-export const ROOT_HERITAGE: Heritage = {
-  veiled: false,
+export const ROOT_STATE: InheritedState = {
+  invisible: false,
   shown: true,
   struck: false,
   hasWords: false,
@@ -75,13 +75,13 @@ export const ROOT_HERITAGE: Heritage = {
   fixedClip: 'viewport',
 };
 
-const FAINTEST_OPACITY = 0.05;
+const MIN_OPACITY = 0.05;
 const ICON_SIZE = 48;
 /** Styled versions of these are often the real thing made transparent, lying over a drawing of it. */
 const USABLE_WHEN_TRANSPARENT = /^(checkbox|radio|file|range|select-one|date|color)$/;
 
 /** Reads one element. Returns nothing when neither it nor anything in it is rendered. */
-export function readElement(element: Element, parent: Heritage, hasBox: boolean): ElementReading | undefined {
+export function readElement(element: Element, parent: InheritedState, hasBox: boolean): ElementReading | undefined {
   const style = getComputedStyle(element);
   const { display } = style;
   const boxless = display === 'contents';
@@ -90,13 +90,13 @@ export function readElement(element: Element, parent: Heritage, hasBox: boolean)
   const box = boxOf(element);
   const placement = placementOf(element, style, display, parent);
   const concealed = !boxless && isConcealed(element, style, box, placement, parent);
-  const veiled = parent.veiled || concealed || (!boxless && isTransparent(style));
-  const usableAnyway = veiled && !parent.veiled && !concealed && isUsableWhenTransparent(element, box);
+  const invisible = parent.invisible || concealed || (!boxless && isTransparent(style));
+  const usableAnyway = invisible && !parent.invisible && !concealed && isUsableWhenTransparent(element, box);
   const role = roleOf(element);
   // A sentence that is cut off is still read whole, and not with its bold words missing.
   const inSentence = parent.hasWords && display === 'inline' && !role && style.position === 'static';
   const placed = boxless ? parent.shown : (inSentence && parent.shown) || isReachable(box, placement.flowClip);
-  const shown = (!veiled || usableAnyway) && placed && style.visibility === 'visible';
+  const shown = (!invisible || usableAnyway) && placed && style.visibility === 'visible';
 
   const words = hasWords(element);
   const fields = role === undefined ? undefined : fieldsOf(element, role);
@@ -118,7 +118,7 @@ export function readElement(element: Element, parent: Heritage, hasBox: boolean)
     after: after && !isFormField(element) ? generatedText(after) : '',
     fields,
     secret: fields?.control === true && isSecretField(element),
-    inviting: box.width > 0 && box.height > 0 && ((pointer && !parent.pointer) || invitesClick(element)),
+    looksClickable: box.width > 0 && box.height > 0 && ((pointer && !parent.pointer) || invitesClick(element)),
     unclickable: cursor.endsWith('-resize') || (!pointer && !role && fillsMuchOfViewport(box)),
     offset: placement.position === 'absolute' ? `${style.top} ${style.left} ${style.transform} ${style.translate}` : '',
     order: parent.arranges ? Number(style.order) : 0,
@@ -133,8 +133,8 @@ export function readElement(element: Element, parent: Heritage, hasBox: boolean)
     clip,
     position,
     hasPseudo: Boolean(before ?? after),
-    heritage: {
-      veiled,
+    inherited: {
+      invisible,
       shown,
       struck,
       hasWords: words || inSentence,
@@ -148,13 +148,14 @@ export function readElement(element: Element, parent: Heritage, hasBox: boolean)
   };
 }
 
-type Placement = Pick<ElementReading, 'clip' | 'position'> & Pick<Heritage, 'flowClip' | 'absoluteClip' | 'fixedClip'>;
+type Placement = Pick<ElementReading, 'clip' | 'position'> &
+  Pick<InheritedState, 'flowClip' | 'absoluteClip' | 'fixedClip'>;
 
-function placementOf(element: Element, style: CSSStyleDeclaration, display: string, parent: Heritage): Placement {
+function placementOf(element: Element, style: CSSStyleDeclaration, display: string, parent: InheritedState): Placement {
   const { position } = style;
   const outOfFlow = position === 'fixed' || position === 'absolute';
   const transformed = display !== 'inline' && (style.transform !== 'none' || style.translate !== 'none');
-  const from = outOfFlow && element.matches(':modal, :popover-open') ? ROOT_HERITAGE : parent;
+  const from = outOfFlow && element.matches(':modal, :popover-open') ? ROOT_STATE : parent;
   const clip = position === 'fixed' ? from.fixedClip : position === 'absolute' ? from.absoluteClip : from.flowClip;
   const canClip = display !== 'inline' && display !== 'contents' && !scrollsViewport(element);
   const x = canClip ? overflowOf(style.overflowX) : 'visible';
@@ -182,7 +183,7 @@ function isConcealed(
   style: CSSStyleDeclaration,
   box: DOMRect,
   { position }: Placement,
-  parent: Heritage,
+  parent: InheritedState,
 ): boolean {
   if (isScaledAway(element, box) || isCutByPath(style, box)) return true;
   if ((position === 'absolute' || position === 'fixed') && isCutByRect(style)) return true;
@@ -191,8 +192,8 @@ function isConcealed(
 }
 
 function isTransparent(style: CSSStyleDeclaration): boolean {
-  // What blinks is seen, whichever phase it is caught in.
-  const faint = Number(style.opacity) < FAINTEST_OPACITY || style.filter.includes('opacity(0)');
+  // A blinking element counts as visible in every phase.
+  const faint = Number(style.opacity) < MIN_OPACITY || style.filter.includes('opacity(0)');
   return faint && !style.animationIterationCount.includes('infinite');
 }
 

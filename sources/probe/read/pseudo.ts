@@ -2,7 +2,7 @@ import { shadowRootOf } from '../flat-tree.js';
 import { documentSheets, hostSelector, rulesOf, styleRulesIn } from './style-rules.js';
 
 /** Past this many, matching the selectors costs more than asking for the style. */
-const MOST_SELECTORS = 60;
+const MAX_SELECTORS = 60;
 const EVERY_ELEMENT = '*';
 
 const selectorsBySheet = new WeakMap<CSSStyleSheet, { rules: number | undefined; selectors: string[] }>();
@@ -20,7 +20,7 @@ export function pseudoStyle(element: Element, which: '::before' | '::after'): CS
   return content === 'none' || content === 'normal' || style.display === 'none' ? undefined : style;
 }
 
-/** Asking for the two styles is the dearest part of reading an element, and most pages give content to few. */
+/** Asking for the two styles is the most expensive part of reading an element, and most pages give content to few. */
 export function mayHavePseudo(element: Element): boolean {
   hosts ??= hostsSelector();
   if (hosts === EVERY_ELEMENT || element.matches(hosts)) return true;
@@ -34,7 +34,7 @@ export function mayHavePseudo(element: Element): boolean {
 
 function hostsSelector(): string {
   const selectors = documentSheets().flatMap(selectorsOf);
-  return selectors.length > MOST_SELECTORS || selectors.includes(EVERY_ELEMENT)
+  return selectors.length > MAX_SELECTORS || selectors.includes(EVERY_ELEMENT)
     ? EVERY_ELEMENT
     : `:is(${['q', ...selectors]})`;
 }

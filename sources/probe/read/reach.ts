@@ -15,7 +15,7 @@ export type ClipChain = Clipper | 'document' | 'viewport';
 type Span = [start: number, end: number];
 
 /** Less than this is a hairline, as is left of text hidden for screen readers. */
-const LEAST_VISIBLE = 2;
+const MIN_VISIBLE_PX = 2;
 
 let boxes = new Map<Element, DOMRect>();
 let windows = new Map<ClipChain, DOMRect>();
@@ -44,8 +44,8 @@ export function overflowOf(value: string): Overflow {
 
 export function isReachable(box: DOMRect, chain: ClipChain): boolean {
   // An empty box can still overflow with text.
-  let x: Span | undefined = [box.left, Math.max(box.right, box.left + LEAST_VISIBLE)];
-  let y: Span | undefined = [box.top, Math.max(box.bottom, box.top + LEAST_VISIBLE)];
+  let x: Span | undefined = [box.left, Math.max(box.right, box.left + MIN_VISIBLE_PX)];
+  let y: Span | undefined = [box.top, Math.max(box.bottom, box.top + MIN_VISIBLE_PX)];
   let link = chain;
   for (; typeof link !== 'string'; link = link.outer) {
     const { element } = link;
@@ -71,7 +71,7 @@ function cut(span: Span, overflow: Overflow, edges: Span, contentSize: () => num
   if (inside || overflow === 'hidden') return inside;
   // Scrolling may start from either end, so allow the content's size on both sides.
   const slack = contentSize() - (edges[1] - edges[0]);
-  return edges[1] - edges[0] >= LEAST_VISIBLE && overlap(span, [edges[0] - slack, edges[1] + slack])
+  return edges[1] - edges[0] >= MIN_VISIBLE_PX && overlap(span, [edges[0] - slack, edges[1] + slack])
     ? edges
     : undefined;
 }
@@ -79,7 +79,7 @@ function cut(span: Span, overflow: Overflow, edges: Span, contentSize: () => num
 function overlap(a: Span, b: Span): Span | undefined {
   const start = Math.max(a[0], b[0]);
   const end = Math.min(a[1], b[1]);
-  return end - start > LEAST_VISIBLE - 0.5 ? [start, end] : undefined;
+  return end - start > MIN_VISIBLE_PX - 0.5 ? [start, end] : undefined;
 }
 
 function measurePage(): NonNullable<typeof page> {

@@ -1,22 +1,22 @@
 import { elementAt, isWithin } from '../flat-tree.js';
-import type { Shade } from '../mirror/shade.js';
+import type { ElementRecord } from '../mirror/element-record.js';
 import { TRANSPARENT } from '../read/legibility.js';
 import { boxOf } from '../read/reach.js';
 
 /** The share of the viewport's width and height that an overlay covers. */
-const COVERING = 0.9;
-const MOST_HIT_TESTS = 20;
+const MIN_COVERED_SHARE = 0.9;
+const MAX_HIT_TESTS = 20;
 
 /** While a modal dialog or a plain overlay blocks the page, the elements that are on top; otherwise nothing. */
-export function layersOverPage(onScreen: readonly Shade[]): Shade[] | undefined {
+export function layersOverPage(onScreen: readonly ElementRecord[]): ElementRecord[] | undefined {
   const floating = onScreen.filter(({ reading }) => reading?.position === 'fixed' || reading?.position === 'absolute');
-  const dialog = floating.findLast((shade) => shade.element.matches('dialog:modal') && isOnTop(shade));
+  const dialog = floating.findLast((record) => record.element.matches('dialog:modal') && isOnTop(record));
   if (dialog) return [dialog];
   for (const cover of floating.filter(coversViewport).reverse()) {
     if (!isExposed(cover)) continue;
     // A dialog may be an unpositioned flex item, lifted over its backdrop by a z-index.
     const lifted = new Set([...floating, ...onScreen.filter(({ element }) => element.matches('[role$=dialog]'))]);
-    const above = [...lifted].filter((shade) => !shade.isWithin(cover) && !cover.isWithin(shade) && isOnTop(shade));
+    const above = [...lifted].filter((record) => !record.isWithin(cover) && !cover.isWithin(record) && isOnTop(record));
     const layers = [cover, ...above].filter(
       (layer, _, all) => !all.some((other) => other !== layer && layer.isWithin(other)),
     );
@@ -25,41 +25,45 @@ export function layersOverPage(onScreen: readonly Shade[]): Shade[] | undefined 
   return undefined;
 }
 
-function coversViewport({ element, reading }: Shade): boolean {
+function coversViewport({ element, reading }: ElementRecord): boolean {
   const { left, right, top, bottom } = boxOf(element);
   const width = Math.min(right, innerWidth) - Math.max(left, 0);
   const height = Math.min(bottom, innerHeight) - Math.max(top, 0);
-  if (width < innerWidth * COVERING || height < innerHeight * COVERING) return false;
+  if (width < innerWidth * MIN_COVERED_SHARE || height < innerHeight * MIN_COVERED_SHARE) return false;
   const { pointerEvents, backgroundColor } = getComputedStyle(element);
   return pointerEvents !== 'none' && (reading?.position === 'fixed' || backgroundColor !== TRANSPARENT);
 }
 
-function hitAtCentre({ element }: Shade): Element | null {
+function hitAtCentre({ element }: ElementRecord): Element | null {
   const { left, right, top, bottom } = boxOf(element);
   const middle = (start: number, end: number, limit: number): number => (Math.max(start, 0) + Math.min(end, limit)) / 2;
   return elementAt(middle(left, right, innerWidth), middle(top, bottom, innerHeight));
 }
 
-function isOnTop(shade: Shade): boolean {
-  return isWithin(hitAtCentre(shade), shade.element);
+function isOnTop(record: ElementRecord): boolean {
+  return isWithin(hitAtCentre(record), record.element);
 }
 
-function isExposed({ element }: Shade): boolean {
+function isExposed({ element }: ElementRecord): boolean {
   const shares = [0.08, 0.5, 0.92];
   return shares.some((x) => shares.some((y) => isWithin(elementAt(x * innerWidth, y * innerHeight), element)));
 }
 
 /** A full-size layer with nothing under it is the application itself. */
-function blocksContent(cover: Shade, layers: Shade[], onScreen: readonly Shade[]): boolean {
-  const hasContent = ({ reading, parts }: Shade): boolean =>
+function blocksContent(cover: ElementRecord, layers: ElementRecord[], onScreen: readonly ElementRecord[]): boolean {
+  const hasContent = ({ reading, parts }: ElementRecord): boolean =>
     reading?.look.fields?.control === true ||
     (reading?.look.textShown === true && parts.some((part) => part instanceof Text && /\S/.test(part.data)));
   return onScreen
-    .filter((shade) => hasContent(shade) && !cover.isWithin(shade) && !layers.some((layer) => shade.isWithin(layer)))
-    .slice(0, MOST_HIT_TESTS)
+    .filter(
+      (record) => hasContent(record) && !cover.isWithin(record) && !layers.some((layer) => record.isWithin(layer)),
+    )
+    .slice(0, MAX_HIT_TESTS)
     .some(
-      (shade) =>
-        isWithin(hitAtCentre(shade), cover.element) ||
-        layers.some((layer) => layer !== cover && isWithin(hitAtCentre(shade), layer.element) && coversViewport(layer)),
+      (record) =>
+        isWithin(hitAtCentre(record), cover.element) ||
+        layers.some(
+          (layer) => layer !== cover && isWithin(hitAtCentre(record), layer.element) && coversViewport(layer),
+        ),
     );
 }

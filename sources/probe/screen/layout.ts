@@ -1,11 +1,11 @@
 import type { Box } from '../../../model/geometry.js';
 import { focusedElement, idOf, tagOf } from '../flat-tree.js';
+import type { ElementRecord, SemanticNode } from '../mirror/element-record.js';
 import { nodeIdOfText } from '../mirror/lines.js';
-import type { SemanticNode, Shade } from '../mirror/shade.js';
 import type { WireLayoutEntry } from '../protocol.js';
 import { boxOf, windowOf } from '../read/reach.js';
 import { paintOf } from './paint.js';
-import { isRestless } from './restless.js';
+import { isSpinner } from './spinners.js';
 import { overlaps } from './sweep.js';
 
 export interface LayoutContext {
@@ -24,53 +24,53 @@ export function toBox({ x, y, width, height }: DOMRect): Box {
   return { x: round(x), y: round(y), width: round(width), height: round(height) };
 }
 
-export function layoutOf(onScreen: readonly Shade[], context: LayoutContext): WireLayoutEntry[] {
+export function layoutOf(onScreen: readonly ElementRecord[], context: LayoutContext): WireLayoutEntry[] {
   const entries: WireLayoutEntry[] = [];
-  const listed = new Set<Shade>();
+  const listed = new Set<ElementRecord>();
   const focused = focusedElement();
-  for (const shade of onScreen) {
-    if (!shade.reading) continue;
-    let parent = shade.parent;
+  for (const record of onScreen) {
+    if (!record.reading) continue;
+    let parent = record.parent;
     while (parent && !listed.has(parent)) parent = parent.parent;
-    const box = boxOf(shade.element);
+    const box = boxOf(record.element);
     if (box.width > 0 && box.height > 0) {
-      const entry = elementEntry(shade, context);
-      Object.assign(entry, placeOf(box, windowOf(shade.reading.clip)), parent && { parent: parent.id });
-      if (shade.element === focused && focused !== document.body) entry.focused = true;
+      const entry = elementEntry(record, context);
+      Object.assign(entry, placeOf(box, windowOf(record.reading.clip)), parent && { parent: parent.id });
+      if (record.element === focused && focused !== document.body) entry.focused = true;
       entries.push(entry);
-      listed.add(shade);
-      parent = shade;
-      entries.push(...markerEntry(shade, entry, context));
+      listed.add(record);
+      parent = record;
+      entries.push(...markerEntry(record, entry, context));
     }
-    if (shade.reading.look.textShown)
-      addTextEntries(entries, shade, parent, windowOf(shade.reading.heritage.flowClip), context);
+    if (record.reading.look.textShown)
+      addTextEntries(entries, record, parent, windowOf(record.reading.inherited.flowClip), context);
   }
   return entries;
 }
 
-function elementEntry(shade: Shade, { since, animated }: LayoutContext): WireLayoutEntry {
-  const { element } = shade;
-  const { hash, filled, picture, shadow } = paintOf(shade);
-  const entry: WireLayoutEntry = { id: shade.id, tag: tagOf(element), box: toBox(boxOf(element)), paint: hash };
-  if (shade.nodeId === shade.id) entry.node = shade.id;
+function elementEntry(record: ElementRecord, { since, animated }: LayoutContext): WireLayoutEntry {
+  const { element } = record;
+  const { hash, filled, picture, shadow } = paintOf(record);
+  const entry: WireLayoutEntry = { id: record.id, tag: tagOf(element), box: toBox(boxOf(element)), paint: hash };
+  if (record.nodeId === record.id) entry.node = record.id;
   if (filled) entry.filled = true;
   if (shadow > 0) entry.shadow = shadow;
   if (picture) entry.picture = true;
-  if (shade.shownAt > since) entry.born = true;
+  if (record.shownAt > since) entry.born = true;
   if (element.matches(':hover')) entry.hovered = true;
-  const animation = isRestless(element, entry.box) ? 'endless' : animated.get(element);
+  const animation = isSpinner(element, entry.box) ? 'endless' : animated.get(element);
   if (animation) entry[animation] = true;
-  const restyled = (['action', 'pointer', 'self'] as const).find((cause) => (shade.restyledAt?.[cause] ?? 0) > since);
+  const restyled = (['action', 'pointer', 'self'] as const).find((cause) => (record.restyledAt?.[cause] ?? 0) > since);
   if (restyled) entry.restyled = restyled;
-  if (shade.reading?.look.scrollable) entry.scroll = scrollOf(element);
-  if (shade.reading?.look.fields?.role === 'iframe') entry.frame_box = toBox(contentBoxOf(element));
+  if (record.reading?.look.scrollable) entry.scroll = scrollOf(element);
+  if (record.reading?.look.fields?.role === 'iframe') entry.frame_box = toBox(contentBoxOf(element));
   return entry;
 }
 
 /** A list item's bullet or number is drawn outside its box, and has no box of its own to ask for. */
-function markerEntry(shade: Shade, item: WireLayoutEntry, { tree }: LayoutContext): WireLayoutEntry[] {
-  if (!shade.element.matches('li, summary')) return [];
-  const { display, listStyleType, listStylePosition, fontSize, direction } = getComputedStyle(shade.element);
+function markerEntry(record: ElementRecord, item: WireLayoutEntry, { tree }: LayoutContext): WireLayoutEntry[] {
+  if (!record.element.matches('li, summary')) return [];
+  const { display, listStyleType, listStylePosition, fontSize, direction } = getComputedStyle(record.element);
   if (display !== 'list-item' || listStyleType === 'none' || listStylePosition === 'inside') return [];
   const em = Number.parseFloat(fontSize);
   const { x, y, width, height } = item.box;
@@ -80,30 +80,33 @@ function markerEntry(shade: Shade, item: WireLayoutEntry, { tree }: LayoutContex
     width: MARKER_EMS * em,
     height: Math.min(height, 2 * em),
   };
-  return [{ id: `${item.id}-marker`, tag: '#text', box, parent: item.id, node: enclosingNodeId(shade, tree) }];
+  return [{ id: `${item.id}-marker`, tag: '#text', box, parent: item.id, node: enclosingNodeId(record, tree) }];
 }
 
 function addTextEntries(
   entries: WireLayoutEntry[],
-  shade: Shade,
-  parent: Shade | undefined,
+  record: ElementRecord,
+  parent: ElementRecord | undefined,
   view: DOMRect,
   context: LayoutContext,
 ): void {
-  for (const part of shade.parts) {
+  for (const part of record.parts) {
     if (!(part instanceof Text) || !/\S/.test(part.data)) continue;
     range.selectNodeContents(part);
     const box = range.getBoundingClientRect();
     if (!overlaps(box, view)) continue;
     const own = nodeIdOfText.get(part);
-    const node = own !== undefined && context.tree.has(own) ? own : enclosingNodeId(shade, context.tree);
+    const node = own !== undefined && context.tree.has(own) ? own : enclosingNodeId(record, context.tree);
     entries.push({ id: idOf(part), tag: '#text', ...placeOf(box, view), parent: parent?.id, node });
   }
 }
 
 /** The nearest tree node at or above the element. */
-export function enclosingNodeId(shade: Shade | undefined, tree: ReadonlyMap<string, SemanticNode>): string | undefined {
-  for (let at = shade; at; at = at.parent) if (at.nodeId !== undefined && tree.has(at.nodeId)) return at.nodeId;
+export function enclosingNodeId(
+  record: ElementRecord | undefined,
+  tree: ReadonlyMap<string, SemanticNode>,
+): string | undefined {
+  for (let at = record; at; at = at.parent) if (at.nodeId !== undefined && tree.has(at.nodeId)) return at.nodeId;
   return undefined;
 }
 

@@ -1,4 +1,4 @@
-import type { Shade } from '../mirror/shade.js';
+import type { ElementRecord } from '../mirror/element-record.js';
 import { TRANSPARENT } from '../read/legibility.js';
 import { pseudoStyle } from '../read/pseudo.js';
 
@@ -23,7 +23,7 @@ export interface Paint {
 }
 
 /** How an element looks, leaving out its place and size. Longhands only: a shorthand costs ten times as much. */
-export function paintOf({ element, reading }: Shade): Paint {
+export function paintOf({ element, reading }: ElementRecord): Paint {
   const style = getComputedStyle(element);
   const own = decorationOf(style);
   const generated = reading?.hasPseudo

@@ -1,7 +1,7 @@
 import type { Box } from '../../../model/geometry.js';
 import { focusedElement, tagOf } from '../flat-tree.js';
+import type { ElementRecord, SemanticNode } from '../mirror/element-record.js';
 import { nodeIdOfText } from '../mirror/lines.js';
-import type { SemanticNode, Shade } from '../mirror/shade.js';
 import type { Surveyed } from '../protocol.js';
 import { boxOf, type ClipChain, clipped, forgetBoxes, windowOf } from '../read/reach.js';
 import { contentBoxOf, enclosingNodeId, toBox } from './layout.js';
@@ -14,35 +14,35 @@ const EVERYWHERE = new DOMRect(-1e8, -1e8, 2e8, 2e8);
 let caretCover: Animation | undefined;
 
 /** Where each rendered element and text stands. Unlike a layout it can reach beyond the viewport, and keeps no state. */
-export function survey(shades: Iterable<Shade>, tree: Tree, beyondViewport: boolean): Surveyed[] {
+export function survey(records: Iterable<ElementRecord>, tree: Tree, beyondViewport: boolean): Surveyed[] {
   forgetBoxes();
   const found: Surveyed[] = [];
   const add = (box: DOMRect, chain: ClipChain, what: Omit<Surveyed, 'box'>): void => {
     const view = beyondViewport ? clipped(EVERYWHERE, chain) : windowOf(chain);
     if (box.width > 0 && box.height > 0 && overlaps(box, view)) found.push({ ...what, box: toBox(partIn(view, box)) });
   };
-  for (const shade of shades) {
-    const { reading, element } = shade;
+  for (const record of records) {
+    const { reading, element } = record;
     if (!reading) continue;
-    if (shade.shown) add(boxOf(element), reading.clip, describe(shade, tree));
-    for (const part of reading.look.textShown ? shade.parts : []) {
+    if (record.shown) add(boxOf(element), reading.clip, describe(record, tree));
+    for (const part of reading.look.textShown ? record.parts : []) {
       if (!(part instanceof Text) || !/\S/.test(part.data)) continue;
       range.selectNodeContents(part);
       const own = nodeIdOfText.get(part);
-      const node = own !== undefined && tree.has(own) ? own : enclosingNodeId(shade, tree);
-      add(range.getBoundingClientRect(), reading.heritage.flowClip, { tag: '#text', node });
+      const node = own !== undefined && tree.has(own) ? own : enclosingNodeId(record, tree);
+      add(range.getBoundingClientRect(), reading.inherited.flowClip, { tag: '#text', node });
     }
   }
   return found;
 }
 
-function describe(shade: Shade, tree: Tree): Omit<Surveyed, 'box'> {
-  const tag = tagOf(shade.element);
-  if (shade.reading?.look.fields?.role === 'iframe')
-    return { tag, node: shade.id, frame_box: toBox(contentBoxOf(shade.element)) };
-  if (shade.nodeId === shade.id && tree.has(shade.id)) return { tag, node: shade.id };
-  const [only, second] = shade.nodes;
-  return { tag, near: only && !second ? only.id : enclosingNodeId(shade, tree) };
+function describe(record: ElementRecord, tree: Tree): Omit<Surveyed, 'box'> {
+  const tag = tagOf(record.element);
+  if (record.reading?.look.fields?.role === 'iframe')
+    return { tag, node: record.id, frame_box: toBox(contentBoxOf(record.element)) };
+  if (record.nodeId === record.id && tree.has(record.id)) return { tag, node: record.id };
+  const [only, second] = record.nodes;
+  return { tag, near: only && !second ? only.id : enclosingNodeId(record, tree) };
 }
 
 function partIn(view: DOMRect, box: DOMRect): DOMRect {

@@ -1,9 +1,9 @@
+import { ElementRecord } from '../mirror/element-record.js';
 import type { Mirror } from '../mirror/mirror.js';
-import { Shade } from '../mirror/shade.js';
 import { boxOf, windowOf } from '../read/reach.js';
 
 /** Children in normal flow are in order down the page, so a longer list is searched and not scanned. */
-const LONGEST_SCAN = 100;
+const MAX_SCANNED_CHILDREN = 100;
 const SEARCH_MARGIN = 4;
 
 export function overlaps(a: DOMRect, b: DOMRect): boolean {
@@ -14,34 +14,34 @@ export function overlaps(a: DOMRect, b: DOMRect): boolean {
  * Reads again every element that is on screen, or was at the last sweep, and returns the former, parents first.
  * Its cost follows what the viewport holds, whatever the size of the page.
  */
-export function sweepViewport(mirror: Mirror, lastSwept: readonly Shade[]): Shade[] {
+export function sweepViewport(mirror: Mirror, lastSwept: readonly ElementRecord[]): ElementRecord[] {
   const screen = new DOMRect(0, 0, innerWidth, innerHeight);
   const leadsToDisplaced = pathsToDisplaced(mirror, screen);
-  const onScreen: Shade[] = [];
+  const onScreen: ElementRecord[] = [];
   const pending = mirror.root ? [mirror.root] : [];
-  for (let shade = pending.pop(); shade; shade = pending.pop()) {
-    const wanted = leadsToDisplaced.get(shade);
-    const view = shade.reading ? windowOf(shade.reading.clip) : screen;
-    if (!wanted && !mayShowIn(shade, view)) continue;
-    mirror.reread(shade, 'own', 'unknown');
-    mirror.noticeShadowRoot(shade);
-    if (!shade.reading) continue;
-    if (shade.shown && (isBoxless(shade) || overlaps(boxOf(shade.element), view))) onScreen.push(shade);
-    const near = childrenNear(shade, windowOf(shade.reading.heritage.flowClip), wanted);
-    for (let index = near.length - 1; index >= 0; index--) pending.push(near[index] as Shade);
+  for (let record = pending.pop(); record; record = pending.pop()) {
+    const wanted = leadsToDisplaced.get(record);
+    const view = record.reading ? windowOf(record.reading.clip) : screen;
+    if (!wanted && !mayShowIn(record, view)) continue;
+    mirror.reread(record, 'own', 'unknown');
+    mirror.noticeShadowRoot(record);
+    if (!record.reading) continue;
+    if (record.shown && (isBoxless(record) || overlaps(boxOf(record.element), view))) onScreen.push(record);
+    const near = childrenNear(record, windowOf(record.reading.inherited.flowClip), wanted);
+    for (let index = near.length - 1; index >= 0; index--) pending.push(near[index] as ElementRecord);
   }
-  for (const shade of lastSwept) mirror.reread(shade, 'own', 'unknown');
+  for (const record of lastSwept) mirror.reread(record, 'own', 'unknown');
   return onScreen;
 }
 
-function isBoxless({ element }: Shade): boolean {
+function isBoxless({ element }: ElementRecord): boolean {
   const { width, height } = boxOf(element);
   return width === 0 && height === 0 && getComputedStyle(element).display === 'contents';
 }
 
 /** For each ancestor of a displaced element that is on screen, the children that lead to one. */
-function pathsToDisplaced(mirror: Mirror, screen: DOMRect): Map<Shade, Set<Shade>> {
-  const paths = new Map<Shade, Set<Shade>>();
+function pathsToDisplaced(mirror: Mirror, screen: DOMRect): Map<ElementRecord, Set<ElementRecord>> {
+  const paths = new Map<ElementRecord, Set<ElementRecord>>();
   for (const displaced of mirror.displaced) {
     if (!overlaps(boxOf(displaced.element), screen)) continue;
     for (let child = displaced, known = false; child.parent && !known; child = child.parent) {
@@ -53,7 +53,7 @@ function pathsToDisplaced(mirror: Mirror, screen: DOMRect): Map<Shade, Set<Shade
 }
 
 /** Whether the element, or content that overflows it, can reach into the view. */
-function mayShowIn({ element }: Shade, view: DOMRect): boolean {
+function mayShowIn({ element }: ElementRecord, view: DOMRect): boolean {
   const box = boxOf(element);
   if (overlaps(box, view) || (box.width === 0 && box.height === 0)) return true;
   if (box.top >= view.bottom || box.left >= view.right) return false;
@@ -63,15 +63,15 @@ function mayShowIn({ element }: Shade, view: DOMRect): boolean {
   );
 }
 
-function childrenNear(shade: Shade, view: DOMRect, wanted: Set<Shade> | undefined): Shade[] {
-  const { children } = shade;
-  if (children.length <= LONGEST_SCAN || !flowsDownward(shade)) return children;
+function childrenNear(record: ElementRecord, view: DOMRect, wanted: Set<ElementRecord> | undefined): ElementRecord[] {
+  const { children } = record;
+  if (children.length <= MAX_SCANNED_CHILDREN || !flowsDownward(record)) return children;
   const inFlow = children.filter(({ reading }) => reading?.position === 'flow');
   const firstWhere = (test: (box: DOMRect) => boolean): number => {
     let [low, high] = [0, inFlow.length];
     while (low < high) {
       const middle = (low + high) >> 1;
-      const box = boxOf((inFlow[middle] as Shade).element);
+      const box = boxOf((inFlow[middle] as ElementRecord).element);
       if (box.width === 0 && box.height === 0) return Number.NaN;
       if (test(box)) high = middle;
       else low = middle + 1;
@@ -82,12 +82,12 @@ function childrenNear(shade: Shade, view: DOMRect, wanted: Set<Shade> | undefine
   const end = firstWhere(({ top }) => top >= view.bottom);
   if (Number.isNaN(start + end)) return children;
   const near = new Set(inFlow.slice(Math.max(0, start - SEARCH_MARGIN), end + SEARCH_MARGIN));
-  return shade.parts.filter(
-    (part): part is Shade => part instanceof Shade && (near.has(part) || wanted?.has(part) === true),
+  return record.parts.filter(
+    (part): part is ElementRecord => part instanceof ElementRecord && (near.has(part) || wanted?.has(part) === true),
   );
 }
 
-function flowsDownward({ element }: Shade): boolean {
+function flowsDownward({ element }: ElementRecord): boolean {
   const style = getComputedStyle(element);
   return (
     /^(block|flow-root|table(-row-group)?)$/.test(style.display) &&

@@ -13,7 +13,7 @@ import { interruptibly } from '../interrupt.js';
 import { progress, warn } from '../report.js';
 
 const DEFAULT_PORT = 8000;
-const HIGHEST_PORT = 65535;
+const MAX_PORT = 65535;
 
 interface ServeFlags {
   port: number;
@@ -30,8 +30,8 @@ export function define(command: Command): void {
 }
 
 function portNumber(text: string): number {
-  if (/^\d+$/.test(text) && Number(text) <= HIGHEST_PORT) return Number(text);
-  throw new InvalidArgumentError(`Expected a port from 0 to ${HIGHEST_PORT}.`);
+  if (/^\d+$/.test(text) && Number(text) <= MAX_PORT) return Number(text);
+  throw new InvalidArgumentError(`Expected a port from 0 to ${MAX_PORT}.`);
 }
 
 async function serve(flags: ServeFlags): Promise<void> {

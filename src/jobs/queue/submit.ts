@@ -8,10 +8,10 @@ import { type Executor, failedOutcome, type Job, type Outcome } from '../job.js'
 import { type QueuedJob, toQueued } from './queued-job.js';
 import { type Connection, connect, QUEUE_NAME } from './redis.js';
 
-const MOST_QUEUED = 1000;
+const MAX_QUEUED_JOBS = 1000;
 /** A job's end is announced, but the announcement can be missed, and a job that Redis has lost gets none. */
 const RECHECK_MS = 10_000;
-const LONGEST_OUTAGE_MS = 30_000;
+const MAX_OUTAGE_MS = 30_000;
 /** An outcome is removed when it is read. This is for those whose reader has gone. */
 const UNREAD_OUTCOMES = { age: 24 * 60 * 60 };
 
@@ -49,7 +49,7 @@ export async function queueExecutor(url: string, runsDir: string, note: (text: s
   }
 
   return {
-    lanes: MOST_QUEUED,
+    lanes: MAX_QUEUED_JOBS,
     async execute(job, signal) {
       let data: QueuedJob;
       try {
@@ -78,7 +78,7 @@ function outages({ redis, host }: Connection): Observable<never> {
   const away$ = fromEvent(redis, 'close');
   const back$ = fromEvent(redis, 'ready');
   return away$.pipe(
-    exhaustMap(() => timer(LONGEST_OUTAGE_MS).pipe(takeUntil(back$))),
+    exhaustMap(() => timer(MAX_OUTAGE_MS).pipe(takeUntil(back$))),
     map((): never => {
       throw new BrowserDeltaError(`lost Redis at ${host}; the jobs that it still has will be carried out`);
     }),

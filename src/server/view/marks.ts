@@ -7,7 +7,7 @@ import { type Line, linesAbout, parseLines, withNested } from './lines.js';
 import { Places } from './places.js';
 
 /** More boxes than this would only hide the page. */
-const MOST_MARKS = 300;
+const MAX_MARKS = 300;
 
 const SIDES_OF = { added: ['after'], removed: ['before'], changed: ['before', 'after'] } as const;
 
@@ -28,7 +28,7 @@ export function marksOf(
     ...(isNewPage ? [] : changed.flatMap((change) => changeMarks(change, places, lines))),
     ...namedMarks(places.after, lines),
   ];
-  return marks.slice(0, MOST_MARKS);
+  return marks.slice(0, MAX_MARKS);
 }
 
 function targetMarks({ target }: ActionResult): Mark[] {

@@ -3,7 +3,7 @@ import path from 'node:path';
 import { expect, test } from 'vitest';
 import { FlatState } from '../../../model/run.js';
 import { createRun } from '../../../sinks/index.js';
-import { MAX_UNHEEDED_WRITES, MAX_WAITING_WRITES, WriteQueue } from '../../../sinks/run-folder/write-queue.js';
+import { MAX_QUEUED_WRITES, MAX_WAITING_WRITES, WriteQueue } from '../../../sinks/run-folder/write-queue.js';
 import { countingSteps, observationSaying, savedRun } from '../../support/saved-steps.js';
 import { readLines, scratch, writeFile } from '../../support/scratch.js';
 
@@ -75,6 +75,6 @@ test('a writer is held up only once the queue is full', async () => {
 test('a writer that does not wait fails once the disk is far behind, so that memory stays bounded', async () => {
   const queue = new WriteQueue('runs/a');
   const stuck = () => new Promise<void>(() => {});
-  for (let count = 0; count < MAX_UNHEEDED_WRITES; count++) queue.add(stuck).catch(() => {});
+  for (let count = 0; count < MAX_QUEUED_WRITES; count++) queue.add(stuck).catch(() => {});
   await expect(queue.add(stuck)).rejects.toThrow('cannot write to runs/a: the disk has fallen 512 writes behind');
 });

@@ -9,7 +9,7 @@ export interface SemanticNode {
   id: string;
   fields: NodeFields;
   children: SemanticNode[];
-  owner: Shade;
+  owner: ElementRecord;
   /** For text, the DOM nodes that it is made of. */
   texts?: Text[];
   secret?: boolean;
@@ -22,7 +22,7 @@ export interface SemanticNode {
 export type Piece = { text: string; struck: boolean; source: Text | string } | { node: SemanticNode; inline: boolean };
 
 /** The probe's record of one element. */
-export class Shade {
+export class ElementRecord {
   readonly id: string;
   /** The element, if it is a form field. */
   readonly field: FormField | undefined;
@@ -30,7 +30,7 @@ export class Shade {
   readonly level: number;
   /** Absent while the element is not rendered. */
   reading: ElementReading | undefined;
-  parts: (Shade | Text)[] = [];
+  parts: (ElementRecord | Text)[] = [];
   /** The root that `parts` was read from. */
   shadowRoot: ShadowRoot | undefined;
   pieces: Piece[] = [];
@@ -53,7 +53,7 @@ export class Shade {
 
   constructor(
     readonly element: Element,
-    readonly parent: Shade | undefined,
+    readonly parent: ElementRecord | undefined,
   ) {
     this.id = idOf(element);
     this.field = isFormField(element) ? element : undefined;
@@ -64,12 +64,12 @@ export class Shade {
     return this.reading?.look.shown === true;
   }
 
-  get children(): Shade[] {
-    return this.parts.filter((part) => part instanceof Shade);
+  get children(): ElementRecord[] {
+    return this.parts.filter((part) => part instanceof ElementRecord);
   }
 
-  isWithin(ancestor: Shade): boolean {
-    for (let at: Shade | undefined = this; at; at = at.parent) if (at === ancestor) return true;
+  isWithin(ancestor: ElementRecord): boolean {
+    for (let at: ElementRecord | undefined = this; at; at = at.parent) if (at === ancestor) return true;
     return false;
   }
 
@@ -97,7 +97,7 @@ export function totalsOf(nodes: SemanticNode[]): { weight: number; controls: num
 
 export function semanticNode(
   id: string,
-  owner: Shade,
+  owner: ElementRecord,
   fields: NodeFields,
   children: SemanticNode[] = [],
 ): SemanticNode {

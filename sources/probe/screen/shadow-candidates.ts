@@ -1,11 +1,11 @@
 import { shadowRootOf } from '../flat-tree.js';
-import type { Shade } from '../mirror/shade.js';
+import type { ElementRecord } from '../mirror/element-record.js';
 import { boxOf } from '../read/reach.js';
 
 const POSSIBLE_HOSTS = /-|^(article|aside|blockquote|body|div|footer|h[1-6]|header|main|nav|p|section|span)$/;
 
 /** Script cannot see a closed shadow root, so this keeps a short list of elements for CDP to check. */
-export class ShadowSuspects {
+export class ShadowCandidates {
   #waiting = new Set<Element>();
   /** The size that each element had when it was last listed. */
   readonly #listedAt = new WeakMap<Element, string>();
@@ -25,7 +25,7 @@ export class ShadowSuspects {
   }
 
   /** For each element on screen, since a host with slots looks like any other element. */
-  considerOnScreen({ element, parts }: Shade): void {
+  considerOnScreen({ element, parts }: ElementRecord): void {
     this.#addOnce(element, parts.length === 0 || element.localName.includes('-'));
   }
 

@@ -9,7 +9,7 @@ const OTHER_EVENTS = ['mouseup', 'click', 'submit', 'focusout', 'DOMContentLoade
 type Handlers = { [Type in keyof WindowEventMap]?: (event: WindowEventMap[Type]) => void };
 
 /** Listens for whatever a person or a driver does to this document. It never cancels or stops an event. */
-export class InputWatch {
+export class InputObserver {
   readonly reporter: InputReporter;
   readonly #pointer: PointerGestures;
   readonly #fields: FieldGestures;

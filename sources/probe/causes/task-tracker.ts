@@ -24,8 +24,8 @@ export interface Job {
 }
 
 /** Work that keeps starting itself again is waited for this long, and is then taken for polling or an endless loop. */
-const PATIENCE_MS = { action: 2000, load: 1200 };
-const MOST_SIGNATURES = 500;
+const MAX_REPEAT_MS = { action: 2000, load: 1200 };
+const MAX_SIGNATURES = 500;
 
 const now = performance.now.bind(performance);
 const create = Object.create;
@@ -33,7 +33,7 @@ const afterTask = new MessageChannel();
 const postAfterTask = afterTask.port1.postMessage.bind(afterTask.port1);
 
 /** Follows which task started which, and keeps the list of work that the current step waits for. */
-export class Ledger {
+export class TaskTracker {
   #step = 0;
   #running: Origin | undefined;
   #holding: Record<number, string> = create(null);
@@ -69,10 +69,10 @@ export class Ledger {
 
   beginStep(): void {
     this.#step++;
-    // What came up once in each of several quick steps is no loop.
+    // Work that ran once in each of several quick steps is not a loop.
     for (const signature in this.#strays) {
       const stray = this.#strays[signature];
-      if (stray && stray.last - stray.since < PATIENCE_MS.action) delete this.#strays[signature];
+      if (stray && stray.last - stray.since < MAX_REPEAT_MS.action) delete this.#strays[signature];
     }
     this.#holding = create(null);
     this.#held = 0;
@@ -115,21 +115,21 @@ export class Ledger {
     if (parent.cause === 'self') return parent;
     if (!first)
       return { cause: parent.cause, step: parent.step, lineage: { signature, since: now(), earlier: parent.lineage } };
-    const patience = parent.step === 0 ? PATIENCE_MS.load : PATIENCE_MS.action;
-    const endless = parent.step !== this.#step || now() + wait > first.since + patience;
+    const maxRepeatMs = parent.step === 0 ? MAX_REPEAT_MS.load : MAX_REPEAT_MS.action;
+    const endless = parent.step !== this.#step || now() + wait > first.since + maxRepeatMs;
     return { cause: endless ? 'self' : parent.cause, step: parent.step, lineage: first };
   }
 
   #strayLineage(signature: string): Lineage | undefined {
     const time = now();
     const known = this.#strays[signature];
-    if (known && time - known.last < PATIENCE_MS.load) {
+    if (known && time - known.last < MAX_REPEAT_MS.load) {
       known.last = time;
-      return known.since + PATIENCE_MS.action < time
+      return known.since + MAX_REPEAT_MS.action < time
         ? { signature, since: known.since, earlier: undefined }
         : undefined;
     }
-    if (++this.#strayCount > MOST_SIGNATURES) [this.#strays, this.#strayCount] = [create(null), 0];
+    if (++this.#strayCount > MAX_SIGNATURES) [this.#strays, this.#strayCount] = [create(null), 0];
     this.#strays[signature] = { since: time, last: time };
     return undefined;
   }

@@ -1,9 +1,9 @@
 // Spinners and blinking lights that no CSS animation drives.
 
-const LEAST_RESTYLES = 4;
+const MIN_RESTYLES = 4;
 const WINDOW_MS = 3000;
 /** Anything larger may hold things whose changes matter. */
-const LARGEST_SIDE = 96;
+const MAX_SIDE_PX = 96;
 
 const restyleTimes = new WeakMap<Element, number[]>();
 
@@ -13,11 +13,11 @@ export function noteOwnRestyle(element: Element): void {
   const times = restyleTimes.get(element) ?? [];
   // Several attributes that are set together are one change.
   if (now - (times.at(-1) ?? Number.NEGATIVE_INFINITY) > 5)
-    restyleTimes.set(element, [...times.slice(1 - LEAST_RESTYLES), now]);
+    restyleTimes.set(element, [...times.slice(1 - MIN_RESTYLES), now]);
 }
 
-export function isRestless(element: Element, { width, height }: { width: number; height: number }): boolean {
+export function isSpinner(element: Element, { width, height }: { width: number; height: number }): boolean {
   if (element.localName === 'progress') return element.matches(':indeterminate');
-  const first = restyleTimes.get(element)?.at(-LEAST_RESTYLES);
-  return first !== undefined && performance.now() - first < WINDOW_MS && Math.max(width, height) <= LARGEST_SIDE;
+  const first = restyleTimes.get(element)?.at(-MIN_RESTYLES);
+  return first !== undefined && performance.now() - first < WINDOW_MS && Math.max(width, height) <= MAX_SIDE_PX;
 }

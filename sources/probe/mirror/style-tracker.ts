@@ -2,13 +2,13 @@ import { firstCompoundOf, selectorsIn } from '../read/selectors.js';
 import { documentSheets, hostSelector, rulesOf, styleRulesIn } from '../read/style-rules.js';
 
 /** Selectors that let a change in one place show or hide something in another, with no mutation there. */
-const REACHES_AFAR = /:has\(|[~+]|:(checked|target|valid|invalid|placeholder-shown|focus-within)/;
+const NON_LOCAL_SELECTOR = /:has\(|[~+]|:(checked|target|valid|invalid|placeholder-shown|focus-within)/;
 const SHOWING_PROPERTIES = ['display', 'visibility', 'opacity', 'content', 'max-height', 'height', 'transform'];
 /** Up to this many rules in a sheet, an edit to one of them is noticed too. */
-const MOST_RULES_COMPARED = 100;
+const MAX_COMPARED_RULES = 100;
 
 /** Finds what style sheets have changed, which no observer reports. */
-export class StyleWatch {
+export class StyleTracker {
   #signature: string | undefined;
   /** The far-reaching selectors, by their first compound. */
   #selectors = new Map<string, string[]>();
@@ -20,7 +20,7 @@ export class StyleWatch {
     const signature = `${innerWidth}x${innerHeight}${sheets.map(signatureOf).join()}`;
     const first = this.#signature === undefined;
     const changed = signature !== this.#signature;
-    if (changed) this.#selectors = Map.groupBy(new Set(sheets.flatMap(farSelectors)), firstCompoundOf);
+    if (changed) this.#selectors = Map.groupBy(new Set(sheets.flatMap(nonLocalSelectors)), firstCompoundOf);
     this.#signature = signature;
     const before = this.#matched;
     this.#matched = this.#matches();
@@ -45,15 +45,14 @@ function mayMatch(compound: string): boolean {
 
 function signatureOf(sheet: CSSStyleSheet): string {
   const rules = rulesOf(sheet) ?? [];
-  const text =
-    rules.length <= MOST_RULES_COMPARED ? Array.from(rules, ({ cssText }) => cssText).join('') : rules.length;
+  const text = rules.length <= MAX_COMPARED_RULES ? Array.from(rules, ({ cssText }) => cssText).join('') : rules.length;
   return `${sheet.href}${sheet.disabled}${sheet.media.mediaText}${text}`;
 }
 
-function farSelectors(sheet: CSSStyleSheet): string[] {
+function nonLocalSelectors(sheet: CSSStyleSheet): string[] {
   const matters = ({ selectorText, style }: CSSStyleRule): boolean =>
-    REACHES_AFAR.test(selectorText) && SHOWING_PROPERTIES.some((name) => style.getPropertyValue(name));
+    NON_LOCAL_SELECTOR.test(selectorText) && SHOWING_PROPERTIES.some((name) => style.getPropertyValue(name));
   return [...styleRulesIn(rulesOf(sheet))]
     .flatMap((rule) => (rule && matters(rule) ? selectorsIn(hostSelector(rule)) : []))
-    .filter((selector) => REACHES_AFAR.test(selector));
+    .filter((selector) => NON_LOCAL_SELECTOR.test(selector));
 }
