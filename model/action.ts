@@ -76,7 +76,7 @@ export const Action = z.looseObject({
 export type Action = z.infer<typeof Action>;
 
 /** For each type, the fields that it needs; of an inner list, any one will do. */
-const NEEDED_FIELDS: Partial<Record<ActionType, (keyof Action & string)[][]>> = {
+const NEEDED_FIELDS = {
   goto: [['url']],
   click: [['target', 'point']],
   double_click: [['target', 'point']],
@@ -87,10 +87,24 @@ const NEEDED_FIELDS: Partial<Record<ActionType, (keyof Action & string)[][]>> = 
   switch_tab: [['tab']],
   drag: [['target', 'point'], ['to']],
   upload: [['target'], ['files']],
-};
+} as const satisfies Needs;
+
+type Field = Exclude<keyof typeof Action.shape, 'type'>;
+type Needs = { readonly [Type in ActionType]?: readonly (readonly Field[])[] };
+type OneOf<Choice> = Choice extends Field ? { [Name in Choice]: NonNullable<Action[Name]> } : never;
+type AllOf<Lists> = Lists extends readonly [readonly (infer Choice)[], ...infer Rest]
+  ? OneOf<Choice> & AllOf<Rest>
+  : unknown;
+
+/** An `Action` that has what its type needs and no unknown field: what `RunnableAction` checks, for the compiler. */
+export type StrictAction = {
+  [Type in ActionType]: { type: Type } & { [Name in Field]?: Action[Name] } & (Type extends keyof typeof NEEDED_FIELDS
+      ? AllOf<(typeof NEEDED_FIELDS)[Type]>
+      : unknown);
+}[ActionType];
 
 export const RunnableAction = Action.superRefine((action, context) => {
-  for (const choices of NEEDED_FIELDS[action.type] ?? []) {
+  for (const choices of (NEEDED_FIELDS as Needs)[action.type] ?? []) {
     if (choices.some((field) => action[field] != null)) continue;
     context.addIssue({
       code: 'custom',

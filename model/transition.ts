@@ -36,12 +36,18 @@ export type Transition = z.infer<typeof Transition>;
 
 const OPERATOR_OF_STAGE = { diff: 'dom-diff', pixels: 'connected-components', routing: 'route' } as const;
 
+/** A field that an operator adds to a transition. */
+export type Stage = keyof typeof OPERATOR_OF_STAGE;
+
+/** A transition that has been through the operators that add these fields. */
+export type TransitionWith<Added extends Stage> = Transition & { [Name in Added]: NonNullable<Transition[Name]> };
+
 /** What an earlier operator added. If it is missing, the error names the operator to put in front. */
-export function stageOf<Stage extends keyof typeof OPERATOR_OF_STAGE>(
+export function stageOf<Name extends Stage>(
   transition: Transition,
-  stage: Stage,
+  stage: Name,
   neededBy: string,
-): NonNullable<Transition[Stage]> {
+): NonNullable<Transition[Name]> {
   requireTransition(transition, neededBy);
   const added = transition[stage];
   if (added === undefined) throw new InputError(`${neededBy} needs ${OPERATOR_OF_STAGE[stage]} earlier in the chain`);

@@ -48,14 +48,18 @@ export type NodeFields = z.infer<typeof NodeFields>;
  * What a person could see or use on the page, on screen or after scrolling. Trees are immutable, and a live tree
  * shares its unchanged subtrees with the one before it. Positions are in the state's layout, since they change too often.
  */
-export const TreeNode = NodeFields.extend({
+export type TreeNode = NodeFields & {
   /** The node's identity, never reused: `t7` for text and plain cells, which are printed without it, else `e12`. */
+  ref: string;
+  children?: TreeNode[] | undefined;
+};
+// The type is written out, since a declaration file cuts an inferred one off at the first level.
+export const TreeNode: z.ZodType<TreeNode, TreeNode> = NodeFields.extend({
   ref: z.string(),
   get children() {
     return z.array(TreeNode).optional();
   },
 });
-export type TreeNode = z.infer<typeof TreeNode>;
 
 /** Every node from `root` down, in reading order. */
 export function* descendants(root: TreeNode): Generator<TreeNode> {

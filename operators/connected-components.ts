@@ -1,9 +1,11 @@
-import { concatMap, type MonoTypeOperatorFunction, map, type Observable, of } from 'rxjs';
+import { concatMap, map, type Observable, of } from 'rxjs';
 import { isScopedLook } from '../model/action.js';
 import { area } from '../model/geometry.js';
 import type { ImageHandle } from '../model/image.js';
+import { oneForOne } from '../model/pacing.js';
 import type { PixelDiff } from '../model/pixels.js';
 import { requireTransition, type Transition } from '../model/transition.js';
+import type { StageOperator } from './chain.js';
 import { startsAfresh } from './visual/baseline.js';
 import { changesIn, framesOf } from './visual/frames.js';
 import { percent, plainRegion } from './visual/regions.js';
@@ -14,11 +16,13 @@ import { percent, plainRegion } from './visual/regions.js';
  *
  * Steps come out in order, and synchronously unless an image has to be decoded. An unreadable image is an error.
  */
-export function connectedComponents(): MonoTypeOperatorFunction<Transition> {
-  return concatMap((transition) => {
-    requireTransition(transition, 'connected-components');
-    return comparePixels(transition).pipe(map((pixels) => ({ ...transition, pixels })));
-  });
+export function connectedComponents(): StageOperator<never, 'pixels'> {
+  return oneForOne(
+    concatMap((transition) => {
+      requireTransition(transition, 'connected-components');
+      return comparePixels(transition).pipe(map((pixels) => ({ ...transition, pixels })));
+    }),
+  );
 }
 
 function comparePixels(transition: Transition): Observable<PixelDiff> {

@@ -1,11 +1,13 @@
-import { concatMap, from, type MonoTypeOperatorFunction, map, type Observable, of } from 'rxjs';
+import { concatMap, from, map, type Observable, of } from 'rxjs';
 import { mergeNearby } from '../imaging/components.js';
 import { readLines } from '../imaging/ocr.js';
 import { boundsOf, cut, inImage, type Pixels } from '../imaging/pixels.js';
 import { looksLikeWriting, wholeLine } from '../imaging/writing.js';
 import { type Box, intersection, padded, type Size } from '../model/geometry.js';
+import { oneForOne } from '../model/pacing.js';
 import type { ChangedRegion, PixelDiff } from '../model/pixels.js';
 import type { Transition } from '../model/transition.js';
+import type { StageOperator } from './chain.js';
 import { pixelsOf } from './visual/frames.js';
 import { refinePixels } from './visual/refine.js';
 import { cropBoxOf } from './visual/regions.js';
@@ -24,8 +26,8 @@ const READING_SCALE = 2;
  *
  * Steps come out in order, and synchronously unless there is an image to decode or writing to read.
  */
-export function ocr(): MonoTypeOperatorFunction<Transition> {
-  return refinePixels('ocr', () => readStep);
+export function ocr(): StageOperator<'pixels', never> {
+  return oneForOne(refinePixels('ocr', () => readStep));
 }
 
 function readStep({ after, settings }: Transition, pixels: PixelDiff): Observable<PixelDiff> {

@@ -1,11 +1,12 @@
-import { type MonoTypeOperatorFunction, map, of } from 'rxjs';
+import { map, of } from 'rxjs';
 import { changedBoxes } from '../imaging/compare.js';
 import { cut, inImage, type Pixels } from '../imaging/pixels.js';
 import { hashDistance, perceptualHash, structuralSimilarity } from '../imaging/similarity.js';
 import { isScopedLook } from '../model/action.js';
 import type { Size } from '../model/geometry.js';
+import { oneForOne } from '../model/pacing.js';
 import type { ChangedRegion, PixelDiff } from '../model/pixels.js';
-import type { Transition } from '../model/transition.js';
+import type { StageOperator } from './chain.js';
 import { startsAfresh } from './visual/baseline.js';
 import { type Frames, framesOf } from './visual/frames.js';
 import { type Refinement, refinePixels } from './visual/refine.js';
@@ -30,8 +31,8 @@ interface Look {
  *
  * Steps come out in order, and synchronously unless an image has to be decoded. Each subscription remembers for itself.
  */
-export function similarity(): MonoTypeOperatorFunction<Transition> {
-  return refinePixels('similarity', scoreSteps);
+export function similarity(): StageOperator<'pixels', never> {
+  return oneForOne(refinePixels('similarity', scoreSteps));
 }
 
 function scoreSteps(): Refinement {

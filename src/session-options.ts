@@ -1,7 +1,8 @@
 import type { OperatorFunction } from 'rxjs';
 import type { Size } from '../model/geometry.js';
+import type { Observation } from '../model/observation.js';
 
-/** An operator in a chain. Each takes what the one before it gives: transitions, and after `compact` observations. */
+/** An operator in a chain. Each takes what the one before it gives. `chain` checks that for the compiler. */
 // biome-ignore lint/suspicious/noExplicitAny: the links of a chain that is put together at run time have no common type
 export type ChainOperator = OperatorFunction<any, any>;
 
@@ -21,7 +22,7 @@ export interface SessionOptions {
   /** Default 1. */
   deviceScaleFactor?: number;
   /** The whole chain after the source, which must include `compact`. Default `defaultChain()`. */
-  through?: readonly ChainOperator[];
+  through?: readonly ChainOperator[] & { '~gives'?: Observation };
   /** Writes a run folder of this name. */
   runId?: string;
   /** Default `runs`. */

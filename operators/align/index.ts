@@ -1,12 +1,14 @@
-import { type MonoTypeOperatorFunction, map, of } from 'rxjs';
+import { map, of } from 'rxjs';
 import type { Component } from '../../imaging/components.js';
 import { tintedLike } from '../../imaging/tint.js';
 import { isScopedLook } from '../../model/action.js';
 import type { DomDiff } from '../../model/diff.js';
 import { area, contains, padded } from '../../model/geometry.js';
+import { oneForOne } from '../../model/pacing.js';
 import type { PixelDiff } from '../../model/pixels.js';
 import { hasRoughLayout } from '../../model/state.js';
 import { stageOf, type Transition } from '../../model/transition.js';
+import type { StageOperator } from '../chain.js';
 import { startsAfresh } from '../visual/baseline.js';
 import { type Frames, framesOf } from '../visual/frames.js';
 import { type Refinement, refinePixels } from '../visual/refine.js';
@@ -28,8 +30,8 @@ const NOTICEABLE_SHIFT = 8;
  *
  * Steps come out in order, and synchronously unless an image has to be decoded.
  */
-export function align(): MonoTypeOperatorFunction<Transition> {
-  return refinePixels('align', alignSteps);
+export function align(): StageOperator<'diff' | 'pixels', never> {
+  return oneForOne(refinePixels('align', alignSteps));
 }
 
 function alignSteps(): Refinement {

@@ -1,7 +1,9 @@
-import { defer, map, type OperatorFunction } from 'rxjs';
+import { defer, map } from 'rxjs';
 import { InputError } from '../../model/errors.js';
 import type { Observation } from '../../model/observation.js';
-import { stageOf, type Transition } from '../../model/transition.js';
+import { oneForOne } from '../../model/pacing.js';
+import { stageOf } from '../../model/transition.js';
+import type { StageOperator } from '../chain.js';
 import { toObservation } from './observation.js';
 import { Renderer } from './renderer.js';
 
@@ -18,11 +20,11 @@ export interface CompactOptions {
  * It emits at once, one observation for each transition, and passes on completion and errors. Each subscription is one
  * agent: it remembers what that agent has been shown, and writes each delta against that.
  */
-export function compact({ maxTokens }: CompactOptions = {}): OperatorFunction<Transition, Observation> {
+export function compact({ maxTokens }: CompactOptions = {}): StageOperator<'diff' | 'routing', never, Observation> {
   if (maxTokens !== undefined && !(Number.isInteger(maxTokens) && maxTokens >= 0)) {
     throw new InputError(`maxTokens must be a whole number, or 0 for no budget, not ${maxTokens}`);
   }
-  return (transitions) =>
+  return oneForOne((transitions) =>
     defer(() => {
       const renderer = new Renderer();
       let lastLook: { step: number; base: number } | undefined;
@@ -37,5 +39,6 @@ export function compact({ maxTokens }: CompactOptions = {}): OperatorFunction<Tr
           return toObservation(evidence, rendering, base);
         }),
       );
-    });
+    }),
+  );
 }

@@ -1,9 +1,11 @@
-import { defer, map, type OperatorFunction } from 'rxjs';
+import { defer, map } from 'rxjs';
 import type { DomDiff } from '../../model/diff.js';
 import { noisyRefs } from '../../model/happening.js';
+import { oneForOne } from '../../model/pacing.js';
 import { patchFrom } from '../../model/patch.js';
 import { requireTransition, type Transition } from '../../model/transition.js';
 import { followTrees, type StepTrees } from '../../model/tree-index.js';
+import type { StageOperator } from '../chain.js';
 import { address } from '../wording/node.js';
 import { happenings } from './happenings.js';
 import { addressChanges, isSameDocument, viewChanges } from './page-changes.js';
@@ -17,8 +19,8 @@ import { treeChanges } from './tree-changes.js';
  * It emits at once, one transition for each, and passes on completion and errors. Subtrees that the two trees share
  * are not read, so a live step costs as much as it changed.
  */
-export function domDiff(): OperatorFunction<Transition, Transition> {
-  return (transitions) =>
+export function domDiff(): StageOperator<never, 'diff'> {
+  return oneForOne((transitions) =>
     defer(() => {
       let trees: StepTrees | undefined;
       return transitions.pipe(
@@ -28,7 +30,8 @@ export function domDiff(): OperatorFunction<Transition, Transition> {
           return { ...transition, diff: diffOf(transition, trees) };
         }),
       );
-    });
+    }),
+  );
 }
 
 function diffOf(transition: Transition, trees: StepTrees): DomDiff {

@@ -5,10 +5,12 @@ import { boundsOf, cut, inImage } from '../../imaging/pixels.js';
 import type { Box, Size } from '../../model/geometry.js';
 import type { ImageHandle } from '../../model/image.js';
 import { imageTokens } from '../../model/image-prices.js';
+import { oneForOne } from '../../model/pacing.js';
 import type { ChangedRegion, PixelDiff, Routing, SentImage, VisualRegion } from '../../model/pixels.js';
 import { stepName } from '../../model/text.js';
 import { stageOf, type Transition } from '../../model/transition.js';
 import { align } from '../align/index.js';
+import type { StageOperator } from '../chain.js';
 import { ocr } from '../ocr.js';
 import { similarity } from '../similarity.js';
 import { imageLine, readingLines, repeatLines } from './lines.js';
@@ -23,16 +25,18 @@ const STEPS_KEPT = 8;
  *
  * Steps come out in order. One that sends no image comes out synchronously, unless an image has to be decoded.
  */
-export function route(): MonoTypeOperatorFunction<Transition> {
-  return pipe(
-    tap<Transition>((transition) => {
-      stageOf(transition, 'diff', 'route');
-      stageOf(transition, 'pixels', 'route');
-    }),
-    align(),
-    similarity(),
-    ocr(),
-    (transitions) => defer(() => transitions.pipe(routeSteps())),
+export function route(): StageOperator<'diff' | 'pixels', 'routing'> {
+  return oneForOne(
+    pipe(
+      tap<Transition>((transition) => {
+        stageOf(transition, 'diff', 'route');
+        stageOf(transition, 'pixels', 'route');
+      }),
+      align(),
+      similarity(),
+      ocr(),
+      (transitions) => defer(() => transitions.pipe(routeSteps())),
+    ),
   );
 }
 

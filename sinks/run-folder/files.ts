@@ -1,14 +1,10 @@
 import { existsSync } from 'node:fs';
 import fs from 'node:fs/promises';
 import path from 'node:path';
-import type { ImageHandle } from '../../model/image.js';
+import { bytesOf } from '../../imaging/bytes.js';
 import type { Observation } from '../../model/observation.js';
 import { isInside, pathInRun } from '../../model/run-paths.js';
 import { makeFolder } from '../files/make-folder.js';
-
-export async function bytesOf(image: ImageHandle): Promise<Buffer> {
-  return 'path' in image ? fs.readFile(image.path) : Buffer.from(image.base64, 'base64');
-}
 
 /** Some file systems have no hard links, and all limit their number. */
 export async function linkOrCopy(from: string, to: string): Promise<void> {

@@ -1,12 +1,13 @@
 import { existsSync } from 'node:fs';
 import fs from 'node:fs/promises';
 import path from 'node:path';
+import { bytesOf } from '../../imaging/bytes.js';
 import { BrowserDeltaError } from '../../model/errors.js';
 import type { Observation } from '../../model/observation.js';
 import { OBSERVATIONS_FILE } from '../../model/run.js';
 import { withLock } from '../files/lock.js';
 import { rename } from '../files/rename.js';
-import { bytesOf, imagesToStore, observationLine, storeImages } from './files.js';
+import { imagesToStore, observationLine, storeImages } from './files.js';
 import { copyAsLive, fingerprint, LIVE_FOLDER, liveFingerprints } from './live-observations.js';
 import { moveIn } from './move-in.js';
 import { assertNotRecording, stagingFolder } from './run-locks.js';

@@ -1,11 +1,12 @@
 import fs from 'node:fs/promises';
 import path from 'node:path';
+import { bytesOf } from '../../imaging/bytes.js';
 import type { ImageHandle } from '../../model/image.js';
 import { type ErrorLog, type SnapshotFiles, STEPS_FILE, type StepRow } from '../../model/run.js';
 import type { PageState, Snapshot } from '../../model/state.js';
 import { stepName } from '../../model/text.js';
 import type { Transition } from '../../model/transition.js';
-import { bytesOf, linkOrCopy } from './files.js';
+import { linkOrCopy } from './files.js';
 import { flatLists, NO_ERRORS, withErrorsOf } from './flat-state.js';
 
 /** Writes steps one at a time. A state or an image that it has written before becomes a hard link. */

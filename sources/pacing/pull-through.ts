@@ -1,4 +1,7 @@
 import { Observable, type OperatorFunction, Subject } from 'rxjs';
+import { BrowserDeltaError } from '../../model/errors.js';
+import { isOneForOne } from '../../model/pacing.js';
+import { AnswerCount } from './answer-count.js';
 import { WorkWatch } from './work-watch.js';
 
 // biome-ignore lint/suspicious/noExplicitAny: the links of a chain that is put together at run time have no common type
@@ -11,7 +14,8 @@ const CLOSING_MS = { working: 10_000, atRest: 1000 };
 
 /**
  * Feeds `operators` one step at a time: the next is read once they are at rest and all their output has been taken.
- * Once `closing` has aborted, operators that hang or never complete are given up.
+ * Once `closing` has aborted, operators that hang or never complete are given up. Only operators that are not
+ * `oneForOne` need async_hooks, which slows every promise of the process.
  */
 export async function* pullThrough<Out>(
   steps: AsyncIterable<unknown>,
@@ -22,23 +26,28 @@ export async function* pullThrough<Out>(
   const output: Out[] = [];
   let ending: { error?: unknown } | undefined;
   let wake = (): void => {};
-  const links = operators.map((operator) => ({ operator, watch: new WorkWatch(() => wake()) }));
+  const answers = new AnswerCount(() => wake());
+  const watches: WorkWatch[] = [];
+  const link = (stream: Observable<unknown>, operator: AnyOperator): Observable<unknown> => {
+    if (isOneForOne(operator)) return answers.counted(stream, operator);
+    const watch = new WorkWatch(() => wake());
+    watches.push(watch);
+    return watched(stream, operator, watch);
+  };
   const end = (how: { error?: unknown }): void => {
     ending = how;
     wake();
   };
-  const subscription = links
-    .reduce<Observable<unknown>>((stream, { operator, watch }) => watched(stream, operator, watch), input)
-    .subscribe({
-      next(value) {
-        output.push(value as Out);
-        wake();
-      },
-      error: (error: unknown) => end({ error }),
-      complete: () => end({}),
-    });
+  const subscription = operators.reduce(link, input).subscribe({
+    next(value) {
+      output.push(value as Out);
+      wake();
+    },
+    error: (error: unknown) => end({ error }),
+    complete: () => end({}),
+  });
 
-  const isWorking = (): boolean => links.some(({ watch }) => watch.isWorthWaiting());
+  const isWorking = (): boolean => answers.isOwed() || watches.some((watch) => watch.isWorthWaiting());
 
   async function* outputWhile(isWanted: () => boolean): AsyncGenerator<Out> {
     for (let silentSince = performance.now(); ; ) {
@@ -48,6 +57,7 @@ export async function* pullThrough<Out>(
       if (ending || !isWanted()) return;
       silentSince = Math.min(silentSince, performance.now());
       if (performance.now() - silentSince > CLOSING_MS[isWorking() ? 'working' : 'atRest']) {
+        if (answers.isOwed()) throw new BrowserDeltaError('the session closed before its last step was observed');
         if (isWorking())
           process.emitWarning('an operator was still working when its session closed', 'BrowserDeltaWarning');
         return end({});
@@ -72,7 +82,7 @@ export async function* pullThrough<Out>(
     yield* outputWhile(() => true);
   } finally {
     subscription.unsubscribe();
-    for (const { watch } of links) watch.forget();
+    for (const watch of watches) watch.forget();
   }
 }
 

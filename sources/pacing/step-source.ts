@@ -14,7 +14,7 @@ export class StepSource<Step> extends Observable<Step> {
    * What `operators` make of the steps. A step is read only when the operators are done with the one before and the
    * loop that takes their output asks for more, so memory stays flat and a stalled sink stops the source.
    */
-  through<Out = Step>(operators: readonly AnyOperator[]): AsyncIterable<Out> {
+  through<Out = Step>(operators: readonly AnyOperator[] & { '~gives'?: Out }): AsyncIterable<Out> {
     return pullThrough<Out>(this.#read(), operators);
   }
 }

@@ -7,11 +7,13 @@ const WORK_TYPES = new Set(['PROMISE', 'Timeout', 'Immediate']);
 const PATIENCE_MS = 30_000;
 
 const owners = new Map<number, WorkWatch>();
-let handingOver: WorkWatch | undefined;
+/** Whose work starts now: nobody's if null, and if undefined that of whoever started the code that is running. */
+let handingOver: WorkWatch | null | undefined;
 
 const hook = createHook({
   init(id, type, _trigger, resource) {
-    if (WORK_TYPES.has(type)) (handingOver ?? owners.get(executionAsyncId()))?.began(id, resource);
+    if (WORK_TYPES.has(type) && handingOver !== null)
+      (handingOver ?? owners.get(executionAsyncId()))?.began(id, resource);
   },
   promiseResolve: (id) => owners.get(id)?.ended(id),
   destroy: (id) => owners.get(id)?.ended(id),
@@ -19,7 +21,19 @@ const hook = createHook({
 
 /** The hook slows every promise in the process, so it is on only while there is work to follow. */
 function restHook(): void {
-  if (owners.size === 0 && !handingOver) hook.disable();
+  if (owners.size === 0 && handingOver === undefined) hook.disable();
+}
+
+/** Runs `give` so that the work it starts is not taken for that of the operator upstream. */
+export function unwatched(give: () => void): void {
+  const upstream = handingOver;
+  handingOver = null;
+  try {
+    give();
+  } finally {
+    handingOver = upstream;
+    restHook();
+  }
 }
 
 /**

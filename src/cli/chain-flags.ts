@@ -1,4 +1,5 @@
 import type { Command } from 'commander';
+import { oneForOne } from '../../model/pacing.js';
 import type { Transition } from '../../model/transition.js';
 import type { ChainOperator } from '../session-options.js';
 import { wholeNumber } from './flag-values.js';
@@ -29,5 +30,5 @@ export async function replayChain({ through, model, maxTokens, ocr }: ChainFlags
   const withSettings = map((step: Transition) =>
     step.settings ? { ...step, settings: { ...step.settings, ...Object.fromEntries(given) } } : step,
   );
-  return [withSettings, ...(await loadChain(through))];
+  return [oneForOne(withSettings), ...(await loadChain(through))];
 }

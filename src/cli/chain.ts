@@ -1,6 +1,5 @@
 import { existsSync } from 'node:fs';
 import path from 'node:path';
-import { pathToFileURL } from 'node:url';
 import { InputError, messageOf } from '../../model/errors.js';
 import { hintFor } from '../../model/input/suggest.js';
 import { withForwardSlashes } from '../../model/run-paths.js';
@@ -37,13 +36,16 @@ function builtInOperator(name: string): ChainOperator {
 async function usersOperator(file: string): Promise<ChainOperator> {
   const absolute = path.resolve(withForwardSlashes(file));
   if (!existsSync(absolute)) throw new InputError(`--through: ${file}: no such file`);
-  const module: { default?: unknown } = await import(pathToFileURL(absolute).href).catch((cause: unknown) => {
+  const { createJiti } = await import('jiti');
+  // No cache: it would be code that is run from a shared temporary folder.
+  const loader = createJiti(absolute, { fsCache: false });
+  const create = await loader.import(absolute, { default: true }).catch((cause: unknown) => {
     throw new InputError(`--through: ${file} cannot be loaded: ${messageOf(cause).split('\n')[0]}`, { cause });
   });
   const rule = `--through: the default export of ${file} must be a function that returns an operator`;
   let operator: unknown;
   try {
-    operator = typeof module.default === 'function' ? module.default() : undefined;
+    operator = typeof create === 'function' ? create() : undefined;
   } catch (cause) {
     throw new InputError(`${rule}, but it threw: ${messageOf(cause)}`, { cause });
   }

@@ -1,6 +1,7 @@
 import { tap } from 'rxjs';
 import { InputError } from '../../model/errors.js';
 import type { Observation } from '../../model/observation.js';
+import { oneForOne } from '../../model/pacing.js';
 import type { Transition } from '../../model/transition.js';
 import { defaultChain } from '../../operators/built-in.js';
 import { fromRun } from '../../sources/run/from-run.js';
@@ -51,5 +52,5 @@ async function* replayed(
     if (observation?.llm_observation === undefined) throw new InputError('the chain must include compact');
   });
   // The steps are read a second time, and that reading gives the warnings.
-  yield* fromRun(folder, { onWarning: () => {} }).through<Observation>([...through, checked]);
+  yield* fromRun(folder, { onWarning: () => {} }).through<Observation>([...through, oneForOne(checked)]);
 }

@@ -1,6 +1,6 @@
 import type { CallToolResult } from '@modelcontextprotocol/server';
+import { bytesOf } from '../../imaging/bytes.js';
 import type { Observation } from '../../model/observation.js';
-import { bytesOf } from '../../sinks/run-folder/files.js';
 import type { Screenshot } from '../screenshot/screenshot.js';
 import { fitted, type Part } from './fit.js';
 

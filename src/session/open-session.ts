@@ -1,5 +1,6 @@
 import type { Page } from 'playwright';
 import { InputError } from '../../model/errors.js';
+import type { Observation } from '../../model/observation.js';
 import { defaultChain } from '../../operators/built-in.js';
 import { assertRunIsNew, createRun } from '../../sinks/run-folder/index.js';
 import { versionWarning } from '../../sources/cdp/browser-version.js';
@@ -12,7 +13,14 @@ import type { Session } from './session.js';
 import { settingsOf } from './settings.js';
 import { warnOfUnknownOptions } from './unknown-options.js';
 
+// Options with a chain are tried first, since an operator written in place takes its types from the first overload.
+type OwnChain = Required<Pick<SessionOptions, 'through'>>;
+
 /** Starts a browser, opens `url` in it, and resolves once that page has settled. */
+export function openSession(options: SessionOptions & OwnChain): Promise<Session>;
+/** Starts a browser and opens `url` in it. With the default chain, every step gives an observation. */
+export function openSession(options?: SessionOptions & { through?: undefined }): Promise<Session<Observation>>;
+export function openSession(options?: SessionOptions): Promise<Session>;
 export function openSession(options: SessionOptions = {}): Promise<Session> {
   warnOfUnknownOptions('openSession', options);
   return startSession(options, () => acquire(options), displayOf(options));
@@ -32,6 +40,13 @@ interface PlaywrightPage {
 }
 
 /** A session on your own Playwright page, in Chromium. Closing it leaves the page and its browser as they were. */
+export function attach(given: PlaywrightPage, options: AttachOptions & OwnChain): Promise<Session>;
+/** A session on your own Playwright page. With the default chain, every step gives an observation. */
+export function attach(
+  given: PlaywrightPage,
+  options?: AttachOptions & { through?: undefined },
+): Promise<Session<Observation>>;
+export function attach(given: PlaywrightPage, options?: AttachOptions): Promise<Session>;
 export async function attach(given: PlaywrightPage, options: AttachOptions = {}): Promise<Session> {
   const page = given as Page;
   if (typeof page?.context !== 'function') throw new InputError('attach needs a Playwright page');

@@ -9,17 +9,18 @@ import type { Screenshot, ScreenshotOptions } from '../screenshot/screenshot.js'
  * A browser and the observations of it. Each call is one step; calls are carried out one at a time, in order. A step
  * gives no observation only if one of your own operators drops it or holds it back. An action that fails is an
  * observation too, with `action_result: 'failed'`; a call rejects for bad input, or when the session has ended.
+ * Without `through` nothing drops a step, and the session is a `Session<Observation>`.
  */
-export interface Session {
+export interface Session<Answer extends Observation | undefined = Observation | undefined> {
   /** The streams are shared among their subscribers, and complete when the session closes. */
   readonly events$: Observable<SourceEvent>;
   readonly transitions$: Observable<Transition>;
   readonly observations$: Observable<Observation>;
   /** The first look is a keyframe. Later ones are deltas, unless the options say otherwise. */
-  observe(options?: ObserveOptions): Promise<Observation | undefined>;
-  act(action: Action): Promise<Observation | undefined>;
+  observe(options?: ObserveOptions): Promise<Answer>;
+  act(action: Action): Promise<Answer>;
   /** Observes what your own code does to the page. If the code throws, the step has failed. */
-  step(code: () => unknown, label?: string): Promise<Observation | undefined>;
+  step(code: () => unknown, label?: string): Promise<Answer>;
   /** A picture with the secrets painted over. It waits its turn, but is no step and leaves the baseline alone. */
   screenshot(options?: ScreenshotOptions): Promise<Screenshot>;
   /** Resolves when the run, if there is one, is on disk. Safe to call more than once. */

@@ -1,6 +1,7 @@
+import { bytesOf } from '../../imaging/bytes.js';
 import type { Observation } from '../../model/observation.js';
 import { printable } from '../../model/text.js';
-import { bytesOf, storedForm } from '../../sinks/run-folder/files.js';
+import { storedForm } from '../../sinks/run-folder/files.js';
 import type { ImageFiles } from './image-files.js';
 
 /** What a command found, for a reader and as `--json` gives it. */

@@ -10,6 +10,7 @@ import { ROOT } from '../support/bd-flow.js';
 import { contentsOf } from '../support/folder-contents.js';
 import { listenTo } from '../support/processes.js';
 import { scratch, writeFile } from '../support/scratch.js';
+import { writeTypeTests } from '../types/consumer.js';
 
 const manifest = JSON.parse(fs.readFileSync(path.join(ROOT, 'package.json'), 'utf8'));
 const INSTALL = ['install', '--prefer-offline', '--no-audit', '--no-fund'];
@@ -77,14 +78,7 @@ async function expectToWork(project: string) {
   await once(server, 'exit');
 
   writeFile(project, 'consumer.ts', CONSUMER);
-  const types = ['--types', 'node', '--typeRoots', path.join(ROOT, 'node_modules/@types')];
-  await run(project, path.join(ROOT, 'node_modules/.bin/tsc'), [
-    'consumer.ts',
-    '--strict',
-    '--module',
-    'nodenext',
-    ...types,
-  ]);
+  await run(project, path.join(ROOT, 'node_modules/.bin/tsc'), ['consumer.ts', ...writeTypeTests(project)]);
   expect(await run(project, process.execPath, ['consumer.js'])).toMatch(/^step 4: [\s\S]*function 3 scored/m);
 }
 

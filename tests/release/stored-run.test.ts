@@ -3,7 +3,7 @@ import { createHash } from 'node:crypto';
 import fs from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
-import { bytesOf as imageBytes } from '../../sinks/run-folder/files.js';
+import { bytesOf as imageBytes } from '../../imaging/bytes.js';
 import { loadRun, scoreRun } from '../../src/testing/index.js';
 import { bdFlow, ROOT } from '../support/bd-flow.js';
 import { readLines } from '../support/scratch.js';

@@ -1,7 +1,8 @@
 import { Writable } from 'node:stream';
 import { setImmediate as nextTurn, setTimeout as sleep } from 'node:timers/promises';
-import { bufferCount, concatMap, delay, filter, map, mergeAll, pipe, take, tap, toArray } from 'rxjs';
-import { expect, test } from 'vitest';
+import { bufferCount, concatMap, delay, filter, map, mergeAll, NEVER, pipe, retry, take, tap, toArray } from 'rxjs';
+import { expect, test, vi } from 'vitest';
+import { oneForOne } from '../../../model/pacing.js';
 import { toJsonl } from '../../../sinks/index.js';
 import { fromRun } from '../../../sources/index.js';
 import { pullThrough } from '../../../sources/pacing/pull-through.js';
@@ -37,6 +38,8 @@ async function manyTurns() {
 
 test.each([
   ['awaits', [slowly(), slowly()], STEPS],
+  ['is counted', [oneForOne(slowly()), oneForOne(slowly())], STEPS],
+  ['is counted in part', [oneForOne(slowly()), filter(isEven), oneForOne(slowly()), slowly()], [2, 4, 6]],
   ['uses a timer', [delay(2)], STEPS],
   ['drops steps', [filter(isEven), slowly()], [2, 4, 6]],
   ['drops steps after awaiting', [pipe(slowly(), filter(isEven)), slowly()], [2, 4, 6]],
@@ -93,4 +96,28 @@ test('a chain that ends or fails closes the source', async () => {
   const failed = countedSource();
   await expect(collect(pullThrough(failed, [concatMap(() => Promise.reject(new Error('no')))]))).rejects.toThrow('no');
   expect(failed).toMatchObject({ read: 1, closed: true });
+});
+
+test('a counted operator that is subscribed again after an error owes nothing for the step that failed', async () => {
+  const failsOnOdd = oneForOne(concatMap(async (step) => (isEven(step) ? step : Promise.reject(new Error('odd')))));
+  expect(await collect(pullThrough(countedSource(), [failsOnOdd, retry()]))).toEqual([2, 4, 6]);
+});
+
+test('what a counted operator leaves running is not taken for the work of the one before it', async () => {
+  const leavesPromise = oneForOne(tap(() => void new Promise(() => {})));
+  const warn = vi.spyOn(process, 'emitWarning');
+  const chain = [bufferCount(3), leavesPromise];
+  expect(await collect(pullThrough(countedSource(), chain, AbortSignal.abort()))).toEqual([[1, 2, 3], [4, 5, 6], [7]]);
+  expect(warn).not.toHaveBeenCalled();
+});
+
+test.each([
+  [undefined, 'did not finish its step within 120 s'],
+  [AbortSignal.abort(), 'closed before its last step was observed'],
+])('a counted operator that hangs is a failure, and not a dropped step', async (closing, message) => {
+  let now = 0;
+  vi.spyOn(performance, 'now').mockImplementation(() => (now += 4000));
+  const source = countedSource();
+  await expect(collect(pullThrough(source, [oneForOne(concatMap(() => NEVER))], closing))).rejects.toThrow(message);
+  expect(source).toMatchObject({ read: 1, closed: true });
 });
