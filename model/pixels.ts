@@ -24,6 +24,8 @@ export const ChangedRegion = VisualRegion.extend({
   partial: z.literal(true).optional(),
   /** The element and what became of it, ready to print: `e5 canvas "Sales" redrawn`. */
   caption: z.string().optional(),
+  /** The rule by which `align` kept it. The rules' words may change. */
+  reason: z.string().optional(),
   /** The changed places that may hold words which the tree does not have. */
   unread: z.array(Box).optional(),
   ssim_score: z.number().optional(),
@@ -35,12 +37,24 @@ export const ChangedRegion = VisualRegion.extend({
 });
 export type ChangedRegion = z.infer<typeof ChangedRegion>;
 
+/** A place where pixels changed, and the rules by which `align` put some or all of it down to the text. */
+export const RegionReasons = z.object({
+  bbox: Box,
+  /** Each with the first of the `count` elements that it applied to, ready to print. Absent beyond the 50 largest places. */
+  rules: z.array(z.object({ rule: z.string(), element: z.string().optional(), count: z.number().int() })).optional(),
+});
+export type RegionReasons = z.infer<typeof RegionReasons>;
+
 /** What `connected-components` adds to a transition, and `align`, `similarity` and `ocr` refine. */
 export const PixelDiff = z.looseObject({
   /** False when the step lacks an image, so that nothing is known of its pixels. */
   checked: z.boolean(),
   /** Every changed place; after `align`, only those that the text does not explain. */
   regions: z.array(ChangedRegion),
+  /** Every changed place, once `align` has compared the two states. */
+  reasons: z.array(RegionReasons).optional(),
+  /** Why the two images were not compared. */
+  skipped: z.string().optional(),
   /** The operators that have refined it. */
   refined_by: z.array(z.string()).optional(),
   /** The share of the viewport that changed. */
@@ -73,6 +87,8 @@ export const Routing = z.looseObject({
   lines: z.array(z.string()),
   /** The regions that the text does not explain, each with its crop if it has one. */
   regions: z.array(VisualRegion),
+  /** The regions that were not sent after all, by their place in `pixels.regions`, and the rule that held each back. */
+  withheld: z.array(z.object({ region: z.number().int(), rule: z.string() })).optional(),
   /** The share of the changed pixels, from 0 to 1, that the text explains or an image shows. */
   accounted: z.number(),
   /** The price of one whole screenshot, for the baseline. */

@@ -4,11 +4,18 @@ import { area } from '../model/geometry.js';
 import type { ImageHandle } from '../model/image.js';
 import { oneForOne } from '../model/pacing.js';
 import type { PixelDiff } from '../model/pixels.js';
+import { firstRule, type Rules } from '../model/rules.js';
 import { requireTransition, type Transition } from '../model/transition.js';
 import type { StageOperator } from './chain.js';
 import { startsAfresh } from './visual/baseline.js';
 import { changesIn, framesOf } from './visual/frames.js';
 import { percent, plainRegion } from './visual/regions.js';
+
+/** Why the image before has no bearing on a step. */
+export const SKIP_RULES: Rules<[Transition]> = {
+  'the page is shown afresh': startsAfresh,
+  'a scoped look leaves changes to the next step': ({ action }) => isScopedLook(action),
+};
 
 /**
  * Adds `pixels` to each transition: the places where its two images differ, with nearby ones merged. Keyframes and
@@ -28,7 +35,8 @@ export function connectedComponents(): StageOperator<never, 'pixels'> {
 function comparePixels(transition: Transition): Observable<PixelDiff> {
   const { before, after } = transition;
   const nothing = { regions: [], raw_changed_pct: 0, changed_pct: 0 };
-  if (startsAfresh(transition) || isScopedLook(transition.action)) return of({ ...nothing, checked: !!after.image });
+  const skipped = firstRule(SKIP_RULES, transition);
+  if (skipped) return of({ ...nothing, checked: !!after.image, skipped });
   if (!before.image || !after.image) return of({ ...nothing, checked: false });
   if (isSameImage(before.image, after.image)) return of({ ...nothing, checked: true });
   const { viewport } = after.state;

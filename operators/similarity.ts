@@ -6,6 +6,7 @@ import { isScopedLook } from '../model/action.js';
 import type { Size } from '../model/geometry.js';
 import { oneForOne } from '../model/pacing.js';
 import type { ChangedRegion, PixelDiff } from '../model/pixels.js';
+import { firstRule, type Rules } from '../model/rules.js';
 import type { StageOperator } from './chain.js';
 import { startsAfresh } from './visual/baseline.js';
 import { type Frames, framesOf } from './visual/frames.js';
@@ -15,15 +16,24 @@ import { cropBoxOf } from './visual/regions.js';
 /** An agent is taken to have the images of this many steps before it. */
 const MAX_REMEMBERED_STEPS = 3;
 /** A step with more regions than this is scored by its first ones. */
-const MAX_REGIONS = 8;
+const MAX_SCORED_REGIONS = 8;
 const MAX_HASH_DISTANCE = 4;
 
-interface Look {
+interface SeenCrop {
   step: number;
   ref: ChangedRegion['element_ref'];
   phash: string;
   pixels: Pixels;
 }
+
+/** Why a crop is no repeat of an earlier one. */
+export const DIFFERENCE_RULES: Rules<[SeenCrop, SeenCrop]> = {
+  'it shows another element': (a, b) => a.ref !== b.ref,
+  'its hash differs': (a, b) => hashDistance(a.phash, b.phash) > MAX_HASH_DISTANCE,
+  'its size differs': ({ pixels: a }, { pixels: b }) => a.width !== b.width || a.height !== b.height,
+  // The hash is blind to a changed digit or hue, so the pixels have the last word.
+  'its pixels differ': (a, b) => changedBoxes(a.pixels, b.pixels).length > 0,
+};
 
 /**
  * Scores each region with SSIM and a perceptual hash, and marks one that looks exactly as it did after one of the last
@@ -36,7 +46,7 @@ export function similarity(): StageOperator<'pixels', never> {
 }
 
 function scoreSteps(): Refinement {
-  let recent: Look[] = [];
+  let recent: SeenCrop[] = [];
   return (transition, pixels) => {
     const { step, before, after, action } = transition;
     const isFresh = startsAfresh(transition);
@@ -46,7 +56,7 @@ function scoreSteps(): Refinement {
     return framesOf(transition, before.image, after.image).pipe(
       map((frames) => {
         const regions = pixels.regions.map((region, index) =>
-          index < MAX_REGIONS ? score(region, frames, after.state.viewport, step, recent) : region,
+          index < MAX_SCORED_REGIONS ? score(region, frames, after.state.viewport, step, recent) : region,
         );
         return { ...pixels, regions, ...worstScores(regions) };
       }),
@@ -55,12 +65,12 @@ function scoreSteps(): Refinement {
 }
 
 /** Adds the region to `recent` unless it is there. */
-function score(region: ChangedRegion, frames: Frames, viewport: Size, step: number, recent: Look[]): ChangedRegion {
+function score(region: ChangedRegion, frames: Frames, viewport: Size, step: number, recent: SeenCrop[]): ChangedRegion {
   const box = inImage(cropBoxOf(region, viewport), frames.after, viewport);
   if (!box) return region;
   const phash = perceptualHash(frames.after, box);
   const look = { step, ref: region.element_ref, phash, pixels: cut(frames.after, box) };
-  const twin = recent.find((other) => other.step < step && isSameLook(other, look));
+  const twin = recent.find((other) => other.step < step && !firstRule(DIFFERENCE_RULES, other, look));
   if (!twin) recent.push(look);
   return {
     ...region,
@@ -69,13 +79,6 @@ function score(region: ChangedRegion, frames: Frames, viewport: Size, step: numb
     phash_distance: hashDistance(perceptualHash(frames.before, box), phash),
     ...(twin && { same_as_step: twin.step }),
   };
-}
-
-/** The hash only rules out: it is blind to a changed digit or hue, so the pixels have the last word. */
-function isSameLook(a: Look, b: Look): boolean {
-  if (a.ref !== b.ref || hashDistance(a.phash, b.phash) > MAX_HASH_DISTANCE) return false;
-  const isSameSize = a.pixels.width === b.pixels.width && a.pixels.height === b.pixels.height;
-  return isSameSize && changedBoxes(a.pixels, b.pixels).length === 0;
 }
 
 function worstScores(regions: ChangedRegion[]): Pick<PixelDiff, 'ssim_score' | 'phash_distance'> {

@@ -1,9 +1,10 @@
 // Why an element may look different without that being news to the agent.
 import { areNear } from '../../imaging/components.js';
 import { area, contains, padded } from '../../model/geometry.js';
+import type { Rules } from '../../model/rules.js';
 import {
   boxesOf,
-  changedAttention,
+  hoverOrFocusChanged,
   type Item,
   isInBothStates,
   isWidget,
@@ -16,78 +17,81 @@ import { tagName } from './pairing.js';
 import type { Scene } from './scene.js';
 
 /** How many levels of wrappers a style rule is taken to reach across. */
-const REACH = 4;
+const MAX_WRAPPER_LEVELS = 4;
 /** An icon this close to a message belongs to it. */
-const ADJACENT = 10;
+const MAX_GAP_PX = 10;
 /** A tab's underline or a swatch's ring stays this close around its control. */
-const MARK = 6;
-const BACKDROP_SHARE = 0.8;
-const LARGEST_TRIMMING = 32;
-const TALLEST_ROW = 72;
+const MAX_MARK_DISTANCE_PX = 6;
+const MIN_BACKDROP_SHARE = 0.8;
+const MAX_DECORATION_PX = 32;
+const MAX_ROW_HEIGHT_PX = 72;
 
-/** Whether something that the agent is told, or did itself, accounts for a change in how an item looks. */
-export function hasKnownCause(item: Item, scene: Scene): boolean {
-  return (
-    item.noisy ||
-    followsScrolling(scene) ||
-    isBackdrop(item, scene) ||
-    isPartOfReport(item, scene) ||
-    showsReportedState(item, scene) ||
-    accompaniesReport(item, scene) ||
-    followsAttention(item, scene) ||
-    ringsEditor(item, scene) ||
-    followsItsPlaceInList(item)
-  );
+/** What the agent is told, or did itself, that accounts for a change in how an item looks. */
+export const CAUSE_RULES: Rules<[Item, Scene]> = {
+  'it changes by itself': (item) => item.noisy,
+  // Headers gain shadows, contents lists move their mark and drawn scroll bars slide, all to say what the text says.
+  'it changed as the agent scrolled': (_, { scrolled, transition }) => scrolled && transition.action.type === 'scroll',
+  "it is a modal's backdrop": isBackdrop,
+  'the text reports it': (item) => item.reported,
+  'it wraps what the text reports': (item, { viewport }) => item.holds.report && isWidget(item, viewport),
+  'it came or went as a part of what the text reports': (item) =>
+    lineage(item).some((outer) => !isInBothStates(outer) && outer.holds.report),
+  'it lies in what the text reports': (item, scene) => widgetsAround(item, scene).some((outer) => outer.reported),
+  'it takes its style from a wrapper of what the text reports': (item, scene) =>
+    !wasRestyled(item) && widgetsAround(item, scene).some((outer) => outer.holds.report && wasRestyled(outer)),
+  'it marks a control whose state the text reports': marksReportedState,
+  'it is in the row of a control whose state the text reports': (item, scene) =>
+    (!wasRestyled(item) || item.holds.text) &&
+    scene.items.some((control) => control.changedState && inRowOf(item, control, scene)),
+  'it came or went beside what the text reports': accompaniesReport,
+  'a script restyled it for hover or focus': (item, scene) =>
+    item.after?.restyled === 'pointer' &&
+    mayBeHoverStyle(item, scene) &&
+    lineage(item, MAX_WRAPPER_LEVELS).some((outer) => hasHoverOrFocus(outer, scene)),
+  'it gained or lost hover or focus': (item, scene) =>
+    hoverOrFocusChanged(item) && !/^(html|body|main)$/.test(tagName(item.entry)) && mayBeHoverStyle(item, scene),
+  'it lies in what gained or lost hover or focus': liesInHovered,
+  "it is a large editor's focus ring": ringsEditor,
+  'its style follows its place in a list': followsItsPlaceInList,
+};
+
+export function isBackdrop(item: Item, { modalToggled, viewport }: Scene): boolean {
+  return modalToggled && boxesOf(item).some((box) => area(box) >= MIN_BACKDROP_SHARE * area(viewport));
 }
 
-/** Headers gain shadows, contents lists move their mark and drawn scroll bars slide, all to say what the text says. */
-function followsScrolling({ scrolled, transition }: Scene): boolean {
-  return scrolled && transition.action.type === 'scroll';
+function widgetsAround(item: Item, { viewport }: Scene): Item[] {
+  return lineage(item).filter((outer) => isInBothStates(outer) && isWidget(outer, viewport));
 }
 
-export function isBackdrop(item: Item, { veiled, viewport }: Scene): boolean {
-  return veiled && boxesOf(item).some((box) => area(box) >= BACKDROP_SHARE * area(viewport));
-}
-
-/** It is reported, wraps what is, lies in what is, or takes its style from a wrapper of what is. */
-function isPartOfReport(item: Item, { viewport }: Scene): boolean {
-  if (item.reported || (item.holds.report && isWidget(item, viewport))) return true;
-  return lineage(item).some((outer) => {
-    if (!isInBothStates(outer)) return outer.holds.report;
-    if (!isWidget(outer, viewport)) return false;
-    return outer.reported || (outer.holds.report && wasRestyled(outer) && !wasRestyled(item));
-  });
-}
-
-/** It is the styling of a control that was checked or selected: its label, its row, its tick. */
-function showsReportedState(item: Item, scene: Scene): boolean {
-  const isOwnMark = wasRestyled(item) && !item.holds.text;
+/** A tick, a tab's underline, a swatch's ring. */
+function marksReportedState(item: Item, { items }: Scene): boolean {
   const marks = (control: Item) =>
-    boxesOf(item).some((box) => boxesOf(control).some((around) => contains(padded(around, MARK), box)));
-  return scene.items.some(
-    (control) => control.changedState && (marks(control) || (!isOwnMark && inRowOf(item, control, scene))),
-  );
+    boxesOf(item).some((box) => boxesOf(control).some((around) => contains(padded(around, MAX_MARK_DISTANCE_PX), box)));
+  return items.some((control) => control.changedState && marks(control));
 }
 
 /** It came or went with reported content, beside it or in its place: an icon, a divider, a placeholder. */
 function accompaniesReport(item: Item, { items, viewport }: Scene): boolean {
   const { width, height } = item.entry.box;
-  if (isInBothStates(item) || (item.after && Math.min(width, height) > LARGEST_TRIMMING)) return false;
+  if (isInBothStates(item) || (item.after && Math.min(width, height) > MAX_DECORATION_PX)) return false;
   const isContent = (other: Item) => other.reported && (other.children.length === 0 || isWidget(other, viewport));
   return items.some((other) => isContent(other) && isAdjacent(item, other));
 }
 
-function followsAttention(item: Item, scene: Scene): boolean {
+function mayBeHoverStyle(item: Item, { viewport }: Scene): boolean {
   if (wasReplaced(item) || wasRestyled(item)) return false;
-  const isLocal = isWidget(item, scene.viewport);
+  const isLocal = isWidget(item, viewport);
   // A class on a wrapper may be what restyled it, unless that class is there for a change that the text reports.
-  const wrappers = lineage(item.parent, isLocal ? REACH : undefined);
-  if (wrappers.some((outer) => wasRestyled(outer) && !(isLocal && outer.holds.report))) return false;
-  if (item.after?.restyled === 'pointer' && lineage(item, REACH).some((outer) => hasAttention(outer, scene)))
-    return true;
-  if (changedAttention(item)) return isLocal || !/^(html|body|main)$/.test(tagName(item.entry));
-  const isHost = (outer: Item) => changedAttention(outer) && isWidget(outer, scene.viewport) && liesIn(item, outer);
-  return lineage(item.parent).some((outer, level) => isHost(outer) && (level < REACH || !!outer.node?.control));
+  const wrappers = lineage(item.parent, isLocal ? MAX_WRAPPER_LEVELS : undefined);
+  return !wrappers.some((outer) => wasRestyled(outer) && !(isLocal && outer.holds.report));
+}
+
+function liesInHovered(item: Item, scene: Scene): boolean {
+  if (hoverOrFocusChanged(item) || !mayBeHoverStyle(item, scene)) return false;
+  const isHost = (outer: Item) => hoverOrFocusChanged(outer) && isWidget(outer, scene.viewport) && liesIn(item, outer);
+  return lineage(item.parent).some(
+    (outer, level) => isHost(outer) && (level < MAX_WRAPPER_LEVELS || !!outer.node?.control),
+  );
 }
 
 /** A large editor's focus ring is a class that its script sets. A small field's may be an error, and is still shown. */
@@ -97,13 +101,13 @@ function ringsEditor(item: Item, { viewport }: Scene): boolean {
   return item.holds.focusBefore !== item.holds.focusAfter && !isWidget(item, viewport) && holdsEditor(item);
 }
 
-function hasAttention(item: Item, { viewport }: Scene): boolean {
-  return isWidget(item, viewport) && (changedAttention(item) || !!item.entry.hovered || item.holds.focusAfter);
+function hasHoverOrFocus(item: Item, { viewport }: Scene): boolean {
+  return isWidget(item, viewport) && (hoverOrFocusChanged(item) || !!item.entry.hovered || item.holds.focusAfter);
 }
 
 /** Stripes and the borders between rows depend on how many siblings come first. */
 function followsItsPlaceInList(item: Item): boolean {
-  const near = lineage(item, REACH);
+  const near = lineage(item, MAX_WRAPPER_LEVELS);
   if (!isInBothStates(item) || near.some(wasRestyled) || (wasReplaced(item) && !item.holds.text)) return false;
   return near.some((row) => {
     const others = row.parent?.children.filter((other) => other !== row && tagName(other.entry) === tagName(row.entry));
@@ -113,15 +117,15 @@ function followsItsPlaceInList(item: Item): boolean {
 }
 
 function inRowOf(item: Item, control: Item, { viewport }: Scene): boolean {
-  const tallest = Math.max(TALLEST_ROW, 2 * control.entry.box.height);
+  const tallest = Math.max(MAX_ROW_HEIGHT_PX, 2 * control.entry.box.height);
   const rows = lineage(control).filter((row) => row.entry.box.height <= tallest && isWidget(row, viewport));
   return lineage(item).some((outer) => rows.includes(outer) && liesIn(item, outer));
 }
 
 function liesIn(item: Item, outer: Item): boolean {
-  return boxesOf(item).every((box) => boxesOf(outer).some((around) => contains(padded(around, ADJACENT), box)));
+  return boxesOf(item).every((box) => boxesOf(outer).some((around) => contains(padded(around, MAX_GAP_PX), box)));
 }
 
 function isAdjacent(item: Item, other: Item): boolean {
-  return boxesOf(item).some((box) => boxesOf(other).some((beside) => areNear(box, beside, ADJACENT)));
+  return boxesOf(item).some((box) => boxesOf(other).some((beside) => areNear(box, beside, MAX_GAP_PX)));
 }

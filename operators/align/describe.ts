@@ -3,12 +3,12 @@ import type { ChangedRegion } from '../../model/pixels.js';
 import { quoted } from '../../model/text.js';
 import { descendants } from '../../model/tree.js';
 import { percent, plainRegion } from '../visual/regions.js';
+import { boundsOfFinding, type Finding } from './candidates.js';
 import { areScattered, contextOf } from './context.js';
 import { boxesOf, type Item, isPicture, isText, lineage } from './item.js';
 import type { Scene } from './scene.js';
-import { boundsOfFinding, type Finding } from './suspects.js';
 
-const LONGEST_NAME = 40;
+const MAX_NAME_CHARS = 40;
 
 /** A finding as regions that name its element. Nearly always there is one. */
 export function describe(finding: Finding, scene: Scene): ChangedRegion[] {
@@ -28,20 +28,29 @@ function regionOf(finding: Finding, scene: Scene, crops: number): ChangedRegion 
   const region = {
     ...plainRegion(bbox, kind, scene.viewport),
     context,
+    reason: finding.rule,
     ...(isPartial && { partial: true as const }),
     ...(mayHoldWords && kind !== 'shown' && kind !== 'vanished' && { unread: parts.map(({ box }) => box) }),
   };
   if (!element) return { ...region, caption: `pixels ${kind} at ${bbox.x},${bbox.y}` };
   const { ref, role, name } = identify(element);
-  const what = [ref, role ?? quoted(element.entry.tag, LONGEST_NAME), name && quoted(name, LONGEST_NAME)];
   return {
     ...region,
     element_ref: ref,
     element_role: role ?? element.entry.tag,
     element_name: name,
     overlap_pct: overlap(bbox, element),
-    caption: [...what, kind !== 'shown' && kind, kind === 'resized' && fillOfTrack(element)].filter(Boolean).join(' '),
+    caption: [labelOf(element), kind !== 'shown' && kind, kind === 'resized' && fillOfTrack(element)]
+      .filter(Boolean)
+      .join(' '),
   };
+}
+
+/** `e5 canvas "Sales"`, ready to print. */
+export function labelOf(item: Item): string {
+  const { ref, role, name } = identify(item);
+  const kind = role ?? (isText(item) ? 'text' : quoted(item.entry.tag, MAX_NAME_CHARS));
+  return [ref, kind, name && quoted(name, MAX_NAME_CHARS)].filter(Boolean).join(' ');
 }
 
 function identify(element: Item): { ref?: string; role?: string; name?: string } {
@@ -64,7 +73,7 @@ function firstWords(element: Item): string | undefined {
 /** `20% → 70% wide`, for a bar that runs along a track. */
 function fillOfTrack(bar: Item): string | undefined {
   const track = lineage(bar.parent, 2).find(({ entry }) => entry.filled);
-  if (!bar.before || !bar.after || track?.fate === 'resized' || !track) return undefined;
+  if (!bar.before || !bar.after || track?.change === 'resized' || !track) return undefined;
   const { width, height } = track.entry.box;
   if (bar.before.box.height !== bar.after.box.height || height > 1.5 * bar.after.box.height) return undefined;
   const [from, to] = [bar.before, bar.after].map(({ box }) => Math.round((100 * box.width) / width));

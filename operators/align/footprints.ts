@@ -1,12 +1,14 @@
 // Which pixels an item may have changed.
 import { type Box, contains, intersection, type Point, padded, shifted } from '../../model/geometry.js';
+import { firstRule, type Rules } from '../../model/rules.js';
 import type { Comparison } from '../visual/frames.js';
 import { isBackdrop } from './causes.js';
 import {
   boxesOf,
-  changedAttention,
   draws,
+  hoverOrFocusChanged,
   type Item,
+  isInBothStates,
   isPicture,
   isSamePlace,
   isText,
@@ -17,12 +19,12 @@ import {
 import type { Scene } from './scene.js';
 
 /** Italics, accents and underlines reach this far beyond a text's box. */
-const TEXT_OVERHANG = 3;
+const TEXT_OVERHANG_PX = 3;
 /** Focus rings and arrows reach this far beyond an element, and the faint part of a shadow this much further. */
-const RING = 8;
-const HAZE = 48;
+const FOCUS_RING_PX = 8;
+const FAINT_SHADOW_PX = 48;
 /** A container that grows moves its border and its rounded corners. */
-const CORNER = 24;
+const CORNER_PX = 24;
 const CLICKED_TAGS = /^(a|button|input|label|select|summary|textarea)\b/;
 
 export type Footprint = Required<Pick<Comparison, 'ignoring' | 'faint'>>;
@@ -32,42 +34,75 @@ export function combined(footprints: readonly Footprint[]): Footprint {
 }
 
 function reachOf(item: Item): number {
-  return isText(item) ? TEXT_OVERHANG : Math.max(RING, item.before?.shadow ?? 0, item.after?.shadow ?? 0);
+  return isText(item) ? TEXT_OVERHANG_PX : Math.max(FOCUS_RING_PX, item.before?.shadow ?? 0, item.after?.shadow ?? 0);
 }
 
 function around(item: Item, boxes: Box[]): Footprint {
   const reach = reachOf(item);
   return {
     ignoring: boxes.map((box) => padded(box, reach)),
-    faint: item.entry.filled || item.before?.filled ? boxes.map((box) => padded(box, reach + HAZE)) : [],
+    faint: item.entry.filled || item.before?.filled ? boxes.map((box) => padded(box, reach + FAINT_SHADOW_PX)) : [],
   };
 }
 
-/** It may look different where it stands, for a reason that the layout gives. */
-function isDisturbed(item: Item, { viewport }: Scene): boolean {
-  if (item.noisy || wasRepainted(item)) return true;
-  if (isText(item)) return item.reported || (!!item.parent && wasRepainted(item.parent));
-  if (isPicture(item)) return false;
-  if (item.entry.unsteady && isWidget(item, viewport)) return true;
+/** Why an item may look different where it stands. */
+export const REPAINT_RULES: Rules<[Item, Scene]> = {
+  'it changes by itself': (item) => item.noisy,
+  'it was restyled': wasRepainted,
+  'the text reports these words': (item) => isText(item) && item.reported,
+  'the element around these words was restyled': (item) => isText(item) && !!item.parent && wasRepainted(item.parent),
+  'it was changing while the image was taken': (item, { viewport }) =>
+    !!item.entry.unsteady && isPlainElement(item) && isWidget(item, viewport),
   // The browser draws a native control's hover, ring and caret with no trace in its styles.
-  const isWorked = item.node?.control || item.entry.focused || CLICKED_TAGS.test(item.entry.tag);
-  if (isWorked && (item.reported || item.entry.focused || item.before?.focused || item.entry.hovered)) return true;
-  return (item.reported || changedAttention(item)) && (isWorked ? true : draws(item) && isWidget(item, viewport));
+  'the text reports this control': (item) => item.reported && isControl(item),
+  'the control has or had hover or focus': (item) =>
+    !!(item.entry.focused || item.before?.focused || item.entry.hovered || hoverOrFocusChanged(item)) &&
+    isControl(item),
+  'the text reports this shape': (item, scene) => item.reported && isSmallShape(item, scene),
+  'the shape gained or lost hover or focus': (item, scene) => hoverOrFocusChanged(item) && isSmallShape(item, scene),
+};
+
+/** Why an item that looks the same covers other pixels than it did. */
+export const LAYOUT_RULES: Rules<[Item]> = {
+  'it moved': (item) => item.change === 'moved',
+  'its size changed': (item) => item.change === 'resized',
+  'it came or went': (item) => !isInBothStates(item),
+  'more or less of it is in view': ({ seenBefore, seenAfter }) =>
+    !!seenBefore && !!seenAfter && !(contains(seenBefore, seenAfter) && contains(seenAfter, seenBefore)),
+};
+
+function isPlainElement(item: Item): boolean {
+  return !isText(item) && !isPicture(item);
 }
 
-/** The pixels that the change in an item's place, size or paint accounts for. */
-export function footprintOf(item: Item, scene: Scene): Footprint {
-  if (isDisturbed(item, scene)) return around(item, boxesOf(item));
+function isControl(item: Item): boolean {
+  return isPlainElement(item) && !!(item.node?.control || item.entry.focused || CLICKED_TAGS.test(item.entry.tag));
+}
+
+function isSmallShape(item: Item, { viewport }: Scene): boolean {
+  return isPlainElement(item) && draws(item) && isWidget(item, viewport);
+}
+
+/** The pixels that the change in an item's place, size or paint accounts for, and the rule that says so. */
+export function footprintOf(item: Item, scene: Scene): (Footprint & { rule: string; item: Item }) | undefined {
+  const repaint = firstRule(REPAINT_RULES, item, scene);
+  if (repaint) return { rule: repaint, item, ...around(item, boxesOf(item)) };
+  const rule = draws(item) || hasListMarker(item) ? firstRule(LAYOUT_RULES, item) : undefined;
+  return rule ? { rule, item, ...sweptBy(item) } : undefined;
+}
+
+function hasListMarker({ entry }: Item): boolean {
+  return /^(li|summary)\b/.test(entry.tag);
+}
+
+function sweptBy(item: Item): Footprint {
   const { before, after, seenBefore, seenAfter } = item;
-  const wasCut = !!seenBefore && !!seenAfter && !(contains(seenBefore, seenAfter) && contains(seenAfter, seenBefore));
-  const hasMarker = /^(li|summary)\b/.test(item.entry.tag);
-  if ((item.fate === 'still' && !wasCut) || !(draws(item) || hasMarker)) return { ignoring: [], faint: [] };
-  if (hasMarker) return around(item, boxesOf(item).map(withListMarker));
+  if (hasListMarker(item)) return around(item, boxesOf(item).map(withListMarker));
   const onlyGrew = before && after && isSamePlace(before.box, after.box) && !isText(item) && !item.entry.picture;
   if (!onlyGrew || !seenBefore || !seenAfter) return around(item, boxesOf(item));
   return {
     ...around(item, boxesOf(item)),
-    ignoring: movedEdges(seenBefore, seenAfter, Math.max(CORNER, reachOf(item))),
+    ignoring: movedEdges(seenBefore, seenAfter, Math.max(CORNER_PX, reachOf(item))),
   };
 }
 
@@ -97,12 +132,13 @@ export function coversOf(item: Item, scene: Scene): Footprint {
     comesLater ||= other === item;
     if (!place || ancestors.has(other) || !draws(other) || isBackdrop(other, scene)) continue;
     const boxes = boxesSeenFrom(other, shift);
-    if (!boxes.some((box) => intersection(padded(box, reachOf(other) + HAZE), place))) continue;
+    if (!boxes.some((box) => intersection(padded(box, reachOf(other) + FAINT_SHADOW_PX), place))) continue;
     // Stacking order is not recorded. What comes earlier and holds all of the item is nearly always behind it.
     if (!comesLater && boxes.some((box) => contains(box, place))) continue;
-    const movedAlong = (other.fate === 'still' || other.fate === 'moved') && isSamePlace(other.shift, shift);
+    const movedAlong = (other.change === 'still' || other.change === 'moved') && isSamePlace(other.shift, shift);
     const takesItsStyle = wasRepainted(item) && !other.reported && lineage(other).includes(item);
-    if (!takesItsStyle && (!movedAlong || isDisturbed(other, scene))) footprints.push(coverOf(other, boxes, place));
+    if (!takesItsStyle && (!movedAlong || firstRule(REPAINT_RULES, other, scene)))
+      footprints.push(coverOf(other, boxes, place));
   }
   return combined(footprints);
 }

@@ -6,6 +6,7 @@ import type { DomDiff } from '../../model/diff.js';
 import { area, contains, padded } from '../../model/geometry.js';
 import { oneForOne } from '../../model/pacing.js';
 import type { PixelDiff } from '../../model/pixels.js';
+import { firstRule, type Rules } from '../../model/rules.js';
 import { hasRoughLayout } from '../../model/state.js';
 import { stageOf, type Transition } from '../../model/transition.js';
 import type { StageOperator } from '../chain.js';
@@ -13,16 +14,25 @@ import { startsAfresh } from '../visual/baseline.js';
 import { type Frames, framesOf } from '../visual/frames.js';
 import { type Refinement, refinePixels } from '../visual/refine.js';
 import { percent } from '../visual/regions.js';
+import { boundsOfFinding, checkElements, type Finding } from './candidates.js';
 import { describe } from './describe.js';
-import { changedAttention, type Item, isText, lineage } from './item.js';
+import { hoverOrFocusChanged, type Item, isText, lineage } from './item.js';
 import { findLeftovers } from './leftovers.js';
 import { dominantPictures, requestedPictures } from './pictures.js';
+import { type Explained, reasonsFor } from './reasons.js';
 import { type Scene, sceneOf } from './scene.js';
-import { boundsOfFinding, type Finding, findSuspects } from './suspects.js';
 
 /** A tint is fitted, not known, and rounds differently from the browser's. */
 const TINT_TOLERANCE = 12;
-const NOTICEABLE_SHIFT = 8;
+const MIN_SHIFT_PX = 8;
+
+/** A recorder without a tree has no boxes for text, and does not say when a modal opens. Leftovers are put down to these. */
+export const ROUGH_LAYOUT_RULES: Rules<[Scene, DomDiff]> = {
+  'the page moved, and the recording has no boxes for text': ({ transition, scrolled, items }) =>
+    !!transition.after.state.rough_layout && (scrolled || items.some(({ change }) => change === 'moved')),
+  'the text reports a change that the recording has no box for': (_, { changes }) =>
+    changes.some(({ type }) => /^(text|modal|url)_/.test(type)),
+};
 
 /**
  * Keeps, of the changed regions, those that the text does not explain, and names the element that each belongs to. A
@@ -60,17 +70,29 @@ function explain(transition: Transition, diff: DomDiff, pixels: PixelDiff, frame
   const found = sceneOf(transition, diff.touched);
   const changed = pixels.regions.map(({ bbox }) => bbox);
   const isToldOfChange = diff.changes.some(({ type }) => type !== 'focus_changed');
-  // A recorder without a tree has no boxes for text, and does not say when a modal opens.
-  const { state } = transition.after;
-  const hasReflowed = state.rough_layout && (found.scrolled || found.items.some(({ fate }) => fate === 'moved'));
-  const isUnplaced = hasRoughLayout(state) && (hasReflowed || diff.changes.some(({ type }) => UNPLACED.test(type)));
-  const scene = { ...found, veiled: found.veiled || (isUnplaced && pixels.raw_changed_pct > 50) };
+  const withoutBoxes = hasRoughLayout(transition.after.state) ? firstRule(ROUGH_LAYOUT_RULES, found, diff) : undefined;
+  const scene = { ...found, modalToggled: found.modalToggled || (!!withoutBoxes && pixels.raw_changed_pct > 50) };
 
-  const suspects = findSuspects(scene, changed, scene.veiled ? once(() => unveiled(frames)) : () => frames);
-  const shown = suspects.map((suspect) => padded(boundsOfFinding(suspect), 2));
-  const leftovers = scene.veiled ? [] : findLeftovers(scene, changed, shown, frames);
-  const unexplained = [...suspects, ...(isUnplaced ? [] : leftovers.map((part) => placed(part, scene)))];
-  const findings = [...unexplained, ...dominantPictures(scene, ({ fate }) => fate === 'entered')];
+  const elements = checkElements(
+    scene,
+    changed,
+    scene.modalToggled ? once(() => withBackdropOnBoth(frames)) : () => frames,
+  );
+  const shown = elements.findings.map((finding) => padded(boundsOfFinding(finding), 2));
+  const { leftovers, explained } = scene.modalToggled
+    ? {
+        leftovers: [],
+        explained: [{ rule: 'a modal opened or closed, so only elements are compared', boxes: changed }],
+      }
+    : findLeftovers(scene, changed, shown, frames);
+  const unexplained = [...elements.findings, ...(withoutBoxes ? [] : leftovers.map((part) => placed(part, scene)))];
+  const findings = [...unexplained, ...dominantPictures(scene, ({ change }) => change === 'entered')];
+  const sent = new Set(elements.findings.map(({ item }) => item));
+  const accounted: Explained[] = [
+    ...elements.explained,
+    ...explained.filter(({ item }: Explained) => !item || !sent.has(item)),
+    ...(withoutBoxes ? [{ rule: withoutBoxes, boxes: leftovers.map(({ box }) => box) }] : []),
+  ];
   const shareOf = (parts: Component[]) => {
     const count = parts.reduce((sum, part) => sum + part.pixels, 0);
     return Math.min(pixels.raw_changed_pct, percent(count, area(scene.viewport)));
@@ -79,12 +101,11 @@ function explain(transition: Transition, diff: DomDiff, pixels: PixelDiff, frame
     ...pixels,
     regions: findings.flatMap((finding) => describe(finding, scene)),
     changed_pct: shareOf(unexplained.flatMap(({ parts }) => parts)),
-    ...(isUnplaced && { assumed_pct: shareOf(leftovers) }),
+    reasons: reasonsFor(changed, accounted),
+    ...(withoutBoxes && { assumed_pct: shareOf(leftovers) }),
     ...(!isToldOfChange && findings.length === 0 && hasShifted(scene) && { shifted: true as const }),
   };
 }
-
-const UNPLACED = /^(text|modal|url)_/;
 
 function once<Value>(make: () => Value): () => Value {
   let made: { value: Value } | undefined;
@@ -95,7 +116,7 @@ function once<Value>(make: () => Value): () => Value {
 }
 
 /** The frames with a backdrop's tint on both, so that what changed behind it still shows. */
-function unveiled(frames: Frames): Frames | undefined {
+function withBackdropOnBoth(frames: Frames): Frames | undefined {
   const tolerance = Math.max(TINT_TOLERANCE, frames.tolerance ?? 0);
   const before = tintedLike(frames.before, frames.after);
   if (before) return { ...frames, before, tolerance };
@@ -109,13 +130,13 @@ function placed(part: Component, { items, viewport }: Scene): Finding {
     ({ seenAfter }) => seenAfter && contains(padded(seenAfter, 4), part.box) && area(seenAfter) < area(viewport) / 2,
   );
   const [item] = holders.sort((a, b) => area(a.entry.box) - area(b.entry.box));
-  return { item, kind: 'changed', parts: [part] };
+  return { item, kind: 'changed', rule: 'nothing in the layout accounts for these pixels', parts: [part] };
 }
 
 function hasShifted({ items, scrolled, transition }: Scene): boolean {
   if (scrolled || transition.between.noise.some(({ kind }) => kind === 'content')) return false;
-  const hasMoved = (item: Item) => Math.hypot(item.shift.x, item.shift.y) >= NOTICEABLE_SHIFT;
+  const hasMoved = (item: Item) => Math.hypot(item.shift.x, item.shift.y) >= MIN_SHIFT_PX;
   const followsPointer = (item: Item) =>
-    lineage(item, 3).some((outer) => outer.fate !== 'still' && changedAttention(outer));
+    lineage(item, 3).some((outer) => outer.change !== 'still' && hoverOrFocusChanged(outer));
   return items.some((item) => isText(item) && !item.noisy && hasMoved(item) && !followsPointer(item));
 }

@@ -4,7 +4,7 @@ import type { TreeNode } from '../../model/tree.js';
 import { tagName } from './pairing.js';
 
 /** `entered` and `left` are said of what was on the page all along, but is on screen in only one state. */
-export type Fate = 'still' | 'moved' | 'resized' | 'appeared' | 'vanished' | 'entered' | 'left';
+export type BoxChange = 'still' | 'moved' | 'resized' | 'appeared' | 'vanished' | 'entered' | 'left';
 
 /** One element or text node, followed across a step. */
 export interface Item {
@@ -15,7 +15,7 @@ export interface Item {
   /** What can be seen of it in each state. */
   seenBefore?: Box;
   seenAfter?: Box;
-  fate: Fate;
+  change: BoxChange;
   shift: Point;
   parent?: Item;
   children: Item[];
@@ -29,11 +29,11 @@ export interface Item {
   /** It changes by itself without end. */
   noisy: boolean;
   /** True of it, or of anything in it. */
-  holds: { report: boolean; text: boolean; ink: boolean; focusBefore: boolean; focusAfter: boolean };
+  holds: { report: boolean; text: boolean; paint: boolean; focusBefore: boolean; focusAfter: boolean };
 }
 
-const LARGEST_ICON = 48;
-const LARGEST_WIDGET_SHARE = 0.25;
+const MAX_ICON_PX = 48;
+const MAX_WIDGET_SHARE = 0.25;
 const PAGE_PARTS = new Set(['html', 'body', 'main', 'header', 'footer', 'nav', 'aside', 'form', 'iframe']);
 
 export function visibleBox(entry: LayoutEntry, viewport: Size): Box | undefined {
@@ -61,7 +61,7 @@ export function draws(item: Item): boolean {
 
 /** An image as small as this is part of a control's styling. A canvas of any size is content. */
 export function isIcon({ entry }: Item): boolean {
-  return !!entry.picture && tagName(entry) !== 'canvas' && Math.max(entry.box.width, entry.box.height) <= LARGEST_ICON;
+  return !!entry.picture && tagName(entry) !== 'canvas' && Math.max(entry.box.width, entry.box.height) <= MAX_ICON_PX;
 }
 
 export function isPicture(item: Item): boolean {
@@ -70,7 +70,7 @@ export function isPicture(item: Item): boolean {
 
 /** A control, a row or a card, as opposed to a part of the page that holds unrelated things. */
 export function isWidget({ entry }: Item, viewport: Size): boolean {
-  return !PAGE_PARTS.has(tagName(entry)) && area(entry.box) <= LARGEST_WIDGET_SHARE * area(viewport);
+  return !PAGE_PARTS.has(tagName(entry)) && area(entry.box) <= MAX_WIDGET_SHARE * area(viewport);
 }
 
 export function isInBothStates({ before, after }: Item): boolean {
@@ -99,7 +99,7 @@ export function movedInParent({ shift, parent }: Item): boolean {
 }
 
 /** The pointer or the focus has come to it, or has left it. */
-export function changedAttention({ before, after, holds }: Item): boolean {
+export function hoverOrFocusChanged({ before, after, holds }: Item): boolean {
   return before?.hovered !== after?.hovered || holds.focusBefore !== holds.focusAfter;
 }
 

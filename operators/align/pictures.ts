@@ -1,17 +1,25 @@
 // Pictures that the agent needs although they did not change.
 import { area, type Box, union } from '../../model/geometry.js';
+import { firstRule, type Rules } from '../../model/rules.js';
+import type { Finding } from './candidates.js';
 import { type Item, isPicture, isText, lineage } from './item.js';
 import type { Scene } from './scene.js';
-import type { Finding } from './suspects.js';
 
 /** A screen is mostly picture when pictures cover this share of it, or the lesser share and nearly all that is drawn. */
-const MOST_OF_SCREEN = 0.4;
-const MUCH_OF_SCREEN = 0.15;
-const NEARLY_ALL = 0.9;
+const MIN_SHARE_WITH_TEXT = 0.4;
+const MIN_SHARE_WITHOUT_TEXT = 0.15;
+const MIN_SHARE_OF_CONTENT = 0.9;
 
-function shown(items: Item[]): Finding[] {
+/** From the areas of the pictures, the text and the viewport. */
+export const DOMINANCE_RULES: Rules<[pictures: number, text: number, screen: number]> = {
+  'new pictures cover much of the screen': (pictures, _, screen) => pictures / screen >= MIN_SHARE_WITH_TEXT,
+  'new pictures are nearly all that the screen shows': (pictures, text, screen) =>
+    pictures / screen >= MIN_SHARE_WITHOUT_TEXT && pictures >= MIN_SHARE_OF_CONTENT * (pictures + text),
+};
+
+function shown(items: Item[], rule: string): Finding[] {
   return items.flatMap((item) =>
-    item.seenAfter ? { item, kind: 'shown', parts: [{ box: item.seenAfter, pixels: area(item.seenAfter) }] } : [],
+    item.seenAfter ? { item, kind: 'shown', rule, parts: [{ box: item.seenAfter, pixels: area(item.seenAfter) }] } : [],
   );
 }
 
@@ -26,11 +34,8 @@ function coveredArea(items: Item[]): number {
 /** Those of the pictures that `isNew` picks, if they are what the screen mostly holds. */
 export function dominantPictures({ items, viewport }: Scene, isNew: (item: Item) => boolean): Finding[] {
   const pictures = items.filter((item) => isPicture(item) && isNew(item));
-  const covered = coveredArea(pictures);
-  const written = coveredArea(items.filter(isText));
-  const share = covered / area(viewport);
-  const dominates = share >= MOST_OF_SCREEN || (share >= MUCH_OF_SCREEN && covered >= NEARLY_ALL * (covered + written));
-  return dominates ? shown(pictures) : [];
+  const rule = firstRule(DOMINANCE_RULES, coveredArea(pictures), coveredArea(items.filter(isText)), area(viewport));
+  return rule ? shown(pictures, rule) : [];
 }
 
 /** The pictures that a look's selector matched, or that are all there is in what it matched. */
@@ -38,5 +43,8 @@ export function requestedPictures({ items, transition }: Scene): Finding[] {
   const scope = new Set(transition.result.scope);
   const isAskedFor = (item: Item) =>
     lineage(item).some((outer) => scope.has(outer.entry.ref ?? '') && (outer === item || !outer.holds.text));
-  return shown(items.filter((item) => item.entry.picture && isAskedFor(item)));
+  return shown(
+    items.filter((item) => item.entry.picture && isAskedFor(item)),
+    'the look asked for this picture',
+  );
 }

@@ -3,7 +3,7 @@ import type { LayoutEntry } from '../../model/layout.js';
 import type { PageState } from '../../model/state.js';
 import type { Transition } from '../../model/transition.js';
 import type { TreeNode } from '../../model/tree.js';
-import { draws, type Fate, type Item, isSamePlace, isText, visibleBox, wasScrolled } from './item.js';
+import { type BoxChange, draws, type Item, isSamePlace, isText, visibleBox, wasScrolled } from './item.js';
 import { findNodes, withDescendants } from './nodes.js';
 import { pairEntries } from './pairing.js';
 
@@ -30,7 +30,7 @@ export interface Scene {
   /** The page, or something in it, was scrolled. */
   scrolled: boolean;
   /** A modal came or went, and with it perhaps a backdrop. */
-  veiled: boolean;
+  modalToggled: boolean;
 }
 
 interface Side {
@@ -53,8 +53,8 @@ export function sceneOf(transition: Transition, touched: readonly string[]): Sce
     item.changedState = item.reported && !!old && STATES.some((state) => old[state] !== item.node?.[state]);
     item.hasMessage = !!(old?.message ?? item.node?.message);
     // What the action set going may be caught on its way, and is news all the same.
-    const isRestless = !!item.entry.unsteady && item.entry.restyled === 'self';
-    item.noisy = isAmong(noisy) || isRestless || !!item.parent?.noisy;
+    const animatesItself = !!item.entry.unsteady && item.entry.restyled === 'self';
+    item.noisy = isAmong(noisy) || animatesItself || !!item.parent?.noisy;
   }
   for (const item of items.toReversed()) sumUp(item);
   return {
@@ -63,7 +63,7 @@ export function sceneOf(transition: Transition, touched: readonly string[]): Sce
     items,
     target: items.find(({ entry }) => entry.ref !== undefined && entry.ref === transition.result.target?.ref),
     scrolled: !isSamePlace(before.state.scroll, after.state.scroll) || items.some(wasScrolled),
-    veiled: String(before.state.modal?.refs) !== String(after.state.modal?.refs),
+    modalToggled: String(before.state.modal?.refs) !== String(after.state.modal?.refs),
   };
 }
 
@@ -86,7 +86,7 @@ function follow(before: Side, after: Side): Item[] {
       entry,
       seenBefore: old && visibleBox(old, before.state.viewport),
       seenAfter: now && visibleBox(now, after.state.viewport),
-      fate: fateOf(old, now, vanished),
+      change: boxChangeOf(old, now, vanished),
       shift: old && now ? { x: now.box.x - old.box.x, y: now.box.y - old.box.y } : { x: 0, y: 0 },
       parent: (now ? byNewId : byOldId).get(entry.parent),
       children: [],
@@ -95,7 +95,7 @@ function follow(before: Side, after: Side): Item[] {
       changedState: false,
       hasMessage: false,
       noisy: false,
-      holds: { report: false, text: false, ink: false, focusBefore: !!old?.focused, focusAfter: !!now?.focused },
+      holds: { report: false, text: false, paint: false, focusBefore: !!old?.focused, focusAfter: !!now?.focused },
     };
     item.parent?.children.push(item);
     items.push(item);
@@ -107,7 +107,11 @@ function follow(before: Side, after: Side): Item[] {
   return items;
 }
 
-function fateOf(before: LayoutEntry | undefined, after: LayoutEntry | undefined, vanished: Set<string>): Fate {
+function boxChangeOf(
+  before: LayoutEntry | undefined,
+  after: LayoutEntry | undefined,
+  vanished: Set<string>,
+): BoxChange {
   if (!before) return after?.born ? 'appeared' : 'entered';
   if (!after) return vanished.has(before.id) ? 'vanished' : 'left';
   const growth = Math.max(Math.abs(after.box.width - before.box.width), Math.abs(after.box.height - before.box.height));
@@ -120,7 +124,7 @@ function sumUp(item: Item): void {
   const { holds, parent } = item;
   holds.report ||= item.reported;
   holds.text ||= isText(item);
-  holds.ink ||= draws(item);
+  holds.paint ||= draws(item);
   if (!parent) return;
   for (const fact of Object.keys(holds) as (keyof Item['holds'])[]) parent.holds[fact] ||= holds[fact];
 }

@@ -7,6 +7,7 @@ import type { ImageHandle } from '../../model/image.js';
 import { imageTokens } from '../../model/image-prices.js';
 import { oneForOne } from '../../model/pacing.js';
 import type { ChangedRegion, PixelDiff, Routing, SentImage, VisualRegion } from '../../model/pixels.js';
+import { firstRule, type Rules } from '../../model/rules.js';
 import { stepName } from '../../model/text.js';
 import { stageOf, type Transition } from '../../model/transition.js';
 import { align } from '../align/index.js';
@@ -17,6 +18,15 @@ import { imageLine, readingLines, repeatLines } from './lines.js';
 import { type Plan, planShots } from './plan.js';
 
 const STEPS_KEPT = 8;
+
+type SentRegion = Pick<ChangedRegion, 'phash' | 'same_as_step'>;
+
+/** Why a region that the text does not explain needs no image. */
+export const WITHHOLD_RULES: Rules<[ChangedRegion, sent: SentRegion[]]> = {
+  // `similarity` knows what was seen, but an operator after it may have kept a region from being sent.
+  'it looks exactly as in an image that was just sent': ({ phash, same_as_step }, sent) =>
+    sent.some((earlier) => earlier.same_as_step === same_as_step && earlier.phash === phash),
+};
 
 /**
  * Adds `routing` to each transition: the cheapest images, at the prices of the step's model, that show what the text
@@ -41,16 +51,17 @@ export function route(): StageOperator<'diff' | 'pixels', 'routing'> {
 }
 
 function routeSteps(): MonoTypeOperatorFunction<Transition> {
-  // `similarity` knows what was seen, but an operator after it may have kept a region from being sent.
-  let sent: Pick<ChangedRegion, 'phash' | 'same_as_step'>[][] = [];
-  const wasSent = ({ phash, same_as_step }: ChangedRegion) =>
-    sent.flat().some((earlier) => earlier.same_as_step === same_as_step && earlier.phash === phash);
+  let sent: SentRegion[][] = [];
   return concatMap((transition) => {
     const pixels = stageOf(transition, 'pixels', 'route');
-    const repeats = pixels.regions.filter(wasSent);
+    const rules = pixels.regions.map((region) => firstRule(WITHHOLD_RULES, region, sent.flat()));
+    const withheld = rules.flatMap((rule, region) => (rule ? { region, rule } : []));
+    const repeats = pixels.regions.filter((_, index) => rules[index]);
     const news = pixels.regions.filter((region) => !repeats.includes(region));
     sent = [...sent, news.map(({ phash }) => ({ phash, same_as_step: transition.step }))].slice(-STEPS_KEPT);
-    return routeStep(transition, pixels, news, repeats).pipe(map((routing) => ({ ...transition, routing })));
+    return routeStep(transition, pixels, news, repeats).pipe(
+      map((routing) => ({ ...transition, routing: withheld.length > 0 ? { ...routing, withheld } : routing })),
+    );
   });
 }
 
@@ -110,7 +121,14 @@ async function crop(handle: ImageHandle, box: Box, viewport: Size): Promise<Imag
 }
 
 function published(changed: ChangedRegion): VisualRegion {
-  const { context: _context, partial: _partial, unread: _unread, caption: _caption, ...region } = changed;
+  const {
+    context: _context,
+    partial: _partial,
+    unread: _unread,
+    caption: _caption,
+    reason: _reason,
+    ...region
+  } = changed;
   return region;
 }
 

@@ -4,13 +4,13 @@ import { imageTokens } from '../../model/image-prices.js';
 import type { ChangedRegion } from '../../model/pixels.js';
 import { cropBoxOf } from '../visual/regions.js';
 
-const MOST_IMAGES = 4;
+const MAX_IMAGES = 4;
 /** Planning tries every pair. More regions than this are first joined in reading order. */
-const MOST_PLANNED = 24;
+const MAX_PLANNED_REGIONS = 24;
 /** What one more image costs besides its pixels: its line of text, and its framing in the request. */
 const TOKENS_PER_IMAGE = 12;
 /** Crops that save less than this share give up the whole view for too little. */
-const LEAST_SAVING = 0.1;
+const MIN_SAVING_SHARE = 0.1;
 
 export interface Shot {
   box: Box;
@@ -30,7 +30,7 @@ export function planShots(regions: ChangedRegion[], viewport: Size, model: strin
   for (let next = bestJoin(shots, cost); next; next = bestJoin(shots, cost)) shots = next;
   const screen = { box: boundsOf(viewport), regions };
   const total = shots.reduce((sum, shot) => sum + cost(shot), 0);
-  const whole = total > (1 - LEAST_SAVING) * cost(screen);
+  const whole = total > (1 - MIN_SAVING_SHARE) * cost(screen);
   return { whole, shots: whole ? [screen] : shots.sort(inReadingOrder) };
 }
 
@@ -44,7 +44,7 @@ function joined(a: Shot, b: Shot): Shot {
 
 function fewerThan(shots: Shot[]): Shot[] {
   const sorted = shots.toSorted(inReadingOrder);
-  const size = Math.ceil(shots.length / MOST_PLANNED);
+  const size = Math.ceil(shots.length / MAX_PLANNED_REGIONS);
   return Array.from({ length: Math.ceil(shots.length / size) }, (_, group) =>
     sorted.slice(group * size, (group + 1) * size).reduce(joined),
   );
@@ -60,6 +60,6 @@ function bestJoin(shots: Shot[], cost: (shot: Shot) => number): Shot[] | undefin
     }),
   );
   const [best] = pairs.sort((one, other) => one.extra - other.extra);
-  if (!best || (best.extra > 0 && shots.length <= MOST_IMAGES)) return undefined;
+  if (!best || (best.extra > 0 && shots.length <= MAX_IMAGES)) return undefined;
   return [...shots.filter((shot) => shot !== best.a && shot !== best.b), best.both];
 }

@@ -8,6 +8,7 @@ export const COMMANDS: CommandTable = {
   demo: ['record the bundled checkout task and print its observations', () => import('./demo.js')],
   record: ['run a task in a browser and save it as a run', () => import('./record.js')],
   compact: ['work out the observations of saved runs again', () => import('./compact.js')],
+  explain: ['say why a saved step ended, and why its regions and refs were treated so', () => import('./explain.js')],
   pipe: ['send a run, or JSONL on stdin, through operators to JSONL on stdout', () => import('./pipe.js')],
   tail: ['watch a browser that someone else drives, or a run as it is written', () => import('./tail.js')],
   eval: ["score how well saved runs' observations predict each next action", () => import('./eval.js')],

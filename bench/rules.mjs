@@ -1,0 +1,119 @@
+// Turns each rule off in turn, and counts the saved steps that come out differently.
+// Usage, after a build: node bench/rules.mjs [--steps] FOLDER...   A folder is a run, or holds runs at any depth.
+import fs from 'node:fs';
+import path from 'node:path';
+import { isDeepStrictEqual, parseArgs } from 'node:util';
+import { firstValueFrom, Subject, share } from 'rxjs';
+import { isScopedLook } from '../dist/model/action.js';
+import { align, connectedComponents, domDiff, route, similarity } from '../dist/operators/index.js';
+import { fromRun } from '../dist/sources/index.js';
+
+/**
+ * Each stage is given what the one before made with all rules on. `modules` export its tables, as `…_RULES`, and
+ * `outcome` is what must stay the same. Unless it `remembers`, only the steps in which a rule applied are run again.
+ */
+const STAGES = [
+  { operator: domDiff, modules: [] },
+  { operator: connectedComponents, modules: ['connected-components'], outcome: pixelOutcome },
+  {
+    operator: align,
+    modules: ['changes', 'causes', 'candidates', 'footprints', 'leftovers', 'pictures', 'index'].map(
+      (it) => `align/${it}`,
+    ),
+    outcome: pixelOutcome,
+  },
+  { operator: similarity, modules: ['similarity'], outcome: pixelOutcome, remembers: true },
+  { operator: route, modules: ['route/index'], outcome: ({ routing }) => routing.lines, remembers: true },
+];
+
+/** Without the record of the rules, which differs whenever one is off. */
+function pixelOutcome({ pixels: { reasons: _reasons, skipped: _skipped, regions, ...rest } }) {
+  return { ...rest, regions: regions.map(({ reason: _reason, ...region }) => region) };
+}
+
+/** Puts a switch on each rule of a table, or of the tables in it. A rule gives a boolean, or a list of boxes. */
+function switchable(table, title) {
+  return Object.entries(table).flatMap(([name, test]) => {
+    if (typeof test !== 'function') return switchable(test, `${title}.${name}`);
+    const rule = { title, name, isOff: false, hasApplied: false, applied: 0, changed: [] };
+    table[name] = (...args) => {
+      const answer = test(...args);
+      const isList = Array.isArray(answer);
+      if (rule.isOff) return isList ? [] : false;
+      rule.hasApplied ||= isList ? answer.length > 0 : answer;
+      return answer;
+    };
+    return rule;
+  });
+}
+
+async function rulesIn(module) {
+  const tables = Object.entries(await import(`../dist/operators/${module}.js`));
+  return tables.flatMap(([title, table]) => (title.endsWith('_RULES') ? switchable(table, title) : []));
+}
+
+function runsIn(folder) {
+  if (fs.existsSync(path.join(folder, 'run.json'))) return [folder];
+  const inner = fs.readdirSync(folder, { withFileTypes: true }).filter((entry) => entry.isDirectory());
+  return inner.flatMap(({ name }) => runsIn(path.join(folder, name)));
+}
+
+/** One subscription of an operator, as a function from a step to what it makes of it. */
+function stepper(operator) {
+  const input = new Subject();
+  const output = input.pipe(operator(), share({ resetOnRefCountZero: false, resetOnError: false }));
+  return (step) => {
+    const next = firstValueFrom(output);
+    input.next(step);
+    return next;
+  };
+}
+
+/** A step at a time, so that each image is decoded once. */
+async function replay(run, stages) {
+  const steppers = new Map(
+    stages.flatMap((stage) => [stage, ...stage.rules].map((key) => [key, stepper(stage.operator)])),
+  );
+  let hasShownPage = false;
+  let steps = 0;
+  for await (const saved of fromRun(run).through([])) {
+    // OCR never decides what is sent.
+    let step = { ...saved, settings: { ...saved.settings, ocr: false } };
+    for (const stage of stages) {
+      for (const rule of stage.rules) rule.hasApplied = false;
+      const expected = await steppers.get(stage)(step);
+      const applied = stage.rules.filter(({ hasApplied }) => hasApplied);
+      for (const rule of applied) rule.applied++;
+      // Every stage has to know that the first look is past.
+      for (const rule of stage.remembers || !hasShownPage ? stage.rules : applied) {
+        rule.isOff = true;
+        const outcome = await steppers.get(rule)(step).then(stage.outcome, String);
+        rule.isOff = false;
+        if (!isDeepStrictEqual(outcome, stage.outcome(expected))) rule.changed.push(`${run} ${step.step}`);
+      }
+      step = expected;
+    }
+    hasShownPage ||= !isScopedLook(step.action);
+    steps++;
+  }
+  return steps;
+}
+
+const { values, positionals } = parseArgs({ options: { steps: { type: 'boolean' } }, allowPositionals: true });
+const missing = positionals.find((folder) => !fs.statSync(folder, { throwIfNoEntry: false })?.isDirectory());
+const runs = missing === undefined ? positionals.flatMap(runsIn) : [];
+if (runs.length === 0) {
+  console.error(missing === undefined ? 'give folders that hold runs' : `${missing}: no such folder`);
+  process.exit(2);
+}
+
+const stages = [];
+for (const stage of STAGES) stages.push({ ...stage, rules: (await Promise.all(stage.modules.map(rulesIn))).flat() });
+let steps = 0;
+for (const run of runs) steps += await replay(run, stages);
+
+console.log(`${runs.length} runs, ${steps} steps\napplied changed  rule`);
+for (const { title, name, applied, changed } of stages.flatMap(({ rules }) => rules)) {
+  console.log(`${String(applied).padStart(7)} ${String(changed.length).padStart(7)}  ${title}: ${name}`);
+  if (values.steps) for (const step of changed) console.log(`${' '.repeat(19)}${step}`);
+}

@@ -1,0 +1,40 @@
+import type { Command } from 'commander';
+import { map } from 'rxjs';
+import { InputError } from '../../../model/errors.js';
+import { explainStep } from '../../../model/explain.js';
+import { printable, quoted } from '../../../model/text.js';
+import type { Transition } from '../../../model/transition.js';
+import { connectedComponents, domDiff, route } from '../../../operators/index.js';
+import { writeLine } from '../../../sinks/write-lines.js';
+import { fromRun } from '../../../sources/index.js';
+import { positiveNumber } from '../flag-values.js';
+import { warn } from '../report.js';
+
+export function define(command: Command): void {
+  command.argument('<run>', 'a run folder').argument('<step>', "the step's number", positiveNumber).action(explain);
+}
+
+async function explain(run: string, step: number): Promise<void> {
+  const transition = await replayTo(run, step);
+  const sections = explainStep(transition).flatMap(({ title, lines }) => [title, ...lines.map((line) => `  ${line}`)]);
+  await writeLine(process.stdout, [heading(transition), ...sections].join('\n'));
+}
+
+/** The steps before it are replayed too, since what was sent then is not sent again. */
+async function replayTo(run: string, step: number): Promise<Transition> {
+  // OCR adds words to a region, and never decides whether it is sent.
+  const withoutOcr = map((saved: Transition) => ({ ...saved, settings: { ...saved.settings, ocr: false } }));
+  const chain = [withoutOcr, domDiff(), connectedComponents(), route()];
+  let last = 0;
+  for await (const transition of fromRun(run, { onWarning: warn }).through<Transition>(chain)) {
+    if (transition.step === step) return transition;
+    if (transition.step > step) throw new InputError(`${run} has no step ${step}: the next is step ${transition.step}`);
+    last = transition.step;
+  }
+  throw new InputError(`${run} has no step ${step}: ${last > 0 ? `the last is step ${last}` : 'it is empty'}`);
+}
+
+function heading({ step, action, result }: Transition): string {
+  const target = action.target ? ` ${quoted(action.target)}` : '';
+  return printable(`step ${step}: ${action.type}${target}${result.ok ? '' : `, failed: ${quoted(result.message)}`}`);
+}
