@@ -67,8 +67,11 @@ export const LAYOUT_RULES: Rules<[Item]> = {
   'it moved': (item) => item.change === 'moved',
   'its size changed': (item) => item.change === 'resized',
   'it came or went': (item) => !isInBothStates(item),
-  'more or less of it is in view': ({ seenBefore, seenAfter }) =>
-    !!seenBefore && !!seenAfter && !(contains(seenBefore, seenAfter) && contains(seenAfter, seenBefore)),
+  'more or less of it is in view': ({ change, seenBefore, seenAfter }) =>
+    change === 'still' &&
+    !!seenBefore &&
+    !!seenAfter &&
+    !(contains(seenBefore, seenAfter) && contains(seenAfter, seenBefore)),
 };
 
 function isPlainElement(item: Item): boolean {

@@ -34,10 +34,11 @@ export const BROWSER_RULES: AreaRules = {
       items.filter((item) => item.hasMessage),
       POPUP.bubbleHeight,
     ),
-  'the viewport grew': ({ transition: { before }, viewport }) => [
-    { x: before.state.viewport.width, y: 0, ...viewport },
-    { x: 0, y: before.state.viewport.height, ...viewport },
-  ],
+  'the viewport grew': ({ transition: { before }, viewport }) =>
+    [
+      { x: before.state.viewport.width, y: 0, ...viewport },
+      { x: 0, y: before.state.viewport.height, ...viewport },
+    ].filter(({ x, y }) => x < viewport.width && y < viewport.height),
 };
 
 /** Where only a strong difference counts. */
