@@ -4,7 +4,10 @@
  */
 const OLDEST = {
   driving: { version: 122, otherwise: 'pages may be read wrongly or not at all' },
-  watching: { version: 135, otherwise: 'a goto, reload, back or forward may be shown as a wait' },
+  watching: {
+    version: 135,
+    otherwise: 'a goto, reload, back or forward is shown as a wait, or as part of the step before',
+  },
 };
 
 /** `product` is as `Browser.getVersion` gives it, or the bare version. Nothing, if it is new enough or names none. */
