@@ -1,12 +1,17 @@
 // Locks of the operating system, which frees them when their process ends, however it ends.
 import fs from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { getEnvironmentData, setEnvironmentData } from 'node:worker_threads';
 import { BrowserDeltaError, messageOf } from '../../model/errors.js';
 
 const WAIT_MS = 60_000;
 const RETRY_MS = 10;
 /** A run may come from anyone, so its lock file may be a link or a pipe. */
 const PLAIN_FILE = fs.constants.O_NOFOLLOW | fs.constants.O_NONBLOCK;
+/** Threads inherit this flag, and so do not repeat the warning. */
+const WARNED = 'browserdelta: warned of no locks';
+
+let loading: Promise<typeof import('fs-native-extensions') | undefined> | undefined;
 
 export interface Lock {
   /** False once it is released, or its file has been moved or removed. */
@@ -78,13 +83,28 @@ export async function isLocked(file: string): Promise<boolean> {
   }
 }
 
-async function loadLocking(): Promise<(fd: number, options: { shared: boolean }) => boolean> {
-  const library = await import('fs-native-extensions').catch((cause: unknown) => {
-    throw new BrowserDeltaError(`file locks are not available: ${messageOf(cause).split('\n')[0]}`, { cause });
+/** False where the library has no build, as on Alpine. Every lock is then granted, and nothing counts as locked. */
+export async function canLock(): Promise<boolean> {
+  return (await loadLibrary()) !== undefined;
+}
+
+function loadLibrary(): NonNullable<typeof loading> {
+  loading ??= import('fs-native-extensions').catch((cause: unknown) => {
+    if (!getEnvironmentData(WARNED)) {
+      const reason = messageOf(cause).split('\n')[0];
+      process.emitWarning(`file locks are not available (${reason}): use each run from one process at a time`);
+    }
+    setEnvironmentData(WARNED, true);
+    return undefined;
   });
+  return loading;
+}
+
+async function loadLocking(): Promise<(fd: number, options: { shared: boolean }) => boolean> {
+  const library = await loadLibrary();
   return (fd, options) => {
     try {
-      return library.tryLock(fd, options);
+      return library?.tryLock(fd, options) ?? true;
     } catch (error) {
       // This is how Windows says that the lock is taken.
       if ((error as NodeJS.ErrnoException).code === 'EBUSY') return false;

@@ -1,5 +1,6 @@
 import { MessageChannel } from 'node:worker_threads';
 import { BrowserDeltaError, messageOf } from '../../model/errors.js';
+import { canLock } from '../../sinks/files/lock.js';
 import { type Executor, failedOutcome } from './job.js';
 import type { ThreadTask } from './thread.js';
 
@@ -7,6 +8,8 @@ import type { ThreadTask } from './thread.js';
 export async function threadPool(lanes: number): Promise<Executor> {
   // Unless the main thread holds sharp's libraries, glibc unloads them when a thread ends, under the others.
   const [{ Piscina }] = await Promise.all([import('piscina'), import('sharp')]);
+  // Any warning then comes once, and not from each thread.
+  await canLock();
   const pool = new Piscina({
     filename: new URL('./thread.js', import.meta.url).href,
     minThreads: lanes,
