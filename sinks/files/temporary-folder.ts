@@ -1,16 +1,20 @@
-import { randomUUID } from 'node:crypto';
+import { randomBytes } from 'node:crypto';
 import { rmSync } from 'node:fs';
 import fs from 'node:fs/promises';
 import path from 'node:path';
-import { isLocked, lock, tryLock } from './lock.js';
+import { canLock, isLocked, lock, tryLock } from './lock.js';
 
 const LOCK_SUFFIX = '.lock';
+/** A file that names the adopted folder. */
+const ADOPTED = '.adopted';
 const WHOLE = { recursive: true, force: true, maxRetries: 5 };
 
 export interface TemporaryFolder {
   readonly path: string;
   /** False if the folder that it lies in has been moved or removed. */
   isInPlace(): boolean;
+  /** If we are killed, this folder beside ours, which another program has made, is removed with ours. */
+  adopt(sibling: string): Promise<void>;
   remove(): Promise<void>;
   /** For a process that is exiting. */
   removeSync(): void;
@@ -18,10 +22,12 @@ export interface TemporaryFolder {
 
 /**
  * A folder that only its owner can enter, with a lock beside it for as long as it is in use. Making one removes those
- * with the same prefix that killed processes have left.
+ * with the same prefix that killed processes have left. `adopts` is the prefix of the folders that these may adopt:
+ * none by default, since a run may come from anyone.
  */
-export async function temporaryFolder(parent: string, prefix: string): Promise<TemporaryFolder> {
-  const folder = path.resolve(parent, prefix + randomUUID());
+export async function temporaryFolder(parent: string, prefix: string, adopts?: string): Promise<TemporaryFolder> {
+  // Short, since it may hold a socket, whose whole path is limited to about 100 bytes.
+  const folder = path.resolve(parent, prefix + randomBytes(6).toString('hex'));
   // The lock comes first and goes last, so a folder without one is abandoned.
   const held = await lock(folder + LOCK_SUFFIX);
   await fs.mkdir(folder, { mode: 0o700 }).catch((error: unknown) => {
@@ -30,12 +36,13 @@ export async function temporaryFolder(parent: string, prefix: string): Promise<T
   });
   // What cannot be removed now is tried again the next time.
   const swept = foldersIn(parent, prefix).then(
-    (folders) => Promise.allSettled(folders.map(removeIfAbandoned)),
+    (folders) => Promise.allSettled(folders.map((other) => removeIfAbandoned(other, adopts))),
     () => {},
   );
   return {
     path: folder,
     isInPlace: held.isHeld,
+    adopt: (sibling) => fs.writeFile(path.join(folder, ADOPTED), path.basename(sibling)),
     async remove() {
       await swept;
       await fs.rm(folder, WHOLE).finally(held.release);
@@ -59,10 +66,27 @@ async function foldersIn(parent: string, prefix: string): Promise<string[]> {
   return [...new Set(names.map((name) => path.resolve(parent, path.basename(name, LOCK_SUFFIX))))];
 }
 
-async function removeIfAbandoned(folder: string): Promise<void> {
-  // Another user could swap a link into a folder of theirs while we remove it.
-  const { uid } = await fs.lstat(folder).catch(() => fs.lstat(folder + LOCK_SUFFIX));
-  if (uid !== (process.getuid?.() ?? uid)) return;
+async function removeIfAbandoned(folder: string, adopts: string | undefined): Promise<void> {
+  // Without locks, a folder in use looks the same as an abandoned one.
+  if (!(await canLock()) || !isOurs(await fs.lstat(folder).catch(() => fs.lstat(folder + LOCK_SUFFIX)))) return;
   const held = await tryLock(folder + LOCK_SUFFIX);
-  if (held) await fs.rm(folder, WHOLE).finally(held.release);
+  if (!held) return;
+  try {
+    if (adopts) await removeAdopted(folder, adopts);
+    await fs.rm(folder, WHOLE);
+  } finally {
+    held.release();
+  }
+}
+
+async function removeAdopted(folder: string, prefix: string): Promise<void> {
+  const name = path.basename(await fs.readFile(path.join(folder, ADOPTED), 'utf8').catch(() => ''));
+  if (!name.startsWith(prefix)) return;
+  const adopted = path.join(path.dirname(folder), name);
+  if (await fs.lstat(adopted).then(isOurs, () => false)) await fs.rm(adopted, WHOLE);
+}
+
+/** Another user could swap a link into a folder of theirs while we remove it. */
+function isOurs({ uid }: { uid: number }): boolean {
+  return uid === (process.getuid?.() ?? uid);
 }

@@ -1,12 +1,14 @@
 import fs from 'node:fs/promises';
 import path from 'node:path';
-import type { Browser, BrowserContext, LaunchOptions } from 'playwright';
+import type { Browser, BrowserContext, BrowserType, LaunchOptions } from 'playwright';
 import { BrowserDeltaError, messageOf } from '../../model/errors.js';
 import type { SessionOptions } from '../session-options.js';
 import { findChromium } from './find-chromium.js';
 import { chromium } from './playwright.js';
-import { newProfile } from './profile.js';
+import { newProfile, type Profile } from './profile.js';
 import { type BrowserRuntime, displayOf } from './runtime.js';
+
+const USER_DATA_FLAG = '--user-data-dir=';
 
 /** This list replaces Playwright's own, so it starts with all that that turns off. A test compares the two. */
 const UNUSED_FEATURES = [
@@ -42,52 +44,67 @@ const UNUSED_FEATURES = [
 
 /** Starts a Chromium of our own. It is driven through a pipe, so it has no open port, and it ends when we do. */
 export function launch(options: SessionOptions): Promise<BrowserRuntime> {
-  return start(options, [], async (first) => {
-    // A context of its own keeps cookies and storage in memory, and out of the profile.
-    const context = await (first.browser() as Browser).newContext(displayOf(options));
-    const page = await context.newPage();
-    await first.pages()[0]?.close();
-    return { page };
-  });
+  // Given a profile of ours, Playwright would open a window that we do not need, which is slow.
+  return start(
+    options,
+    // Chromium tells its command line only with this flag.
+    '--enable-automation',
+    (browserType, settings) => browserType.launch(settings),
+    async (browser, profile) => {
+      const [page] = await Promise.all([
+        browser.newContext(displayOf(options)).then((context) => context.newPage()),
+        userDataDirOf(browser).then(profile.adopt),
+      ]);
+      return { page };
+    },
+  );
 }
 
 /** The same with a debugging port on loopback, for another program to act through. */
 export function launchWithPort(options: SessionOptions): Promise<BrowserRuntime> {
-  return start(options, ['--remote-debugging-port=0'], async (context, userDataDir) => {
-    // The profile is where Chromium says which port it took.
-    const [port, socket] = (await fs.readFile(path.join(userDataDir, 'DevToolsActivePort'), 'utf8')).split('\n');
-    return { page: context.pages()[0] ?? (await context.newPage()), cdpUrl: `ws://127.0.0.1:${port}${socket}` };
-  });
+  return start(
+    options,
+    '--remote-debugging-port=0',
+    (browserType, settings, { userDataDir }) =>
+      browserType.launchPersistentContext(userDataDir, { ...settings, ...displayOf(options) }),
+    async (context, { userDataDir }) => {
+      // The profile is where Chromium says which port it took.
+      const [port, socket] = (await fs.readFile(path.join(userDataDir, 'DevToolsActivePort'), 'utf8')).split('\n');
+      return { page: context.pages()[0] ?? (await context.newPage()), cdpUrl: `ws://127.0.0.1:${port}${socket}` };
+    },
+  );
 }
 
-/** The profile is ours, since one that Playwright makes stays for good if we are killed. */
-async function start(
+async function start<Started extends Browser | BrowserContext>(
   options: SessionOptions,
-  moreArgs: string[],
-  open: (context: BrowserContext, userDataDir: string) => Promise<Pick<BrowserRuntime, 'page' | 'cdpUrl'>>,
+  flag: string,
+  spawn: (browserType: BrowserType, settings: LaunchOptions, profile: Profile) => Promise<Started>,
+  open: (started: Started, profile: Profile) => Promise<Pick<BrowserRuntime, 'page' | 'cdpUrl'>>,
 ): Promise<BrowserRuntime> {
   const settings = await launchOptions(options);
-  const args = [...(settings.args ?? []), ...moreArgs];
+  const args = [...(settings.args ?? []), flag];
   const browserType = chromium();
-  const { userDataDir, artifactsDir, ...profile } = await newProfile();
-  const starting = browserType.launchPersistentContext(userDataDir, {
-    ...settings,
-    ...displayOf(options),
-    args,
-    artifactsDir,
-  });
+  const profile = await newProfile();
+  const starting = spawn(browserType, { ...settings, args, artifactsDir: profile.artifactsDir }, profile);
   const release = async (): Promise<void> => {
-    await starting.then((context) => context.close()).catch(() => {});
+    await starting.then((started) => started.close()).catch(() => {});
     await profile.remove();
   };
   try {
-    const context = await starting.catch(didNotStart(settings));
+    const started = await starting.catch(didNotStart(settings));
     profile.removeAtExit();
-    return { ...(await open(context, userDataDir)), mode: 'local', release };
+    return { ...(await open(started, profile)), mode: 'local', release };
   } catch (error) {
     await release();
     throw error;
   }
+}
+
+async function userDataDirOf(browser: Browser): Promise<string> {
+  const session = await browser.newBrowserCDPSession();
+  const { arguments: args } = await session.send('Browser.getBrowserCommandLine');
+  await session.detach();
+  return args.find((arg) => arg.startsWith(USER_DATA_FLAG))?.slice(USER_DATA_FLAG.length) ?? '';
 }
 
 async function launchOptions({ headless = true }: SessionOptions): Promise<LaunchOptions> {

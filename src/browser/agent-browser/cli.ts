@@ -1,6 +1,5 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import fs from 'node:fs';
 import { createRequire } from 'node:module';
 import os from 'node:os';
 import path from 'node:path';
@@ -8,6 +7,7 @@ import { text } from 'node:stream/consumers';
 import { z } from 'zod';
 import { BrowserDeltaError } from '../../../model/errors.js';
 import { printable } from '../../../model/text.js';
+import { type TemporaryFolder, temporaryFolder } from '../../../sinks/files/temporary-folder.js';
 import { ActionFailure } from '../../actions/stage.js';
 import { isProgram } from '../find-chromium.js';
 
@@ -36,18 +36,23 @@ export function findAgentBrowser(): [string, ...string[]] {
 /** A session of our own in the agent-browser CLI. Commands go by stdin and the address by environment, out of `ps`. */
 export class AgentBrowserCli {
   readonly #env: NodeJS.ProcessEnv;
-  /** For its socket, and for the files that it leaves behind. */
-  readonly #folder = fs.mkdtempSync(path.join(os.tmpdir(), 'bd-agent-'));
 
-  constructor(
+  static async create(program: [string, ...string[]], cdpUrl: string): Promise<AgentBrowserCli> {
+    // Not plain `bd-agent-`: 0.1.0 holds no lock on its folders of that name, so live ones would be swept.
+    return new AgentBrowserCli(program, cdpUrl, await temporaryFolder(os.tmpdir(), 'bd-agent-cli-'));
+  }
+
+  private constructor(
     private readonly program: [string, ...string[]],
     private readonly cdpUrl: string,
+    /** For its socket, and for the files that it leaves behind. */
+    private readonly folder: TemporaryFolder,
   ) {
     this.#env = {
       ...process.env,
       AGENT_BROWSER_CDP: cdpUrl,
       AGENT_BROWSER_SESSION: 'browserdelta',
-      AGENT_BROWSER_SOCKET_DIR: this.#folder,
+      AGENT_BROWSER_SOCKET_DIR: folder.path,
       AGENT_BROWSER_IDLE_TIMEOUT_MS: String(IDLE_TIMEOUT_MS),
       AGENT_BROWSER_NO_AUTO_DIALOG: '1',
       AGENT_BROWSER_NO_VERSION_CHECK: '1',
@@ -70,7 +75,7 @@ export class AgentBrowserCli {
   /** Ends its background process, and leaves the browser running. */
   async close(): Promise<void> {
     await this.#call(['close'], '').catch(() => {});
-    await fs.promises.rm(this.#folder, { recursive: true, force: true, maxRetries: 5 });
+    await this.folder.remove();
   }
 
   async #call(args: string[], input: string): Promise<{ stdout: string; stderr: string }> {

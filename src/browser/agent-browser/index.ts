@@ -8,7 +8,10 @@ import { TRANSLATIONS } from './commands.js';
 export async function withAgentBrowser(acquire: () => Promise<BrowserRuntime>): Promise<BrowserRuntime> {
   const program = findAgentBrowser();
   const runtime = await acquire();
-  const cli = new AgentBrowserCli(program, runtime.cdpUrl as string);
+  const cli = await AgentBrowserCli.create(program, runtime.cdpUrl as string).catch(async (error: unknown) => {
+    await runtime.release();
+    throw error;
+  });
   const release = (): Promise<void> => cli.close().finally(runtime.release);
   try {
     await cli.run(['tab', 'list']);

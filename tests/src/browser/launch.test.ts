@@ -5,6 +5,7 @@ import { promisify } from 'node:util';
 import { build } from 'esbuild';
 import { expect, test, vi } from 'vitest';
 import { temporaryFolder } from '../../../sinks/files/temporary-folder.js';
+import { AgentBrowserCli } from '../../../src/browser/agent-browser/cli.js';
 import { findChromium } from '../../../src/browser/find-chromium.js';
 import { launch } from '../../../src/browser/launch.js';
 import { chromium } from '../../../src/browser/playwright.js';
@@ -52,6 +53,27 @@ test('a new temporary folder removes the abandoned ones, and nothing else', asyn
   expect(fs.statSync(living.path).mode & 0o777).toBe(0o700);
   await living.remove();
   expect([fs.readdirSync(parent), fs.existsSync(kept)]).toEqual([['other'], true]);
+});
+
+test("the profile that a killed session adopted is removed, but not one that is in use or is another program's", async () => {
+  const parent = scratch();
+  for (const name of ['web-killed', 'web-living', 'web-foreign', 'documents']) writeFile(parent, `${name}/file`, '');
+  const living = await temporaryFolder(parent, 'ours-', 'web-');
+  await living.adopt(path.join(parent, 'web-living'));
+  await (await temporaryFolder(parent, 'ours-', 'web-')).remove();
+  writeFile(parent, 'ours-killed/.adopted', 'web-killed');
+  writeFile(parent, 'ours-damaged/.adopted', 'documents');
+  await (await temporaryFolder(parent, 'ours-', 'web-')).remove();
+  await living.remove();
+  expect(fs.readdirSync(parent).sort()).toEqual(['documents', 'web-foreign', 'web-living']);
+});
+
+test("agent-browser's folder is removed after a kill", async () => {
+  const temporary = scratch();
+  vi.stubEnv('TMPDIR', temporary);
+  for (const name of ['bd-agent-cli-killed', 'bd-agent-0ld3rV']) writeFile(temporary, `${name}/browserdelta.pid`, '');
+  await (await AgentBrowserCli.create([process.execPath, '--version'], 'ws://127.0.0.1:1')).close();
+  expect(fs.readdirSync(temporary)).toEqual(['bd-agent-0ld3rV']);
 });
 
 test('a bundled program runs a session, and exiting without close leaves no profile', async () => {
