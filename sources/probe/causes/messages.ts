@@ -2,13 +2,12 @@ import type { Job, TaskTracker } from './task-tracker.js';
 import {
   type Arguments,
   apply,
-  construct,
   finish,
   MAX_TIMER_MS,
   type Native,
   nativeTimeout,
   on,
-  replace,
+  onConstruct,
   weakGet,
   weakSet,
   wrap,
@@ -35,29 +34,11 @@ export function watchMessages(tasks: TaskTracker): void {
     }
     return apply(native, self, args);
   };
-  replace(
-    window,
-    'MessageChannel',
-    new Proxy(MessageChannel, {
-      construct(native, args, subclass) {
-        const channel = construct(native, args, subclass) as MessageChannel;
-        expectAnswers(channel.port1, channel.port2);
-        expectAnswers(channel.port2, channel.port1);
-        return channel;
-      },
-    }),
-  );
-  replace(
-    window,
-    'Worker',
-    new Proxy(Worker, {
-      construct(native, args, subclass) {
-        const worker = construct(native, args, subclass);
-        expectAnswers(worker, worker);
-        return worker;
-      },
-    }),
-  );
+  onConstruct('MessageChannel', ({ port1, port2 }) => {
+    expectAnswers(port1, port2);
+    expectAnswers(port2, port1);
+  });
+  onConstruct('Worker', (worker) => expectAnswers(worker, worker));
   wrap(MessagePort.prototype, 'postMessage', post('message', 50));
   wrap(Worker.prototype, 'postMessage', post('worker', MAX_TIMER_MS));
 }

@@ -1,5 +1,5 @@
 import type { Job, TaskTracker } from './task-tracker.js';
-import { apply, construct, on, replace, until, weakGet, weakSet, wrap } from './wrapping.js';
+import { apply, on, onConstruct, until, weakGet, weakSet, wrap } from './wrapping.js';
 
 const { Request } = window;
 
@@ -22,19 +22,11 @@ export function watchRequests(tasks: TaskTracker): void {
     return apply(native, self, args);
   });
   const inFlight = new WeakMap<object, Job>();
-  replace(
-    window,
-    'XMLHttpRequest',
-    new Proxy(XMLHttpRequest, {
-      construct(native, args, subclass) {
-        const request = construct(native, args, subclass);
-        // Added first, so that it runs before the page's own listeners.
-        on(request, 'readystatechange', () => apply(weakGet, inFlight, [request])?.resume());
-        on(request, 'loadend', () => apply(weakGet, inFlight, [request])?.end());
-        return request;
-      },
-    }),
-  );
+  onConstruct('XMLHttpRequest', (request) => {
+    // Added first, so that it runs before the page's own listeners.
+    on(request, 'readystatechange', () => apply(weakGet, inFlight, [request])?.resume());
+    on(request, 'loadend', () => apply(weakGet, inFlight, [request])?.end());
+  });
   wrap(XMLHttpRequest.prototype, 'send', (native, self, args) => {
     const job = startRequest(apply(weakGet, opened, [self]) ?? '');
     apply(weakGet, inFlight, [self])?.end();

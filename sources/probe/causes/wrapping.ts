@@ -3,7 +3,8 @@ import type { Job } from './task-tracker.js';
 
 export const MAX_TIMER_MS = 1000;
 
-export const { apply, construct } = Reflect;
+export const { apply } = Reflect;
+const { construct } = Reflect;
 export const { get: weakGet, set: weakSet } = WeakMap.prototype;
 export const nativeTimeout = setTimeout.bind(window);
 const { addEventListener } = EventTarget.prototype;
@@ -20,7 +21,7 @@ export function unwrapAll(): void {
   unwrap();
 }
 
-export function replace<Owner, Name extends keyof Owner>(owner: Owner, name: Name, proxy: Owner[Name]): void {
+function replace<Owner, Name extends keyof Owner>(owner: Owner, name: Name, proxy: Owner[Name]): void {
   const [native, unwrapOthers] = [owner[name], unwrap];
   owner[name] = proxy;
   unwrap = () => {
@@ -37,6 +38,21 @@ export function wrap(
   const methods = owner as Record<string, Native>;
   const native = methods[name];
   if (native) replace(methods, name, new Proxy(native, { apply: call }));
+}
+
+/** Hands `created` each new instance of a global class, before the page has it. */
+export function onConstruct<Name extends 'MessageChannel' | 'Worker' | 'XMLHttpRequest'>(
+  name: Name,
+  created: (instance: InstanceType<(typeof window)[Name]>) => void,
+): void {
+  const proxy = new Proxy(window[name], {
+    construct(native, args, subclass) {
+      const instance = construct(native, args, subclass);
+      created(instance);
+      return instance;
+    },
+  });
+  replace(window, name, proxy);
 }
 
 export function on(

@@ -1,6 +1,6 @@
 // Turns one element, whose children are done, into what it gives its parent.
 import type { NodeFields } from '../../../model/tree.js';
-import { fieldsOf, isFormField } from '../read/fields.js';
+import { fieldsOf } from '../read/fields.js';
 import { iconName } from '../read/icon.js';
 import type { Look } from '../read/look.js';
 import { nameFromContent } from '../read/name.js';
@@ -158,7 +158,7 @@ function controlNode(record: ElementRecord, look: Look, own: NodeFields, childre
   let kept = notableNodes(children);
   if (VALUE_FROM_CONTENT.has(fields.role) || isEditingHost(element)) {
     const value =
-      isFormField(element) || (kept.some(({ controls }) => controls > 0) && !isEditingHost(element))
+      record.field || (kept.some(({ controls }) => controls > 0) && !isEditingHost(element))
         ? ''
         : wordsOf(children, '\n');
     if (value) fields.value ??= value;

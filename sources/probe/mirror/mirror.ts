@@ -94,6 +94,14 @@ export class Mirror implements PageLookup {
       this.reread(record, 'deep', cause);
   }
 
+  /** An audit of the fields' values alone, which asks nothing of the styles. */
+  auditValues(): void {
+    for (const record of this.formFields) {
+      // A fingerprint is one character for visibility, and then the field's signature.
+      if (record.field && fieldSignature(record.field) !== record.fingerprint.slice(1)) this.audit(record, 'unknown');
+    }
+  }
+
   /** Attaching a shadow root fires no mutation. */
   noticeShadowRoot(record: ElementRecord): void {
     if (record.reading && shadowRootOf(record.element) !== record.shadowRoot)
@@ -139,7 +147,7 @@ export class Mirror implements PageLookup {
     const wasShown = record.shown;
     record.fingerprint = fingerprintOf(record);
     const hasBox = !record.fingerprint.startsWith(BOXLESS);
-    const reading = readElement(element, record.parent?.reading?.inherited ?? ROOT_STATE, hasBox);
+    const reading = readElement(record, record.parent?.reading?.inherited ?? ROOT_STATE, hasBox);
     record.reading = reading;
     if (record.shown && !wasShown) record.shownAt = this.serial;
     include(this.displaced, record, reading !== undefined && reading.position !== 'flow');

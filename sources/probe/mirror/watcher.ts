@@ -101,8 +101,8 @@ export class Watcher {
   beginStep(): void {
     this.#pointerOnly = true;
     this.update();
-    // A row may be known by what is in its fields, and script changes that with no event.
-    for (const record of this.mirror.formFields) this.mirror.audit(record, 'unknown');
+    // A ref is checked against its row's values, which script may have changed since the last step with no event.
+    this.mirror.auditValues();
   }
 
   /** The probe itself is about to change the page on the agent's behalf. */
@@ -154,7 +154,7 @@ export class Watcher {
       const record = mirror.recordOf(element);
       if (record) this.#rereadOrAudit(record, 'unknown');
     }
-    for (const record of [...mirror.formFields, ...mirror.hidden]) mirror.audit(record, 'unknown');
+    for (const record of mirror.formFields.union(mirror.hidden)) mirror.audit(record, 'unknown');
     for (let count = Math.min(AUDITS_PER_READING, mirror.all.size); count > 0; count--) {
       let next = this.#audited?.next();
       if (!next || next.done) {

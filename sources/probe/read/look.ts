@@ -1,7 +1,7 @@
 import type { NodeFields } from '../../../model/tree.js';
 import { focusedElement, renderedChildren } from '../flat-tree.js';
 import { facesAway, isCutByPath, isCutByRect, isScaledAway } from './concealment.js';
-import { fieldsOf, isFormField } from './fields.js';
+import { type FormField, fieldsOf } from './fields.js';
 import { type Backdrop, backdropOf, isLegible } from './legibility.js';
 import { mayHavePseudo, pseudoStyle } from './pseudo.js';
 import { boxOf, type ClipChain, fillsMuchOfViewport, isReachable, overflowOf } from './reach.js';
@@ -81,7 +81,11 @@ const ICON_SIZE = 48;
 const USABLE_WHEN_TRANSPARENT = /^(checkbox|radio|file|range|select-one|date|color)$/;
 
 /** Reads one element. Returns nothing when neither it nor anything in it is rendered. */
-export function readElement(element: Element, parent: InheritedState, hasBox: boolean): ElementReading | undefined {
+export function readElement(
+  { element, field }: { element: Element; field: FormField | undefined },
+  parent: InheritedState,
+  hasBox: boolean,
+): ElementReading | undefined {
   const style = getComputedStyle(element);
   const { display } = style;
   const boxless = display === 'contents';
@@ -91,7 +95,7 @@ export function readElement(element: Element, parent: InheritedState, hasBox: bo
   const placement = placementOf(element, style, display, parent);
   const concealed = !boxless && isConcealed(element, style, box, placement, parent);
   const invisible = parent.invisible || concealed || (!boxless && isTransparent(style));
-  const usableAnyway = invisible && !parent.invisible && !concealed && isUsableWhenTransparent(element, box);
+  const usableAnyway = invisible && !parent.invisible && !concealed && isUsableWhenTransparent(field, box);
   const role = roleOf(element);
   // A sentence that is cut off is still read whole, and not with its bold words missing.
   const inSentence = parent.hasWords && display === 'inline' && !role && style.position === 'static';
@@ -114,8 +118,8 @@ export function readElement(element: Element, parent: InheritedState, hasBox: bo
     flow: flowOf(element, style, display),
     keepsLines: style.whiteSpaceCollapse !== 'collapse',
     struck,
-    before: before && !isFormField(element) ? generatedText(before) : '',
-    after: after && !isFormField(element) ? generatedText(after) : '',
+    before: before && !field ? generatedText(before) : '',
+    after: after && !field ? generatedText(after) : '',
     fields,
     secret: fields?.control === true && isSecretField(element),
     looksClickable: box.width > 0 && box.height > 0 && ((pointer && !parent.pointer) || invitesClick(element)),
@@ -123,7 +127,7 @@ export function readElement(element: Element, parent: InheritedState, hasBox: bo
     offset: placement.position === 'absolute' ? `${style.top} ${style.left} ${style.transform} ${style.translate}` : '',
     order: parent.arranges ? Number(style.order) : 0,
     arrangement,
-    scrollable: isScrollable(element, placement),
+    scrollable: !field && isScrollable(element, placement),
     iconSized: role !== undefined && PICTURE_ROLES.has(role) && Math.max(box.width, box.height) < ICON_SIZE,
   };
   const { clip, position, flowClip, absoluteClip, fixedClip } = placement;
@@ -197,9 +201,9 @@ function isTransparent(style: CSSStyleDeclaration): boolean {
   return faint && !style.animationIterationCount.includes('infinite');
 }
 
-function isUsableWhenTransparent(element: Element, box: DOMRect): boolean {
-  if (!isFormField(element) || box.width < 2 || box.height < 2) return false;
-  return USABLE_WHEN_TRANSPARENT.test(element.type) || element === focusedElement();
+function isUsableWhenTransparent(field: FormField | undefined, box: DOMRect): boolean {
+  if (!field || box.width < 2 || box.height < 2) return false;
+  return USABLE_WHEN_TRANSPARENT.test(field.type) || field === focusedElement();
 }
 
 function flowOf(element: Element, style: CSSStyleDeclaration, display: string): Look['flow'] {
@@ -245,7 +249,7 @@ function invitesClick(element: Element): boolean {
 }
 
 function isScrollable(element: Element, { flowClip }: Placement): boolean {
-  if (typeof flowClip === 'string' || flowClip.element !== element || isFormField(element)) return false;
+  if (typeof flowClip === 'string' || flowClip.element !== element) return false;
   return (
     (flowClip.y === 'scroll' && element.scrollHeight > element.clientHeight + 2) ||
     (flowClip.x === 'scroll' && element.scrollWidth > element.clientWidth + 2)
