@@ -1,5 +1,6 @@
 import { statSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
+import pLimit from 'p-limit';
 import type { Action } from '../../model/action.js';
 import { BrowserDeltaError, InputError, messageOf } from '../../model/errors.js';
 import type { Observation } from '../../model/observation.js';
@@ -14,7 +15,7 @@ import type { SessionOptions } from '../session-options.js';
 export class SessionHost {
   #session: Session | undefined;
   #closing = new AbortController();
-  #lastTurn: Promise<unknown> = Promise.resolve();
+  readonly #mutex = pLimit(1);
   #lostBecause: string | undefined;
   #unread: Observation[] = [];
 
@@ -33,9 +34,7 @@ export class SessionHost {
 
   /** Runs a call after those before it. All but `close` are made inside one. */
   inTurn<T>(call: () => Promise<T>): Promise<T> {
-    const done = this.#lastTurn.then(call);
-    this.#lastTurn = done.catch(() => {});
-    return done;
+    return this.#mutex(call);
   }
 
   /** Shows `address`, in the browser that is open or else in a new one. */

@@ -1,4 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import pLimit from 'p-limit';
 import { messageOf } from '../../../model/errors.js';
 import { COMPARISON_FILE, ContextMode, REPORT_FILES } from '../../../model/eval.js';
 import { MANIFEST_FILE, OBSERVATIONS_FILE, type RunManifest, StepRow } from '../../../model/run.js';
@@ -28,8 +29,8 @@ export class ServedRun {
   readonly liveObservations = new RowIndex(ViewedObservation, () => ({}));
   readonly reports = ContextMode.options.map((mode) => ({ mode, stored: new StoredJson(ViewedReport) }));
   readonly comparison = new StoredJson(ViewedComparison);
-  readonly #reading = inTurn();
-  readonly #writing = inTurn();
+  readonly #reading = pLimit(1);
+  readonly #writing = pLimit(1);
 
   constructor(
     readonly id: string,
@@ -101,14 +102,4 @@ async function refreshFrom(part: Part, located: Promise<string | undefined>): Pr
     throw error;
   });
   await part.refresh(file);
-}
-
-/** Makes a function that starts each piece of work when the one before has ended. */
-function inTurn(): <Result>(work: () => Promise<Result>) => Promise<Result> {
-  let last: Promise<unknown> = Promise.resolve();
-  return (work) => {
-    const result = last.then(work);
-    last = result.catch(() => {});
-    return result;
-  };
 }
