@@ -19,6 +19,7 @@ function leaveOutOtherCommands(bundler) {
   );
 }
 
+const startedAt = new Date();
 fs.rmSync(inRoot('dist'), { recursive: true, force: true });
 
 const { outputFiles } = await build({
@@ -56,3 +57,5 @@ await build({
 });
 
 for (const program of ['bin.cjs', 'main.js']) fs.chmodSync(inRoot('dist/src/cli', program), 0o755);
+// The tests build again if any source is newer than this.
+fs.utimesSync(inRoot('dist/src/cli/bin.cjs'), startedAt, startedAt);
