@@ -48,8 +48,8 @@ const plain = (name = '') =>
     .replace(/\s+/g, ' ')
     .trim();
 
-async function compareFrame(probe, verdicts) {
-  const { session, frameId, contextId, tree } = probe;
+async function compareFrame(probe, query, verdicts) {
+  const { session, frameId, contextId } = probe;
   const { nodes } = await session.send('Accessibility.getFullAXTree', { frameId });
   const roleOf = ({ role }) => ARIA_ROLE[role?.value] ?? role?.value;
   const controls = nodes.filter((node) => !node.ignored && node.backendDOMNodeId && CONTROL_ROLES.has(roleOf(node)));
@@ -63,10 +63,10 @@ async function compareFrame(probe, verdicts) {
   });
   for (const [index, id] of result.value.entries()) {
     if (id === null) continue;
-    const ours = tree.get(id)?.fields;
+    const ours = query.nodeAt(probe.addressOf(id));
     const chrome = `${roleOf(controls[index])} "${plain(controls[index].name?.value)}"`;
     const probes = ours ? `${ours.role} "${plain(ours.name)}"` : 'nothing';
-    verdicts.set(`${tree.key} ${id} ${chrome}`, chrome === probes ? undefined : `${chrome}, here ${probes}`);
+    verdicts.set(`${probe.document} ${id} ${chrome}`, chrome === probes ? undefined : `${chrome}, here ${probes}`);
   }
 }
 
@@ -77,7 +77,7 @@ async function compareApp(url, actions) {
     await driver.open(url);
     for (const action of [{ type: 'wait' }, ...actions]) {
       await driver.step(action);
-      for (const probe of driver.source.active.probes.values()) await compareFrame(probe, verdicts);
+      for (const probe of driver.source.active.probes.values()) await compareFrame(probe, driver.feed.query, verdicts);
     }
   } finally {
     await driver.stop();

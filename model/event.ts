@@ -1,9 +1,19 @@
 import { z } from 'zod';
 import { Action, ActionResult } from './action.js';
-import { BrowserEvent, NoiseMark, Transient, Work } from './happening.js';
+import { BrowserEvent, NoiseMark, Reason, Transient, Work } from './happening.js';
 import { ImageHandle } from './image.js';
 import { Snapshot } from './state.js';
 import { NodeFields } from './tree.js';
+
+const PatchedNode = z.object({
+  id: z.string(),
+  fields: NodeFields,
+  children: z.array(z.string()).optional(),
+  /** A node that is new has one at once only if it is news on an idle page. Others get theirs at the checkpoint. */
+  ref: z.string().optional(),
+  /** It has come with this patch, in the node with this id. */
+  added_to: z.string().optional(),
+});
 
 /** What a live source emits, in order. `time` is in milliseconds since the epoch. Secrets are already masked. */
 export const SourceEvent = z.intersection(
@@ -13,12 +23,16 @@ export const SourceEvent = z.intersection(
     z.object({ type: z.literal('action_ended'), action: Action, result: ActionResult }),
     /** All that the open step is waiting for; empty when it is done. */
     z.object({ type: z.literal('work'), work: z.array(Work) }),
-    /** A probe's patch. The ids are the probe's own within `document`; refs are given out at checkpoints. */
+    /** What has just changed in one document. The ids are its own, and a node without `children` keeps those it had. */
     z.object({
       type: z.literal('patch'),
       document: z.string(),
-      nodes: z.array(z.object({ id: z.string(), fields: NodeFields, children: z.array(z.string()).optional() })),
+      nodes: z.array(PatchedNode),
       removed: z.array(z.string()),
+      /** No action is under way. */
+      idle: z.boolean().optional(),
+      /** A loaded page has changed, and not only where it keeps changing by itself. */
+      news: z.boolean().optional(),
     }),
     /** A screencast frame. It comes without its image once the session knows a secret, which it might show. */
     z.object({ type: z.literal('frame'), image: ImageHandle.optional() }),
@@ -29,6 +43,7 @@ export const SourceEvent = z.intersection(
       snapshot: Snapshot,
       gone: z.array(Transient).optional(),
       noise: z.array(NoiseMark).optional(),
+      reasons: z.array(Reason).optional(),
       /** Why the step has failed, whatever became of its action: the tab has crashed, or the browser is silent. */
       error: z.string().optional(),
     }),

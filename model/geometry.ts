@@ -39,6 +39,17 @@ export function padded(box: Box, margin: number): Box {
   return { x: box.x - margin, y: box.y - margin, width: box.width + 2 * margin, height: box.height + 2 * margin };
 }
 
+/** Where a frame's own coordinates lie in the top viewport. */
+export interface FrameOrigin {
+  origin: Box;
+  scale: number;
+}
+
+/** A box in a frame's own coordinates, in those of the top viewport. */
+export function placed({ x, y, width, height }: Box, { origin, scale }: FrameOrigin): Box {
+  return { x: origin.x + x * scale, y: origin.y + y * scale, width: width * scale, height: height * scale };
+}
+
 export function shifted(box: Box, by: Point): Box {
   return { ...box, x: box.x + by.x, y: box.y + by.y };
 }

@@ -1,3 +1,4 @@
+import { isTextRef } from '../../model/ref.js';
 import type { PageState } from '../../model/state.js';
 import type { TreeNode } from '../../model/tree.js';
 import { TreeIndex } from '../../model/tree-index.js';
@@ -39,5 +40,5 @@ export function holderOf(nodes: readonly TreeNode[], tree: TreeIndex): TreeNode 
       break;
     }
   }
-  return line.slice(highest).find(({ ref }) => !ref.startsWith('t')) ?? tree.root;
+  return line.slice(highest).find(({ ref }) => !isTextRef(ref)) ?? tree.root;
 }

@@ -1,22 +1,6 @@
-import {
-  distinctUntilChanged,
-  EMPTY,
-  endWith,
-  filter,
-  ignoreElements,
-  map,
-  merge,
-  type Observable,
-  type OperatorFunction,
-  of,
-  type SchedulerLike,
-  scan,
-  share,
-  switchMap,
-  takeUntil,
-  timer,
-} from 'rxjs';
+import { distinctUntilChanged, filter, map, type OperatorFunction, pipe, type SchedulerLike, scan } from 'rxjs';
 import type { SourceEvent } from '../../model/event.js';
+import { stepsDue } from './steps-due.js';
 
 export interface SettleTiming {
   /** The longest that a step waits after its action. Default 5,000. */
@@ -53,31 +37,15 @@ function advance(progress: Progress, event: SourceEvent): Progress {
  * answers with a checkpoint, or with the work that it found on the way. Ends, or fails, with its input.
  */
 export function checkpointsDue({
-  capMs = 5000,
   quietMs = 0,
-  scheduler,
+  ...timing
 }: SettleTiming = {}): OperatorFunction<SourceEvent, CheckpointReason> {
-  const after = (ms: number, reason: CheckpointReason): Observable<CheckpointReason> =>
-    timer(ms, scheduler).pipe(map(() => reason));
-  return (events$) => {
-    const progress$ = events$.pipe(
-      filter(({ type }) => type !== 'frame' && type !== 'browser' && (type !== 'patch' || quietMs > 0)),
-      scan(advance, { waiting: false, busy: false }),
-      share(),
-    );
-    const drained$ = progress$.pipe(map(({ waiting, busy }) => waiting && !busy));
-    const idle$ =
-      quietMs > 0
-        ? drained$.pipe(switchMap((drained) => (drained ? after(quietMs, 'idle') : EMPTY)))
-        : drained$.pipe(
-            distinctUntilChanged(),
-            switchMap((drained) => (drained ? of<CheckpointReason>('idle') : EMPTY)),
-          );
-    const cap$ = progress$.pipe(
-      map(({ waiting }) => waiting),
-      distinctUntilChanged(),
-      switchMap((waiting) => (waiting ? after(capMs, 'cap') : EMPTY)),
-    );
-    return merge(cap$, idle$).pipe(takeUntil(progress$.pipe(ignoreElements(), endWith(true))));
-  };
+  return pipe(
+    filter(({ type }) => type !== 'frame' && type !== 'browser' && (type !== 'patch' || quietMs > 0)),
+    scan(advance, { waiting: false, busy: false }),
+    distinctUntilChanged((was, now) => quietMs === 0 && was.waiting === now.waiting && was.busy === now.busy),
+    map(({ waiting, busy }) => (waiting ? { inputs: 0, busy, quietMs } : undefined)),
+    stepsDue({ ...timing, restlessMs: 0 }),
+    map((due) => (due === 'cap' ? due : 'idle')),
+  );
 }

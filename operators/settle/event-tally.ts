@@ -1,6 +1,6 @@
 import type { BrowserEvent } from '../../model/happening.js';
 
-const MOST_DISTINCT_EVENTS = 100;
+const MAX_DISTINCT_EVENTS = 100;
 
 /** Counts equal browser events as one, in the order in which each first came, up to a bound. */
 export class EventTally {
@@ -12,7 +12,7 @@ export class EventTally {
     const known = this.#events.get(key);
     const isError = event.type === 'console_error' || event.type === 'network_error';
     // A flood of errors must not push out a dialog or a download.
-    const bound = isError ? MOST_DISTINCT_EVENTS : 2 * MOST_DISTINCT_EVENTS;
+    const bound = isError ? MAX_DISTINCT_EVENTS : 2 * MAX_DISTINCT_EVENTS;
     if (known) this.#events.set(key, { ...known, count: (known.count ?? 1) + 1 });
     else if (this.#events.size < bound) this.#events.set(key, event);
     else this.#dropped++;

@@ -6,8 +6,10 @@ import { Settings } from '../../model/settings.js';
 import type { Snapshot } from '../../model/state.js';
 import { FORMAT_VERSION, type Transition } from '../../model/transition.js';
 import { EventTally } from './event-tally.js';
+import { Waits } from './waits.js';
 
 export { type CheckpointReason, checkpointsDue, type SettleTiming } from './checkpoints-due.js';
+export { type Activity, type Due, stepsDue } from './steps-due.js';
 
 type EventOf<Type> = Extract<SourceEvent, { type: Type }>;
 
@@ -36,17 +38,19 @@ class StepFolder {
   #startedAt = 0;
   #ended: EventOf<'action_ended'> | undefined;
   #work: Work[] = [];
+  #waits: Waits | undefined;
   #events = new EventTally();
   #frames = 0;
 
   constructor(private readonly settings: Settings) {}
 
   take(event: SourceEvent): Transition | undefined {
+    if (event.type === 'work' || event.type === 'checkpoint') this.#waits?.note(this.#work, event.time);
     if (event.type === 'checkpoint') {
       if (this.#ended) return this.#close(this.#ended, event);
       this.#baseline ??= event.snapshot;
     } else if (event.type === 'action_started') this.#open(event);
-    else if (event.type === 'action_ended') this.#ended = event;
+    else if (event.type === 'action_ended') [this.#ended, this.#waits] = [event, new Waits(event.time)];
     else if (event.type === 'work') this.#work = event.work;
     else if (event.type === 'browser') this.#events.add(event.event);
     else if (event.type === 'frame') this.#frames++;
@@ -61,7 +65,7 @@ class StepFolder {
   }
 
   #close({ action, result, time: acted }: EventOf<'action_ended'>, checkpoint: EventOf<'checkpoint'>): Transition {
-    const { snapshot, gone = [], noise = [], error, time } = checkpoint;
+    const { snapshot, gone = [], noise = [], reasons, error, time } = checkpoint;
     const transition: Transition = {
       format_version: FORMAT_VERSION,
       step: ++this.#step,
@@ -69,11 +73,18 @@ class StepFolder {
       result: error === undefined ? result : { ...result, ok: false, message: 'failed', error },
       before: this.#baseline ?? snapshot,
       after: snapshot,
-      between: { events: this.#events.list(), gone, noise, pending: this.#work, frames_dropped: this.#frames },
+      between: {
+        events: this.#events.list(),
+        gone,
+        noise,
+        pending: this.#work,
+        frames_dropped: this.#frames,
+        ...(reasons && { reasons: [...reasons, ...(this.#waits?.reasons() ?? [])] }),
+      },
       settings: this.settings,
       times: { started: this.#startedAt, acted, settled: time },
     };
-    this.#ended = undefined;
+    [this.#ended, this.#waits] = [undefined, undefined];
     this.#frames = 0;
     if (!isScopedLook(action)) {
       this.#baseline = snapshot;

@@ -93,6 +93,11 @@ export function states(node: TreeNode, { full, limit }: Style = {}): string {
   return text;
 }
 
+/** A node in a failure's message, where the ref and the role are always given. */
+export function described({ ref, role, name }: Pick<TreeNode, 'ref' | 'role' | 'name'>): string {
+  return name ? `${ref} ${role} ${quoted(name, 60)}` : `${ref} ${role}`;
+}
+
 export function optionList(options: readonly string[], all = false): string {
   if (options.length === 0) return 'no options';
   const listed = all ? options : options.slice(0, MAX_LISTED_OPTIONS);

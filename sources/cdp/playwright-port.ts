@@ -16,8 +16,8 @@ import {
   tap,
 } from 'rxjs';
 import { BrowserDeltaError } from '../../model/errors.js';
-import { within } from '../live/deadline.js';
-import { Underway } from '../live/underway.js';
+import { within } from '../browser/deadline.js';
+import { Underway } from '../browser/underway.js';
 import { drawnInBackground } from './background-tab.js';
 import { type PlaywrightSession, sessionOf } from './playwright-session.js';
 import { type BegunDownload, type CdpBrowser, type CdpSession, type CdpTab, eventsOf } from './port.js';

@@ -3,9 +3,9 @@ import type { ProtocolMapping } from 'devtools-protocol/types/protocol-mapping.j
 import { filter, map, type Observable } from 'rxjs';
 
 type Commands = ProtocolMapping.Commands;
-type Events = ProtocolMapping.Events;
+export type CdpEvents = ProtocolMapping.Events;
 
-export type BegunDownload = Events['Browser.downloadWillBegin'][0];
+export type BegunDownload = CdpEvents['Browser.downloadWillBegin'][0];
 
 export interface CdpSession {
   send<Method extends keyof Commands>(
@@ -30,9 +30,12 @@ export interface CdpBrowser {
   readonly downloads$: Observable<{ filename: string; url: string }>;
 }
 
-export function eventsOf<Name extends keyof Events>(session: CdpSession, name: Name): Observable<Events[Name][0]> {
+export function eventsOf<Name extends keyof CdpEvents>(
+  session: CdpSession,
+  name: Name,
+): Observable<CdpEvents[Name][0]> {
   return session.events$.pipe(
     filter(({ method }) => method === name),
-    map(({ params }) => params as Events[Name][0]),
+    map(({ params }) => params as CdpEvents[Name][0]),
   );
 }

@@ -1,7 +1,7 @@
 // Gives an accessibility tree the shape of the probe's, so that imported pages read and cost as live ones do.
 import { area, type Box, contains, padded, union } from '../../model/geometry.js';
 import { CONTROL_ROLES, PICTURE_ROLES, STRUCTURE_ROLES, TEXT_ROLES } from '../../model/roles.js';
-import { soundsSecret } from '../../model/secret-names.js';
+import { soundsSecret } from '../../model/secrets/names.js';
 import type { NodeFields } from '../../model/tree.js';
 import { type ForeignNode, nodesIn } from './recording.js';
 

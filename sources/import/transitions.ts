@@ -1,10 +1,10 @@
 import { type Action, type ActionResult, SECRET_MASK } from '../../model/action.js';
 import { Between } from '../../model/happening.js';
+import { Secrets } from '../../model/secrets/secrets.js';
 import type { Settings } from '../../model/settings.js';
 import type { Snapshot } from '../../model/state.js';
 import { clipped, printable } from '../../model/text.js';
 import { FORMAT_VERSION, type Transition } from '../../model/transition.js';
-import { Secrets } from '../live/secrets.js';
 import { type ForeignPage, type ForeignStep, type Move, nodesIn, type Recording } from './recording.js';
 import { RefKeeper } from './ref-keeper.js';
 import { secretRows } from './secret-boxes.js';

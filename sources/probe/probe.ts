@@ -15,8 +15,8 @@ import { Patcher } from './mirror/patcher.js';
 import { Watcher } from './mirror/watcher.js';
 import { Pacer } from './pacer.js';
 import type {
-  Aftermath,
   Aim,
+  ChangesSinceRead,
   Choice,
   KeyOutcome,
   Match,
@@ -115,8 +115,8 @@ export class Probe implements ProbeApi {
     let still = STILL_FRAMES;
     for (let frames = 0; frames === 0 || (still < STILL_FRAMES && frames < MAX_SCROLL_FRAMES); frames++) {
       await new Promise(requestAnimationFrame);
-      if (frames === 0) this.#watcher.resetAftermath();
-      else if (this.#scrollEvents > 0) this.#watcher.aftermath.changed = true;
+      if (frames === 0) this.#watcher.resetChangesSinceRead();
+      else if (this.#scrollEvents > 0) this.#watcher.changesSinceRead.changed = true;
       still = this.#scrollEvents > 0 ? 0 : still + 1;
       this.#scrollEvents = 0;
     }
@@ -151,8 +151,8 @@ export class Probe implements ProbeApi {
     const focused = focusedElement();
     const serial = this.#mirror.serial++;
     this.#pacer.refill();
-    // Work that is over by the time of the aftermath was still under way in this reading.
-    if (this.#work.report()) this.#watcher.aftermath.changed = true;
+    // Work that is over by the time of the changesSinceRead was still under way in this reading.
+    if (this.#work.report()) this.#watcher.changesSinceRead.changed = true;
     return {
       serial,
       url: location.href,
@@ -171,10 +171,10 @@ export class Probe implements ProbeApi {
     };
   }
 
-  aftermath(): Aftermath {
+  changesSinceRead(): ChangesSinceRead {
     this.#watcher.takeRecords();
-    const { changed, touched } = this.#watcher.aftermath;
-    this.#watcher.resetAftermath();
+    const { changed, touched } = this.#watcher.changesSinceRead;
+    this.#watcher.resetChangesSinceRead();
     this.#work.report();
     return { changed, touched: [...touched] };
   }

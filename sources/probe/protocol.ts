@@ -1,31 +1,10 @@
 // What the probe and Node say to each other. Types only: this file is compiled on both sides.
-import type { Box, Point, Size } from '../../model/geometry.js';
+import type { Cause, Reading, WireLayoutEntry, WireNode, WirePatch } from '../../model/capture.js';
+import type { Box, Point } from '../../model/geometry.js';
 import type { Work } from '../../model/happening.js';
-import type { LayoutEntry, ScrollPosition } from '../../model/layout.js';
-import type { NodeFields } from '../../model/tree.js';
 import type { InputMessage } from './input/protocol.js';
 
-/** Who made a change: the agent's action, the page's own background work, or nobody can tell. */
-export type Cause = 'action' | 'self' | 'unknown';
-
-/** A node that is new or has changed. Ids are the probe's own, and are unique within one document. */
-export interface WireNode {
-  id: string;
-  fields: NodeFields;
-  /** Absent when there are none, or when an old node's are as before. */
-  children?: string[];
-  /** The value is a secret. */
-  secret?: true;
-  cause?: Exclude<Cause, 'unknown'>;
-}
-
-export interface WirePatch {
-  /** The whole tree: forget what came before. */
-  reset?: true;
-  root: string;
-  nodes: WireNode[];
-  removed: string[];
-}
+export type { Cause, Reading, WireLayoutEntry, WireNode, WirePatch };
 
 export type ProbeMessage =
   | { type: 'patch'; patch: WirePatch }
@@ -37,29 +16,6 @@ export type ProbeMessage =
   /** The page has had a press. It was stopped if it would have landed on `stoppedBy`, and not on its target. */
   | { type: 'pressed'; stoppedBy?: Obstacle }
   | InputMessage;
-
-/** As in the model, but with the id of a tree node in place of a ref, and in the frame's own coordinates. */
-export type WireLayoutEntry = Omit<LayoutEntry, 'ref'> & { node?: string; endless?: true; frame_box?: Box };
-
-export interface Reading {
-  /** Hand it back as `since` once the agent has been shown this reading. */
-  serial: number;
-  url: string;
-  title: string;
-  viewport: Size;
-  scroll: ScrollPosition;
-  layout: WireLayoutEntry[];
-  /** The tree node that holds the focus. */
-  focused?: string;
-  selection?: { text: string; box: Box };
-  modal?: string[];
-  /** The ids in the layout of reading `since` that are no longer rendered. */
-  vanished: string[];
-  /** How many elements wait in `shadowSuspects`. */
-  suspects: number;
-  /** More of the document's HTML is to come. */
-  loading?: true;
-}
 
 /** An element or a text, as a screenshot shows it. `box` is what its clipping ancestors leave of it. */
 export interface Surveyed {
@@ -73,7 +29,7 @@ export interface Surveyed {
 }
 
 /** What has happened since the frame that a reading belongs to. */
-export interface Aftermath {
+export interface ChangesSinceRead {
   /** Something other than background work changed the page. */
   changed: boolean;
   /** The layout ids of what changed, whatever the cause. */
@@ -130,7 +86,7 @@ export interface ProbeApi {
   /** Looks for changes that fire no event, sends the patch, and describes the screen. */
   read(since: number): Reading;
   /** Also reports the work that is pending. */
-  aftermath(): Aftermath;
+  changesSinceRead(): ChangesSinceRead;
   /** Reads the whole document again. */
   refresh(): void;
   /** Reads again whatever lies in these boxes; returns how many elements now wait in `shadowSuspects`. */

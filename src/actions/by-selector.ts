@@ -1,37 +1,41 @@
 import type { Frame, Locator } from 'playwright';
 import { messageOf } from '../../model/errors.js';
 import { quoted } from '../../model/text.js';
-import { ignoreFailure, within } from '../../sources/live/deadline.js';
-import type { FrameProbe } from '../../sources/live/frame-probe.js';
+import { ignoreFailure, within } from '../../sources/browser/deadline.js';
+import type { FrameProbe } from '../../sources/browser/frame-probe.js';
 import { PICK } from '../../sources/probe/causes/channel.js';
 import type { Match } from '../../sources/probe/protocol.js';
-import { ActionFailure, type Stage } from './stage.js';
+import { type ActionContext, ActionFailure } from './context.js';
 
 export interface SelectorMatch extends Match {
   probe: FrameProbe;
 }
 
-const MOST_PICKED = 12;
+const MAX_PICKED_ELEMENTS = 12;
 const FRAME_MS = 3000;
 
 /** The elements that a selector matches, in every frame. */
-export async function matchSelector(stage: Stage, engine: string, selector: string): Promise<SelectorMatch[]> {
+export async function matchSelector(
+  context: ActionContext,
+  engine: string,
+  selector: string,
+): Promise<SelectorMatch[]> {
   if ((engine === 'css' || engine === 'xpath') && !selector.includes('>>')) {
     // The probe is quicker and sees into closed shadow roots, but knows only standard selectors.
-    const matches = await askProbes(stage, (probe) => probe.call('query', engine, selector));
+    const matches = await askProbes(context, (probe) => probe.call('query', engine, selector));
     if (matches.length > 0) return matches;
   }
-  const frames = stage.page.frames();
-  await Promise.all(frames.map((frame, index) => pick(stage, locatorOf(frame, engine, selector), index === 0)));
-  return askProbes(stage, (probe) => probe.call('picked'));
+  const frames = context.page.frames();
+  await Promise.all(frames.map((frame, index) => pick(context, locatorOf(frame, engine, selector), index === 0)));
+  return askProbes(context, (probe) => probe.call('picked'));
 }
 
 async function askProbes(
-  stage: Stage,
+  context: ActionContext,
   ask: (probe: FrameProbe) => Promise<Match[] | 'invalid'>,
 ): Promise<SelectorMatch[]> {
-  const { main } = stage.tab;
-  const probes = [...stage.tab.probes.values()].sort((a, b) => Number(b === main) - Number(a === main));
+  const { main } = context.tab;
+  const probes = [...context.tab.probes.values()].sort((a, b) => Number(b === main) - Number(a === main));
   const answers = await Promise.all(probes.map((probe) => within(FRAME_MS, ask(probe))));
   return probes.flatMap((probe, index) => {
     const matches = answers[index];
@@ -44,7 +48,7 @@ function locatorOf(frame: Frame, engine: string, selector: string): Locator {
 }
 
 /** Playwright's handles cannot cross into the probe's world, but an event on the element does. */
-async function pick(stage: Stage, locator: Locator, isMainFrame: boolean): Promise<void> {
+async function pick(context: ActionContext, locator: Locator, isMainFrame: boolean): Promise<void> {
   const counted = locator.count();
   const count = isMainFrame
     ? await counted.catch((error: unknown) => {
@@ -55,8 +59,8 @@ async function pick(stage: Stage, locator: Locator, isMainFrame: boolean): Promi
       })
     : ((await within(FRAME_MS, counted)) ?? 0);
   const visible = count > 1 ? locator.locator('visible=true') : locator;
-  const picks = count > 1 ? Math.min(await visible.count(), MOST_PICKED) : count;
-  const type = stage.source.channel + PICK;
+  const picks = count > 1 ? Math.min(await visible.count(), MAX_PICKED_ELEMENTS) : count;
+  const type = context.source.scripts.channel + PICK;
   for (let index = 0; index < picks; index++)
     await visible.nth(index).dispatchEvent(type, {}, { timeout: FRAME_MS }).catch(ignoreFailure);
 }

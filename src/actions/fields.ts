@@ -3,16 +3,17 @@ import type { Action } from '../../model/action.js';
 import { messageOf } from '../../model/errors.js';
 import { quoted } from '../../model/text.js';
 import type { TreeNode } from '../../model/tree.js';
-import { ignoreFailure } from '../../sources/live/deadline.js';
+import { described } from '../../operators/wording/node.js';
+import { ignoreFailure } from '../../sources/browser/deadline.js';
 import type { Typing } from '../../sources/probe/protocol.js';
+import { type ActionContext, ActionFailure, type Found } from './context.js';
 import { guardKeys, type Stroke, sendKeys } from './keys.js';
-import { ActionFailure, describe, type Found, type Stage } from './stage.js';
 import { findTarget } from './targets.js';
 
 const TYPED_ROLES = new Set(['textbox', 'searchbox', 'combobox', 'spinbutton', 'slider']);
 /** Masks and code boxes need each key. A longer text is inserted at once, up to its last key. */
-const MOST_KEYS_TYPED = 24;
-const MOST_OPTIONS_LISTED = 10;
+const MAX_KEYS_TYPED = 24;
+const MAX_OPTIONS_LISTED = 10;
 
 const TYPING_FAILURES = {
   gone: 'is no longer on the page',
@@ -25,40 +26,44 @@ const TYPING_FAILURES = {
 
 const takesKeys = ({ role, options }: TreeNode): boolean => TYPED_ROLES.has(role) && !options;
 
-export async function findField(stage: Stage, target: string, suits?: (node: TreeNode) => boolean): Promise<Found> {
-  const found = await findTarget(stage, target, suits);
-  stage.aimAt(found);
+export async function findField(
+  context: ActionContext,
+  target: string,
+  suits?: (node: TreeNode) => boolean,
+): Promise<Found> {
+  const found = await findTarget(context, target, suits);
+  context.aimAt(found);
   return found;
 }
 
 /** Focuses the field and selects its text, or sets the value of one that takes no keys. */
-export async function readyToType(stage: Stage, action: Action): Promise<{ found: Found; typing: Typing }> {
+export async function readyToType(context: ActionContext, action: Action): Promise<{ found: Found; typing: Typing }> {
   const text = action.text as string;
-  const found = await findField(stage, action.target as string, takesKeys);
+  const found = await findField(context, action.target as string, takesKeys);
   const typing = await found.probe.call('startTyping', found.id, text, action.secret === true);
   if (typing.status !== 'ready' && typing.status !== 'set')
-    throw new ActionFailure(`${describe(found.node)} ${TYPING_FAILURES[typing.status]}`);
-  stage.secret = typing.status === 'ready' && typing.secret ? 'yes' : 'no';
-  if (stage.secret === 'yes' && text) stage.source.secrets.add(text);
-  if (typing.status === 'ready') await guardKeys(stage, found);
+    throw new ActionFailure(`${described(found.node)} ${TYPING_FAILURES[typing.status]}`);
+  context.secret = typing.status === 'ready' && typing.secret ? 'yes' : 'no';
+  if (context.secret === 'yes') context.feed.addSecret(text);
+  if (typing.status === 'ready') await guardKeys(context, found);
   return { found, typing };
 }
 
-export async function type(stage: Stage, action: Action): Promise<void> {
+export async function type(context: ActionContext, action: Action): Promise<void> {
   const text = action.text as string;
-  const { found, typing } = await readyToType(stage, action);
+  const { found, typing } = await readyToType(context, action);
   if (typing.status !== 'ready') return;
-  const { keyboard } = stage.page;
-  if (text === '') return sendKeys(stage, found, typing.empty ? [] : [() => keyboard.press('Delete')]);
+  const { keyboard } = context.page;
+  if (text === '') return sendKeys(context, found, typing.empty ? [] : [() => keyboard.press('Delete')]);
   const characters = [...text];
   // Typed as keys, a line break would submit the form and a tab would leave the field.
   const atOnce = /[\n\r\t]/.test(text)
     ? characters.length
-    : characters.length > MOST_KEYS_TYPED
+    : characters.length > MAX_KEYS_TYPED
       ? characters.length - 1
       : 0;
   const start = characters.splice(0, atOnce).join('');
-  await sendKeys(stage, found, [
+  await sendKeys(context, found, [
     ...(start ? [() => keyboard.insertText(start)] : []),
     ...characters.map((character) => strokeOf(keyboard, character)),
   ]);
@@ -70,31 +75,31 @@ function strokeOf(keyboard: Keyboard, character: string): Stroke {
 }
 
 /** Focuses the target, if there is one, and gives the key's name as browsers spell it. */
-export async function readyToPress(stage: Stage, action: Action): Promise<string> {
-  await focusForKey(stage, action);
+export async function readyToPress(context: ActionContext, action: Action): Promise<string> {
+  await focusForKey(context, action);
   return keyName(action.key as string);
 }
 
 /** Returns the target if it is a field that the key writes in. Keys are then guarded, as for typing. */
-async function focusForKey(stage: Stage, { key, target }: Action): Promise<Found | undefined> {
-  const found = target == null ? undefined : await findField(stage, target);
+async function focusForKey(context: ActionContext, { key, target }: Action): Promise<Found | undefined> {
+  const found = target == null ? undefined : await findField(context, target);
   if (found && !(await found.probe.call('focus', found.id)))
-    throw new ActionFailure(`${describe(found.node)} cannot take the focus`);
+    throw new ActionFailure(`${described(found.node)} cannot take the focus`);
   const writes = [...(key as string)].length === 1;
   const answers = writes
-    ? [...stage.tab.probes.values()].map((probe) => probe.call('focusIsSecret').catch(ignoreFailure))
+    ? [...context.tab.probes.values()].map((probe) => probe.call('focusIsSecret').catch(ignoreFailure))
     : [];
-  stage.secret = (await Promise.all(answers)).includes(true) ? 'yes' : 'no';
+  context.secret = (await Promise.all(answers)).includes(true) ? 'yes' : 'no';
   if (!writes || !found || !takesKeys(found.node)) return undefined;
-  await guardKeys(stage, found);
+  await guardKeys(context, found);
   return found;
 }
 
-export async function press(stage: Stage, action: Action): Promise<void> {
+export async function press(context: ActionContext, action: Action): Promise<void> {
   const key = action.key as string;
-  const field = await focusForKey(stage, action);
-  const { keyboard } = stage.page;
-  if (field) return sendKeys(stage, field, [strokeOf(keyboard, key)]);
+  const field = await focusForKey(context, action);
+  const { keyboard } = context.page;
+  if (field) return sendKeys(context, field, [strokeOf(keyboard, key)]);
   await keyboard.press(keyName(key)).catch((error: unknown) => {
     if (!/Unknown key/.test(messageOf(error))) throw error;
     throw new ActionFailure(`there is no key ${quoted(key)}; keys are named as Enter, ArrowDown or Control+a`);
@@ -126,14 +131,14 @@ function keyName(chord: string): string {
   return chord.split('+').map(spelt).join('+');
 }
 
-export async function select(stage: Stage, action: Action): Promise<void> {
+export async function select(context: ActionContext, action: Action): Promise<void> {
   const text = action.text as string;
-  const found = await findField(stage, action.target as string, ({ options }) => options !== undefined);
+  const found = await findField(context, action.target as string, ({ options }) => options !== undefined);
   const choice = await found.probe.call('choose', found.id, text);
   if (choice.status === 'chosen') return;
-  const field = describe(found.node);
+  const field = described(found.node);
   if ('options' in choice) {
-    const listed = choice.options.slice(0, MOST_OPTIONS_LISTED).map((option) => quoted(option, 40));
+    const listed = choice.options.slice(0, MAX_OPTIONS_LISTED).map((option) => quoted(option, 40));
     const more = choice.options.length > listed.length ? ` and ${choice.options.length - listed.length} more` : '';
     throw new ActionFailure(
       `${field} has ${choice.status === 'no-option' ? 'no option' : 'several options like'} ${quoted(text, 60)}: ${listed.join(', ')}${more}`,

@@ -2,9 +2,9 @@
 // whether that disk is ours: a port on this machine may lead into a container. So the browser is asked.
 import fs from 'node:fs/promises';
 import path from 'node:path';
-import { ignoreFailure } from '../../sources/live/deadline.js';
-import type { FrameProbe } from '../../sources/live/frame-probe.js';
-import { ActionFailure } from './stage.js';
+import { ignoreFailure } from '../../sources/browser/deadline.js';
+import type { FrameProbe } from '../../sources/browser/frame-probe.js';
+import { ActionFailure } from './context.js';
 
 /** The files travel as one message. */
 const MAX_SENT_MB = 50;

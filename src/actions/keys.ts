@@ -1,8 +1,9 @@
-import { ignoreFailure, within } from '../../sources/live/deadline.js';
-import { ProbeError } from '../../sources/live/frame-probe.js';
-import { eachProbe } from '../../sources/live/tab-reading.js';
+import { described } from '../../operators/wording/node.js';
+import { ignoreFailure, within } from '../../sources/browser/deadline.js';
+import { ProbeError } from '../../sources/browser/frame-probe.js';
+import { eachProbe } from '../../sources/browser/tab-reading.js';
 import type { KeyOutcome } from '../../sources/probe/protocol.js';
-import { ActionFailure, describe, type Found, type Stage } from './stage.js';
+import { type ActionContext, ActionFailure, type Found } from './context.js';
 
 const MAX_TRIES = 3;
 /** The last key may start a navigation, which holds back the answer until the server has given its own. */
@@ -12,13 +13,13 @@ const LAST_KEY_MS = 2000;
 export type Stroke = (tries: number) => Promise<void>;
 
 /** Until the page is next read, keys go to the field that has just been focused, or nowhere. */
-export async function guardKeys(stage: Stage, found: Found): Promise<void> {
-  await eachProbe(stage.tab, (probe) => probe.call('guardKeys', probe === found.probe));
+export async function guardKeys(context: ActionContext, found: Found): Promise<void> {
+  await eachProbe(context.tab, (probe) => probe.call('guardKeys', probe === found.probe));
 }
 
 /** Sends each stroke to the guarded field, taking the focus back whenever the page has moved it. */
-export async function sendKeys(stage: Stage, found: Found, strokes: readonly Stroke[]): Promise<void> {
-  const { probes } = stage.tab;
+export async function sendKeys(context: ActionContext, found: Found, strokes: readonly Stroke[]): Promise<void> {
+  const { probes } = context.tab;
   try {
     for (const [index, stroke] of strokes.entries()) {
       const more = index < strokes.length - 1;
@@ -28,7 +29,7 @@ export async function sendKeys(stage: Stage, found: Found, strokes: readonly Str
         missed = outcome.missed;
         if (((more || missed) && !outcome.ready) || (missed && tries === MAX_TRIES - 1))
           throw new ActionFailure(
-            `${describe(found.node)} lost the focus to the page, so ${index === 0 && missed ? 'nothing' : 'only part of the text'} was typed`,
+            `${described(found.node)} lost the focus to the page, so ${index === 0 && missed ? 'nothing' : 'only part of the text'} was typed`,
           );
       }
     }

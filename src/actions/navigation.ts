@@ -2,8 +2,8 @@ import { defer, firstValueFrom, retry, throwError, timeout, timer } from 'rxjs';
 import type { Action } from '../../model/action.js';
 import { messageOf } from '../../model/errors.js';
 import { quoted } from '../../model/text.js';
-import { abortable, ignoreFailure, unlessAborted, within } from '../../sources/live/deadline.js';
-import { ActionFailure, pageOf, type Stage } from './stage.js';
+import { abortable, ignoreFailure, within } from '../../sources/browser/deadline.js';
+import { type ActionContext, ActionFailure, pageOf } from './context.js';
 
 /** How long a server may take to begin its answer. */
 const RESPONSE_MS = 30_000;
@@ -20,11 +20,11 @@ function onActivePage<T>(command: () => Promise<T>): Promise<T> {
   return firstValueFrom(defer(command).pipe(retry({ count: BETWEEN_PAGES.tries, delay })));
 }
 
-export function addressOf(stage: Stage, url: string): string {
+export function addressOf(context: ActionContext, url: string): string {
   const address = URL.canParse(url)
     ? url
-    : /^[/.?#]/.test(url) && URL.canParse(url, stage.tab.url)
-      ? new URL(url, stage.tab.url).href
+    : /^[/.?#]/.test(url) && URL.canParse(url, context.tab.url)
+      ? new URL(url, context.tab.url).href
       : undefined;
   if (address === undefined)
     throw new ActionFailure(`${quoted(url, 200)} is not a URL: it needs its scheme, such as https://`);
@@ -32,12 +32,12 @@ export function addressOf(stage: Stage, url: string): string {
   return address;
 }
 
-export async function goto(stage: Stage, url: string): Promise<void> {
-  const address = addressOf(stage, url);
-  await revive(stage);
-  const { session } = stage.tab.cdp;
-  const navigated = session.send('Page.navigate', { url: await stage.reach(address) });
-  const reply = await within(RESPONSE_MS, abortable(stage.signal, navigated).catch(unlessAborted(stage.signal)));
+export async function goto(context: ActionContext, url: string): Promise<void> {
+  const address = addressOf(context, url);
+  await revive(context);
+  const { session } = context.tab.cdp;
+  const navigated = session.send('Page.navigate', { url: await context.reach(address) });
+  const reply = await within(RESPONSE_MS, abortable(context.signal, navigated));
   if (!reply) session.send('Page.stopLoading').catch(ignoreFailure);
   if (reply?.isDownload) return;
   const reason = reply ? reply.errorText : `no answer in ${RESPONSE_MS / 1000} s`;
@@ -46,8 +46,8 @@ export async function goto(stage: Stage, url: string): Promise<void> {
     throw new ActionFailure(`cannot open ${quoted(address, 200)}: ${reason}`);
 }
 
-export async function travel(stage: Stage, by: 1 | -1): Promise<void> {
-  const { session } = stage.tab.cdp;
+export async function travel(context: ActionContext, by: 1 | -1): Promise<void> {
+  const { session } = context.tab.cdp;
   const { currentIndex, entries } = await onActivePage(() => session.send('Page.getNavigationHistory'));
   const entry = entries[currentIndex + by];
   // Every tab starts on a blank page, which nobody has visited.
@@ -56,41 +56,41 @@ export async function travel(stage: Stage, by: 1 | -1): Promise<void> {
   await onActivePage(() => session.send('Page.navigateToHistoryEntry', { entryId: entry.id }));
 }
 
-export async function reload(stage: Stage): Promise<void> {
-  if (stage.tab.crashed) return goto(stage, stage.tab.url);
-  await revive(stage);
-  await onActivePage(() => stage.tab.cdp.session.send('Page.reload', {}));
+export async function reload(context: ActionContext): Promise<void> {
+  if (context.tab.crashed) return goto(context, context.tab.url);
+  await revive(context);
+  await onActivePage(() => context.tab.cdp.session.send('Page.reload', {}));
 }
 
 /** Readies a tab for leaving its page. A stuck script would never let go, and Playwright gives up on a crashed tab. */
-async function revive(stage: Stage): Promise<void> {
-  const { tab } = stage;
+async function revive(context: ActionContext): Promise<void> {
+  const { tab } = context;
   if (tab.stuck) await within(NEW_TAB_MS, tab.cdp.session.send('Runtime.terminateExecution'));
   if (!tab.crashed) return;
-  await newTab(stage, { type: 'new_tab' });
+  await newTab(context, { type: 'new_tab' });
   await pageOf(tab).close();
 }
 
-export async function newTab(stage: Stage, { url }: Action): Promise<void> {
-  const attached = firstValueFrom(stage.source.attached$.pipe(timeout(NEW_TAB_MS)));
-  await Promise.all([stage.context.newPage(), attached]);
-  if (url != null) await goto(stage, url);
+export async function newTab(context: ActionContext, { url }: Action): Promise<void> {
+  const attached = firstValueFrom(context.source.attached$.pipe(timeout(NEW_TAB_MS)));
+  await Promise.all([context.browserContext.newPage(), attached]);
+  if (url != null) await goto(context, url);
 }
 
-export async function switchTab(stage: Stage, { tab: id }: Action): Promise<void> {
-  const tab = tabNumbered(stage, id as number);
+export async function switchTab(context: ActionContext, { tab: id }: Action): Promise<void> {
+  const tab = tabNumbered(context, id as number);
   await pageOf(tab).bringToFront();
-  stage.source.activate(tab);
+  context.source.activate(tab);
 }
 
-export async function closeTab(stage: Stage, { tab: id }: Action): Promise<void> {
-  const tab = id == null ? stage.tab : tabNumbered(stage, id);
-  if (stage.source.tabs.length === 1) throw new ActionFailure('the last tab cannot be closed');
+export async function closeTab(context: ActionContext, { tab: id }: Action): Promise<void> {
+  const tab = id == null ? context.tab : tabNumbered(context, id);
+  if (context.source.tabs.length === 1) throw new ActionFailure('the last tab cannot be closed');
   await pageOf(tab).close();
 }
 
-export async function answerDialog(stage: Stage, { accept, text }: Action): Promise<void> {
-  const { dialog, cdp } = stage.tab;
+export async function answerDialog(context: ActionContext, { accept, text }: Action): Promise<void> {
+  const { dialog, cdp } = context.tab;
   if (!dialog) throw new ActionFailure('no dialog is open');
   await cdp.session.send('Page.handleJavaScriptDialog', {
     accept: accept ?? true,
@@ -98,7 +98,7 @@ export async function answerDialog(stage: Stage, { accept, text }: Action): Prom
   });
 }
 
-function tabNumbered({ source: { tabs } }: Stage, id: number): Stage['tab'] {
+function tabNumbered({ source: { tabs } }: ActionContext, id: number): ActionContext['tab'] {
   const tab = tabs.find((it) => it.id === id);
   if (!tab) throw new ActionFailure(`there is no tab ${id}; the tabs are ${tabs.map((it) => it.id).join(', ')}`);
   return tab;

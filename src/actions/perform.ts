@@ -2,18 +2,18 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { Action, ActionResult, ActionType } from '../../model/action.js';
 import { messageOf } from '../../model/errors.js';
 import { printable } from '../../model/text.js';
-import { abortable, within } from '../../sources/live/deadline.js';
-import { ProbeError } from '../../sources/live/frame-probe.js';
-import { eachProbe, responds } from '../../sources/live/tab-reading.js';
+import { abortable, within } from '../../sources/browser/deadline.js';
+import { ProbeError } from '../../sources/browser/frame-probe.js';
+import { eachProbe, responds } from '../../sources/browser/tab-reading.js';
+import { type ActionContext, ActionFailure } from './context.js';
 import { press, select, type } from './fields.js';
 import { answerDialog, closeTab, goto, isBetweenPages, newTab, reload, switchTab, travel } from './navigation.js';
 import { click, drag, hover, scroll } from './pointer.js';
 import { recordable } from './secret-actions.js';
-import { ActionFailure, type Stage } from './stage.js';
 import { findScope } from './targets.js';
 import { upload } from './upload.js';
 
-export type Performer = (stage: Stage, action: Action) => Promise<unknown>;
+export type Performer = (context: ActionContext, action: Action) => Promise<unknown>;
 
 const DEFAULT_WAIT_MS = 1000;
 /** A page that is stuck in a loop acknowledges no input. */
@@ -33,9 +33,9 @@ const TARGETED = new Set<ActionType>([
 const ALLOWED_UNDER_DIALOG = new Set<ActionType>(['dialog', 'observe', 'wait', 'close_tab']);
 
 export const PERFORMERS: Record<ActionType, Performer> = {
-  goto: (stage, { url }) => goto(stage, url as string),
-  click: (stage, action) => click(stage, action),
-  double_click: (stage, action) => click(stage, action, 2),
+  goto: (context, { url }) => goto(context, url as string),
+  click: (context, action) => click(context, action),
+  double_click: (context, action) => click(context, action, 2),
   type,
   press,
   scroll,
@@ -43,8 +43,8 @@ export const PERFORMERS: Record<ActionType, Performer> = {
   hover,
   select,
   dialog: answerDialog,
-  back: (stage) => travel(stage, -1),
-  forward: (stage) => travel(stage, 1),
+  back: (context) => travel(context, -1),
+  forward: (context) => travel(context, 1),
   reload,
   new_tab: newTab,
   switch_tab: switchTab,
@@ -57,38 +57,38 @@ export const PERFORMERS: Record<ActionType, Performer> = {
 
 /** Carries out an action, and gives it back as it may be recorded. A failure is a result, and is not thrown. */
 export async function perform(
-  stage: Stage,
+  context: ActionContext,
   action: Action,
   performer = PERFORMERS[action.type],
 ): Promise<{ action: Action; result: ActionResult }> {
-  const error = await abortable(stage.signal, attempt(stage, action, performer)).then(() => undefined, explain);
+  const error = await abortable(context.signal, attempt(context, action, performer)).then(() => undefined, explain);
   // An action that has been reported must not go on if the page wakes up.
-  stage.abandoned = error !== undefined;
-  const { target, scope } = stage;
+  context.abandoned = error !== undefined;
+  const { target, scope } = context;
   const outcome = error === undefined ? { ok: true, message: 'done' } : { ok: false, message: 'failed', error };
   return {
-    action: recordable(stage, action),
+    action: recordable(context, action),
     result: { ...outcome, ...(target && { target }), ...(scope && { scope }) },
   };
 }
 
-async function attempt(stage: Stage, action: Action, performer: Performer): Promise<void> {
-  const { source } = stage;
+async function attempt(context: ActionContext, action: Action, performer: Performer): Promise<void> {
+  const { source } = context;
   const dialog = source.active?.dialog;
   if (dialog && dialog.type !== 'alert') {
     if (!ALLOWED_UNDER_DIALOG.has(action.type))
       throw new ActionFailure(`a ${dialog.type} dialog is open: answer it first, with a dialog action`);
-    await performer(stage, action);
+    await performer(context, action);
     return;
   }
   const tab = source.active;
   if ((tab?.stuck || tab?.leavingFor) && TARGETED.has(action.type) && !(await responds(tab)))
     throw new ActionFailure(tab.stuck ? 'the page does not respond' : 'the page is being left: wait for the next');
-  const done = source.unlessDialog(performer(stage, action)).then(
+  const done = source.unlessDialog(performer(context, action)).then(
     () => ({ error: undefined }),
     // A click that closes its own tab is never acknowledged.
     (error: unknown) => ({
-      error: error instanceof ActionFailure || !stage.target || !tab?.closed ? error : undefined,
+      error: error instanceof ActionFailure || !context.target || !tab?.closed ? error : undefined,
     }),
   );
   const outcome = await (UNTIMED.has(action.type) ? done : within(INPUT_MS, done));
@@ -105,8 +105,8 @@ function explain(error: unknown): string {
     : printable(line.replace(/^(cdpSession\.send: )?Protocol error \(.*?\): /, 'the browser refused: '));
 }
 
-async function look(stage: Stage, { options }: Action): Promise<void> {
-  if (stage.tab.dialog) return;
-  if (options?.fullRefresh) await eachProbe(stage.tab, (probe) => probe.call('refresh'));
-  if (options?.selector !== undefined) stage.scope = await findScope(stage, options.selector);
+async function look(context: ActionContext, { options }: Action): Promise<void> {
+  if (context.tab.dialog) return;
+  if (options?.fullRefresh) await eachProbe(context.tab, (probe) => probe.call('refresh'));
+  if (options?.selector !== undefined) context.scope = await findScope(context, options.selector);
 }

@@ -3,12 +3,13 @@ import path from 'node:path';
 import { firstValueFrom, timeout } from 'rxjs';
 import type { Action } from '../../model/action.js';
 import { quoted } from '../../model/text.js';
+import { described } from '../../operators/wording/node.js';
+import { ignoreFailure } from '../../sources/browser/deadline.js';
 import { eventsOf } from '../../sources/cdp/port.js';
-import { ignoreFailure } from '../../sources/live/deadline.js';
+import { type ActionContext, ActionFailure } from './context.js';
 import { findField } from './fields.js';
 import { fileSetter } from './file-transfer.js';
 import { click } from './pointer.js';
-import { ActionFailure, describe, type Stage } from './stage.js';
 
 const FILE_CHOOSER_MS = 1500;
 
@@ -21,10 +22,10 @@ export async function filesOf(action: Action): Promise<string[]> {
   return files;
 }
 
-export async function upload(stage: Stage, action: Action): Promise<void> {
+export async function upload(context: ActionContext, action: Action): Promise<void> {
   const files = await filesOf(action);
   const { probe, id, node } = await findField(
-    stage,
+    context,
     action.target as string,
     ({ input_type }) => input_type === 'file',
   );
@@ -39,10 +40,10 @@ export async function upload(stage: Stage, action: Action): Promise<void> {
     const opened = firstValueFrom(eventsOf(session, 'Page.fileChooserOpened').pipe(timeout(FILE_CHOOSER_MS))).catch(
       ignoreFailure,
     );
-    await click(stage, action);
+    await click(context, action);
     const backendNodeId = (await opened)?.backendNodeId;
     if (backendNodeId === undefined)
-      throw new ActionFailure(`${describe(node)} is no file input, and opened no file chooser`);
+      throw new ActionFailure(`${described(node)} is no file input, and opened no file chooser`);
     const { object } = await session.send('DOM.resolveNode', { backendNodeId, executionContextId: contextId });
     await setFiles(object.objectId as string);
   } finally {

@@ -1,9 +1,9 @@
 import { EMPTY } from 'rxjs';
 import type { Size } from '../../model/geometry.js';
+import { ignoreFailure, within } from '../../sources/browser/deadline.js';
 import type { Endpoint } from '../../sources/cdp/endpoint.js';
 import { heartbeat } from '../../sources/cdp/heartbeat.js';
 import { sessionOf } from '../../sources/cdp/playwright-session.js';
-import { ignoreFailure, within } from '../../sources/live/deadline.js';
 import { frontPage } from './front-page.js';
 import { chromium } from './playwright.js';
 import { popupDownloads } from './popup-downloads.js';

@@ -4,7 +4,7 @@ import path from 'node:path';
 import { fileURLToPath } from 'node:url';
 import type { BrowserContext, Route } from 'playwright';
 import { isInside } from '../../model/run-paths.js';
-import { ignoreFailure } from '../../sources/live/deadline.js';
+import { ignoreFailure } from '../../sources/browser/deadline.js';
 
 /** Reserved, so that a request which slipped past us would reach nobody. */
 const DOMAIN = 'files.invalid';

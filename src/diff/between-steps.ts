@@ -1,9 +1,9 @@
-import type { Stage } from '../actions/stage.js';
+import type { ActionContext } from '../actions/context.js';
 import { LiveSession } from '../session/live-session.js';
 import type { Session } from '../session/session.js';
 
 /** Reaches the browser behind a session, which the public type keeps to itself. */
-export function betweenSteps<T>(session: Session, work: (stage: Stage) => Promise<T>): Promise<T> {
+export function betweenSteps<T>(session: Session, work: (context: ActionContext) => Promise<T>): Promise<T> {
   if (session instanceof LiveSession) return session.betweenSteps(work);
   throw new TypeError('only a live session has a browser');
 }

@@ -6,8 +6,8 @@ import type { Transition } from '../../model/transition.js';
 import { scopedLook } from '../../operators/compact/look/index.js';
 import { sceneOf } from '../../operators/compact/scene.js';
 import { address } from '../../operators/wording/node.js';
-import { within } from '../../sources/live/deadline.js';
-import type { Stage } from '../actions/stage.js';
+import { within } from '../../sources/browser/deadline.js';
+import type { ActionContext } from '../actions/context.js';
 import type { Session } from '../session/session.js';
 import { betweenSteps } from './between-steps.js';
 import { withoutBareContainers } from './snapshot-text.js';
@@ -45,7 +45,7 @@ export async function lookAtPage(
   return { state: after.state, selector, scope: result.scope, warning };
 }
 
-async function loadWarning({ page }: Stage): Promise<string | undefined> {
+async function loadWarning({ page }: ActionContext): Promise<string | undefined> {
   const readyState = await within(ANSWER_MS, page.evaluate('document.readyState'));
   if (readyState === undefined) return 'the page does not respond, so this is its last known state';
   return readyState === 'loading' ? 'the page is still loading, so this may be only a part of it' : undefined;
@@ -53,7 +53,7 @@ async function loadWarning({ page }: Stage): Promise<string | undefined> {
 
 /** An action is refused if its element has changed since the agent saw it, and the agent has now seen them all. */
 export function markAllShown(session: Session): Promise<void> {
-  return betweenSteps(session, async ({ source }) => source.checkpoints.ledger.markShown());
+  return betweenSteps(session, async ({ feed }) => feed.push({ type: 'shown' }));
 }
 
 /** A step's evidence, whatever the operators make of it. It throws if the action fails. */

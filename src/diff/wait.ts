@@ -2,8 +2,8 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { BrowserDeltaError } from '../../model/errors.js';
 import { quoted } from '../../model/text.js';
 import { wordsOf } from '../../operators/wording/gist.js';
-import { eachProbe, readFrame } from '../../sources/live/tab-reading.js';
-import type { Stage } from '../actions/stage.js';
+import { eachProbe, readFrame } from '../../sources/browser/tab-reading.js';
+import type { ActionContext } from '../actions/context.js';
 import { findScope } from '../actions/targets.js';
 import type { Session } from '../session/session.js';
 import { betweenSteps } from './between-steps.js';
@@ -20,24 +20,24 @@ const POLL_MS = 100;
 
 export async function waitForPage(session: Session, { waitUntil, waitFor, timeout }: WaitOptions): Promise<void> {
   const deadline = performance.now() + timeout;
-  await betweenSteps(session, async (stage) => {
-    if (stage.tab.dialog) return;
+  await betweenSteps(session, async (context) => {
+    if (context.tab.dialog) return;
     const late = (what: string): BrowserDeltaError =>
-      new BrowserDeltaError(`${quoted(stage.source.secrets.mask(stage.tab.url), 200)} ${what} within ${timeout} ms`);
-    await stage.page.waitForLoadState(waitUntil, { timeout: Math.max(1, timeout) }).catch(() => {
+      new BrowserDeltaError(`${quoted(context.query.mask(context.tab.url), 200)} ${what} within ${timeout} ms`);
+    await context.page.waitForLoadState(waitUntil, { timeout: Math.max(1, timeout) }).catch(() => {
       throw late(`did not reach ${waitUntil}`);
     });
-    while (waitFor !== undefined && !(await isOnPage(stage, waitFor))) {
+    while (waitFor !== undefined && !(await isOnPage(context, waitFor))) {
       if (performance.now() > deadline) throw late(`did not show ${quoted(waitFor, 100)}`);
-      stage.signal.throwIfAborted();
+      context.signal.throwIfAborted();
       await sleep(POLL_MS);
     }
   });
 }
 
-async function isOnPage(stage: Stage, wanted: string): Promise<boolean> {
-  await eachProbe(stage.tab, (probe) => readFrame(probe, probe.since));
-  const tree = stage.source.checkpoints.publish(stage.tab);
+async function isOnPage(context: ActionContext, wanted: string): Promise<boolean> {
+  await eachProbe(context.tab, (probe) => readFrame(probe, probe.since));
+  const tree = context.feed.tree(context.tab);
   if (tree && wordsOf(tree.children ?? []).includes(wanted)) return true;
-  return findScope(stage, wanted).then(Boolean, () => false);
+  return findScope(context, wanted).then(Boolean, () => false);
 }

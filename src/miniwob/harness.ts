@@ -1,7 +1,7 @@
 // The protocol of MiniWoB++'s core.js. Its globals are in the page's own world, so these scripts are strings.
 import type { Page } from 'playwright';
 import { BrowserDeltaError, InputError, messageOf } from '../../model/errors.js';
-import { within } from '../../sources/live/deadline.js';
+import { within } from '../../sources/browser/deadline.js';
 
 /** As in BrowserGym. The pages' own 7 to 30 s are too short for a model. */
 const EPISODE_MS = 1_000_000;

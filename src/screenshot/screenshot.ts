@@ -4,13 +4,13 @@ import { decode } from '../../imaging/decode.js';
 import { paintOver } from '../../imaging/paint.js';
 import { inImage } from '../../imaging/pixels.js';
 import { BrowserDeltaError, InputError, messageOf } from '../../model/errors.js';
-import { type Box, intersection, padded, type Size, shifted } from '../../model/geometry.js';
+import { type Box, intersection, padded, placed, type Size, shifted } from '../../model/geometry.js';
 import { validatedArgument } from '../../model/input/validate.js';
 import { printable } from '../../model/text.js';
-import { within } from '../../sources/live/deadline.js';
-import { placed } from '../../sources/live/screen.js';
-import { eachProbe } from '../../sources/live/tab-reading.js';
-import { describe, type Stage } from '../actions/stage.js';
+import { described } from '../../operators/wording/node.js';
+import { within } from '../../sources/browser/deadline.js';
+import { eachProbe } from '../../sources/browser/tab-reading.js';
+import type { ActionContext } from '../actions/context.js';
 import { findSelected } from '../actions/targets.js';
 import { type Shot, shoot, shootPage } from './shoot.js';
 import { type PageSurvey, type PictureElement, surveyPage } from './survey.js';
@@ -34,33 +34,33 @@ export interface Screenshot extends Size {
 const FRAME_MS = 2000;
 
 /** @internal */
-export async function takeScreenshot(stage: Stage, options: ScreenshotOptions): Promise<Screenshot> {
+export async function takeScreenshot(context: ActionContext, options: ScreenshotOptions): Promise<Screenshot> {
   const { selector, fullPage = false } = validatedArgument(ScreenshotOptions, options, 'the options');
   if (selector !== undefined && fullPage) throw new InputError('a screenshot is of one element or the full page');
-  const { tab, source } = stage;
+  const { tab, query } = context;
   if (tab.dialog && tab.dialog.type !== 'alert')
     throw new BrowserDeltaError(`a ${tab.dialog.type} dialog is open: answer it first, with a dialog action`);
   try {
-    const element = selector === undefined ? undefined : await revealedBox(stage, selector);
+    const element = selector === undefined ? undefined : await revealedBox(context, selector);
     await eachProbe(tab, (probe) => probe.call('hideCaret', true));
-    return await developed(await (fullPage ? shootPage(stage) : shoot(stage, element)));
+    return await developed(await (fullPage ? shootPage(context) : shoot(context, element)));
   } catch (cause) {
     const [reason = ''] = messageOf(cause).split('\n');
-    throw new BrowserDeltaError(`no screenshot: ${printable(source.secrets.mask(reason))}`, { cause });
+    throw new BrowserDeltaError(`no screenshot: ${printable(query.mask(reason))}`, { cause });
   } finally {
     await eachProbe(tab, (probe) => probe.call('hideCaret', false), FRAME_MS);
   }
 }
 
-async function revealedBox(stage: Stage, selector: string): Promise<Box> {
-  const { probe, id, node } = await findSelected(stage, selector);
+async function revealedBox(context: ActionContext, selector: string): Promise<Box> {
+  const { probe, id, node } = await findSelected(context, selector);
   await probe.call('reveal', id);
   // The page may scroll smoothly, and a frame scrolls the pages around it a little later.
-  await eachProbe(stage.tab, (each) => within(FRAME_MS, each.call('nextFrame')));
+  await eachProbe(context.tab, (each) => within(FRAME_MS, each.call('nextFrame')));
   const box = await probe.call('reveal', id);
-  const place = (await surveyPage(stage, false)).places.get(probe);
+  const place = (await surveyPage(context, false)).places.get(probe);
   const visible = box && place && intersection(placed(box, place), place.visible ?? box);
-  if (!visible) throw new BrowserDeltaError(`${describe(node)} is not visible`);
+  if (!visible) throw new BrowserDeltaError(`${described(node)} is not visible`);
   return visible;
 }
 

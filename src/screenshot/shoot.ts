@@ -3,9 +3,9 @@ import { decode } from '../../imaging/decode.js';
 import { boundsOf, cut, inImage } from '../../imaging/pixels.js';
 import { BrowserDeltaError } from '../../model/errors.js';
 import { type Box, contains, intersection, type Point, shifted } from '../../model/geometry.js';
-import { ignoreFailure, within } from '../../sources/live/deadline.js';
-import { screenshot } from '../../sources/live/screencast.js';
-import type { Stage } from '../actions/stage.js';
+import { ignoreFailure, within } from '../../sources/browser/deadline.js';
+import { screenshot } from '../../sources/browser/screencast.js';
+import type { ActionContext } from '../actions/context.js';
 import { type PageSurvey, surveyPage } from './survey.js';
 
 /** A picture that may still show secrets. */
@@ -23,45 +23,45 @@ const CAPTURE_MS = 30_000;
 const TOP_LEFT = { x: -1e8, y: 0 };
 
 /** A box of the viewport, by default all of it. The box may reach beyond. */
-export async function shoot(stage: Stage, box?: Box): Promise<Shot> {
-  const before = await surveyPage(stage, false);
+export async function shoot(context: ActionContext, box?: Box): Promise<Shot> {
+  const before = await surveyPage(context, false);
   const clip = box ? wholePixels(box) : boundsOf(before.viewport);
   const area = shifted(clip, before.scroll);
-  if (!contains(boundsOf(before.viewport), clip)) return shootPage(stage, area);
+  if (!contains(boundsOf(before.viewport), clip)) return shootPage(context, area);
   // Playwright's own picture of the viewport shows the wrong part of a wide right-to-left page.
-  const whole = await within(CAPTURE_MS, screenshot(stage.tab.cdp.session));
+  const whole = await within(CAPTURE_MS, screenshot(context.tab.cdp.session));
   if (!whole) throw new BrowserDeltaError('the page does not respond');
-  const after = await surveyPage(stage, false);
+  const after = await surveyPage(context, false);
   const pixels = await decode(whole);
   const png = await toPng(cut(pixels, inImage(clip, pixels, before.viewport) ?? boundsOf(pixels)));
   return { png, area, surveys: [before, after], truncated: false };
 }
 
 /** A part of the document, by default all of it. */
-export async function shootPage(stage: Stage, part?: Box): Promise<Shot> {
-  const [x, y, scale] = await stage.page.evaluate<[number, number, number]>('[scrollX, scrollY, devicePixelRatio]');
+export async function shootPage(context: ActionContext, part?: Box): Promise<Shot> {
+  const [x, y, scale] = await context.page.evaluate<[number, number, number]>('[scrollX, scrollY, devicePixelRatio]');
   try {
     // Chromium hides the scroll bars for such a picture, and can scroll a page that is not at its top. Either would
     // move a secret from where it was measured.
-    await hideScrollBars(stage, true);
-    await scrollTo(stage, TOP_LEFT);
-    const before = await surveyPage(stage, true);
+    await hideScrollBars(context, true);
+    await scrollTo(context, TOP_LEFT);
+    const before = await surveyPage(context, true);
     const page = { ...before.scroll, height: Math.max(before.scroll.height, before.viewport.height) };
     const wanted = intersection(part ?? page, page);
     if (!wanted) throw new BrowserDeltaError('the element is outside the page');
     const mostRows = Math.floor(MAX_PIXELS / Math.ceil(wanted.width * scale) / scale) - 1;
     const area = { ...wanted, height: Math.min(wanted.height, mostRows) };
     const clip = shifted(area, { x: -page.x, y: -page.y });
-    const png = await stage.page.screenshot({ clip, fullPage: true, caret: 'initial' });
-    return { png, area, surveys: [before, await surveyPage(stage, true)], truncated: area.height < wanted.height };
+    const png = await context.page.screenshot({ clip, fullPage: true, caret: 'initial' });
+    return { png, area, surveys: [before, await surveyPage(context, true)], truncated: area.height < wanted.height };
   } finally {
-    await hideScrollBars(stage, false).catch(ignoreFailure);
-    await scrollTo(stage, { x, y }).catch(ignoreFailure);
+    await hideScrollBars(context, false).catch(ignoreFailure);
+    await scrollTo(context, { x, y }).catch(ignoreFailure);
   }
 }
 
 /** The setting only holds for scroll bars that are made after it, so take the page's away for one layout. */
-async function hideScrollBars({ tab, page }: Stage, hidden: boolean): Promise<void> {
+async function hideScrollBars({ tab, page }: ActionContext, hidden: boolean): Promise<void> {
   await tab.cdp.session.send('Emulation.setScrollbarsHidden', { hidden });
   await page.evaluate(`{
     const root = document.documentElement;
@@ -71,7 +71,7 @@ async function hideScrollBars({ tab, page }: Stage, hidden: boolean): Promise<vo
   }`);
 }
 
-function scrollTo({ page }: Stage, { x, y }: Point): Promise<unknown> {
+function scrollTo({ page }: ActionContext, { x, y }: Point): Promise<unknown> {
   return page.evaluate(`scrollTo({ left: ${Number(x)}, top: ${Number(y)}, behavior: 'instant' })`);
 }
 

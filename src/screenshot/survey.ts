@@ -1,15 +1,14 @@
 import { BrowserDeltaError } from '../../model/errors.js';
-import { type Box, intersection, padded, type Size } from '../../model/geometry.js';
+import { type Box, intersection, padded, placed, type Size } from '../../model/geometry.js';
 import type { ScrollPosition } from '../../model/layout.js';
 import { quoted } from '../../model/text.js';
 import type { TreeNode } from '../../model/tree.js';
 import { gist } from '../../operators/wording/gist.js';
 import { showsRef, title } from '../../operators/wording/node.js';
-import type { FrameProbe } from '../../sources/live/frame-probe.js';
-import { placed } from '../../sources/live/screen.js';
-import { eachProbe, readFrame } from '../../sources/live/tab-reading.js';
+import type { FrameProbe } from '../../sources/browser/frame-probe.js';
+import { eachProbe, readFrame } from '../../sources/browser/tab-reading.js';
 import type { Reading, Surveyed } from '../../sources/probe/protocol.js';
-import type { Stage } from '../actions/stage.js';
+import type { ActionContext } from '../actions/context.js';
 
 /** Something that a picture shows. */
 export interface PictureElement {
@@ -40,7 +39,7 @@ const FOCUS_RING = 5;
 type Answers = Map<FrameProbe, { reading: Reading; found: Surveyed[] }>;
 
 /** @internal */
-export async function surveyPage({ tab, source }: Stage, beyondViewport: boolean): Promise<PageSurvey> {
+export async function surveyPage({ tab, feed, query }: ActionContext, beyondViewport: boolean): Promise<PageSurvey> {
   const answers: Answers = new Map();
   const { main } = tab;
   await eachProbe(tab, async (probe) => {
@@ -49,7 +48,7 @@ export async function surveyPage({ tab, source }: Stage, beyondViewport: boolean
   });
   const reading = main && answers.get(main)?.reading;
   // Publishing is what finds the secrets in the tree.
-  if (!main || !reading || !source.checkpoints.publish(tab))
+  if (!main || !reading || !feed.tree(tab))
     throw new BrowserDeltaError('the page cannot be read: reload it, or go to another');
   const { viewport, scroll } = reading;
   const survey: PageSurvey = { viewport, scroll, elements: [], secretBoxes: [], places: new Map() };
@@ -59,11 +58,11 @@ export async function surveyPage({ tab, source }: Stage, beyondViewport: boolean
     for (const { tag, node: id, near, frame_box, box: own } of answers.get(probe)?.found ?? []) {
       const box = place.visible ? intersection(placed(own, place), place.visible) : own;
       if (!box) continue;
-      const node = probe.tree.get(id ?? near ?? '');
-      const label = labelOf(source.secrets.mask(tag), node?.published);
+      const address = probe.addressOf(id ?? near ?? '');
+      const label = labelOf(query.mask(tag), query.nodeAt(address));
       const isFocused = id !== undefined && id === answers.get(probe)?.reading.focused;
       survey.elements.push({ label, box: isFocused ? padded(box, FOCUS_RING) : box });
-      if (node && id !== undefined && source.checkpoints.ledger.exposing.has(node)) survey.secretBoxes.push(box);
+      if (id !== undefined && query.showsSecret(address)) survey.secretBoxes.push(box);
       const child =
         frame_box && [...tab.probes.values()].find(({ owner }) => owner?.probe === probe && owner.id === id);
       if (!frame_box || !child) continue;
@@ -71,7 +70,7 @@ export async function surveyPage({ tab, source }: Stage, beyondViewport: boolean
       const width = answers.get(child)?.reading.viewport.width;
       if (width) addFrame(child, { origin, scale: origin.width / width, visible: box });
       // A frame that does not answer may be showing a secret anywhere.
-      else if (source.secrets.any) survey.secretBoxes.push(box);
+      else if (query.hasSecrets) survey.secretBoxes.push(box);
     }
   };
   addFrame(main, { origin: { x: 0, y: 0, ...viewport }, scale: 1 });

@@ -1,6 +1,6 @@
 import type { EventEmitter } from 'node:events';
 import type { BrowserContext, Dialog, Page } from 'playwright';
-import { ignoreFailure } from '../../sources/live/deadline.js';
+import { ignoreFailure } from '../../sources/browser/deadline.js';
 import type { BrowserRuntime } from '../browser/runtime.js';
 
 /** The listeners of every session, which are no sign that the user answers dialogs. */

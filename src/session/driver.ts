@@ -14,20 +14,22 @@ import {
   tap,
 } from 'rxjs';
 import { type Action, isScopedLook } from '../../model/action.js';
+import type { CheckpointRole } from '../../model/capture.js';
 import { BrowserDeltaError } from '../../model/errors.js';
 import type { SourceEvent } from '../../model/event.js';
 import { checkpointsDue, type SettleTiming } from '../../operators/settle/index.js';
+import { BrowserSource } from '../../sources/browser/browser-source.js';
+import { ignoreFailure } from '../../sources/browser/deadline.js';
+import type { TabConnection } from '../../sources/browser/tab-connection.js';
 import { type PlaywrightPort, playwrightPort } from '../../sources/cdp/playwright-port.js';
-import type { CheckpointRole } from '../../sources/live/checkpoints.js';
-import { ignoreFailure } from '../../sources/live/deadline.js';
-import { LiveSource } from '../../sources/live/live-source.js';
-import type { TabWatch } from '../../sources/live/tab-watch.js';
+import { ActionContext, ActionFailure, pageOf } from '../actions/context.js';
 import { goto } from '../actions/navigation.js';
 import { type Performer, perform } from '../actions/perform.js';
 import { withSecretsKnown } from '../actions/secret-actions.js';
-import { ActionFailure, pageOf, Stage } from '../actions/stage.js';
 import { forgetPastNavigations } from '../browser/past-navigations.js';
 import type { BrowserRuntime, Display } from '../browser/runtime.js';
+import { tryToClose } from '../live/close-step.js';
+import { PageFeed } from '../live/page-feed.js';
 import type { SessionOptions } from '../session-options.js';
 import { Dialogs } from './dialogs.js';
 import { dismissTrappedDialogs } from './trapped-dialogs.js';
@@ -39,7 +41,8 @@ const STEP_MS = 50_000;
 
 /** Does things to a browser, and has its source close each step when the work that it started is over. */
 export class Driver {
-  readonly source: LiveSource;
+  readonly source: BrowserSource;
+  readonly feed: PageFeed;
   readonly #port: PlaywrightPort;
   readonly #dialogs: Dialogs;
   readonly #timing: SettleTiming;
@@ -52,14 +55,17 @@ export class Driver {
   ) {
     this.#port = playwrightPort(runtime.page, { ...runtime, shared: runtime.borrowed || runtime.cdpUrl !== undefined });
     this.#dialogs = new Dialogs(runtime);
-    const awaitsAnswer = (tab: TabWatch): boolean => this.#dialogs.isHeldOn(pageOf(tab));
-    this.source = new LiveSource(this.#port, { watchTimers, secrets, awaitsAnswer });
+    const awaitsAnswer = (tab: TabConnection): boolean => this.#dialogs.isHeldOn(pageOf(tab));
+    const feed = new PageFeed(secrets);
+    this.feed = feed;
+    this.source = new BrowserSource(this.#port, { watchTimers, awaitsAnswer, comparesFrames: feed.comparesFrames });
+    this.source.events$.subscribe({ next: feed.push, error: (error: unknown) => feed.end(error) });
     this.#timing = { capMs: settleCapMs, quietMs: watchTimers ? 0 : QUIET_MS };
   }
 
   /** Opens the first page, and makes the checkpoint that the first step starts from. */
   async open(url: string | undefined, display: Display | undefined): Promise<void> {
-    const { source } = this;
+    const { source, feed } = this;
     if (display && display.deviceScaleFactor !== 1) {
       // A screenshot has the scale that its own CDP session has set.
       const metrics = { ...display.viewport, deviceScaleFactor: display.deviceScaleFactor, mobile: false };
@@ -71,19 +77,19 @@ export class Driver {
     source.attached$
       .pipe(mergeMap(({ cdp }) => dismissTrappedDialogs(cdp.session)))
       .subscribe({ error: ignoreFailure });
-    source.secrets.addPasswordIn(url);
+    feed.addPasswordIn(url);
     await source.start();
 
     const loaded = new Subject<SourceEvent>();
     const closed = this.#closeWhenSettled(
-      merge(source.events$, loaded),
+      merge(feed.events$, loaded),
       { told: false, baseline: true },
       AbortSignal.timeout(this.#stepMs),
     );
     try {
-      if (url !== undefined) await source.unlessDialog(goto(this.stage(), url));
+      if (url !== undefined) await source.unlessDialog(goto(this.context(), url));
     } catch (error) {
-      throw error instanceof ActionFailure ? new BrowserDeltaError(source.secrets.mask(error.message)) : error;
+      throw error instanceof ActionFailure ? new BrowserDeltaError(feed.query.mask(error.message)) : error;
     }
     loaded.next({
       type: 'action_ended',
@@ -96,8 +102,8 @@ export class Driver {
 
   /** Resolves once the step's checkpoint has been emitted. `cancelled` ends its action, and its wait for the page. */
   async step(given: Action, performer?: Performer, cancelled?: AbortSignal): Promise<void> {
-    const { source } = this;
-    const action = withSecretsKnown(source, given);
+    const { source, feed } = this;
+    const action = withSecretsKnown(this, given);
     const [step, deadline] = [new AbortController(), new AbortController()];
     this.#step = step;
     const cancel = (): void => step.abort(new ActionFailure('the call was cancelled'));
@@ -113,13 +119,13 @@ export class Driver {
     // The time that the caller asks for is not the page's.
     if (action.type !== 'wait' && action.type !== 'custom') startClock();
     const role = { told: !isScopedLook(action), baseline: !isScopedLook(action) };
-    const closed = this.#closeWhenSettled(source.events$, role, deadline.signal, step.signal);
+    const closed = this.#closeWhenSettled(feed.events$, role, deadline.signal, step.signal);
     try {
-      await source.beginAction(action.type);
+      await source.openStep(action.type);
       this.#dialogs.acting = action.type !== 'custom';
-      const performed = perform(this.stage(step.signal), action, performer ?? this.runtime.performer);
+      const performed = perform(this.context(step.signal), action, performer ?? this.runtime.performer);
       // A step ends before its action only when the browser or the session has gone.
-      await Promise.race([closed, performed.then((done) => source.endAction(done.action, done.result))]);
+      await Promise.race([closed, performed.then((done) => feed.push({ type: 'action_ended', ...done }))]);
       startClock();
       await closed;
     } finally {
@@ -135,6 +141,7 @@ export class Driver {
     this.#step?.abort(new ActionFailure('the session was closed'));
     try {
       await this.#dialogs.stop();
+      this.feed.end();
       await this.source.stop();
       if (this.runtime.borrowed) await this.#port.detach();
     } finally {
@@ -142,8 +149,8 @@ export class Driver {
     }
   }
 
-  stage(signal: AbortSignal = this.#stopped.signal): Stage {
-    return new Stage(this.source, this.runtime.page.context(), signal, this.runtime.reach);
+  context(signal: AbortSignal = this.#stopped.signal): ActionContext {
+    return new ActionContext(this, this.runtime.page.context(), signal, this.runtime.reach);
   }
 
   get #stepMs(): number {
@@ -169,7 +176,7 @@ export class Driver {
         tap((reason) => {
           isCapped ||= reason === 'cap';
         }),
-        concatMap(() => this.source.checkpoint(role, () => isCapped, deadline)),
+        concatMap(() => tryToClose(this, { role, due: () => (isCapped ? 'cap' : 'idle'), deadline })),
         first(Boolean, false),
       ),
     );

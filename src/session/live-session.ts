@@ -10,8 +10,8 @@ import type { Settings } from '../../model/settings.js';
 import type { Transition } from '../../model/transition.js';
 import { settle } from '../../operators/settle/index.js';
 import type { RunWriter } from '../../sinks/run-folder/index.js';
+import type { ActionContext } from '../actions/context.js';
 import type { Performer } from '../actions/perform.js';
-import type { Stage } from '../actions/stage.js';
 import { type Screenshot, type ScreenshotOptions, takeScreenshot } from '../screenshot/screenshot.js';
 import type { ChainOperator } from '../session-options.js';
 import { ChainRunner } from './chain-runner.js';
@@ -40,7 +40,7 @@ export class LiveSession implements Session {
   ) {
     const transitions = new Subject<Transition>();
     this.#chain = new ChainRunner(operators);
-    this.events$ = driver.source.events$;
+    this.events$ = driver.feed.events$;
     this.transitions$ = transitions.asObservable();
     this.observations$ = this.#chain.observations$;
     this.events$.pipe(settle(settings)).subscribe({
@@ -93,14 +93,14 @@ export class LiveSession implements Session {
   }
 
   screenshot(options: ScreenshotOptions = {}): Promise<Screenshot> {
-    return this.betweenSteps((stage) => takeScreenshot(stage, options));
+    return this.betweenSteps((context) => takeScreenshot(context, options));
   }
 
   /** Works with the browser, in turn with the steps, without making one. */
-  betweenSteps<T>(work: (stage: Stage) => Promise<T>): Promise<T> {
+  betweenSteps<T>(work: (context: ActionContext) => Promise<T>): Promise<T> {
     return this.#inTurn(() => {
       this.#assertOpen();
-      return work(this.driver.stage());
+      return work(this.driver.context());
     });
   }
 
@@ -131,7 +131,7 @@ export class LiveSession implements Session {
     const observation = await observed;
     // A scoped look leaves the baseline alone, yet the agent has seen the controls in it.
     if (isScopedLook(action))
-      this.driver.source.checkpoints.ledger.markShown(observation?.interactive.map(({ ref }) => ref) ?? []);
+      this.driver.feed.push({ type: 'shown', refs: observation?.interactive.map(({ ref }) => ref) ?? [] });
     return observation;
   }
 

@@ -82,7 +82,7 @@ export async function startSession(
     signal?.throwIfAborted();
     if (runId === undefined) return session;
     const description = { startUrl: url ?? runtime.page.url(), metadata: options.metadata };
-    const masked = (): typeof description => driver.source.secrets.maskAll(description);
+    const masked = (): typeof description => driver.feed.query.mask(description);
     // Only now, so that a run is not replaced by one that never started.
     session.recordTo(await createRun({ runId, runsDir, force, settings, mode: runtime.mode, ...masked() }), masked);
     return session;

@@ -1,6 +1,6 @@
 import { exhaustMap, filter, interval, mergeMap, type Observable, switchMap, take, takeUntil } from 'rxjs';
+import { ignoreFailure } from '../../sources/browser/deadline.js';
 import { type CdpSession, eventsOf } from '../../sources/cdp/port.js';
-import { ignoreFailure } from '../../sources/live/deadline.js';
 import { isBetweenPages } from '../actions/navigation.js';
 
 const CHECK_EVERY_MS = 200;

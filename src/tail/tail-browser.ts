@@ -6,10 +6,10 @@ import { defaultChain } from '../../operators/built-in.js';
 import { settle } from '../../operators/settle/index.js';
 import { assertRunIsNew, createRun, type RunWriter } from '../../sinks/run-folder/index.js';
 import type { Endpoint } from '../../sources/cdp/endpoint.js';
-import { type BrowserWatchOptions, watchBrowser } from '../../sources/tail/watch-browser.js';
 import { ChainRunner } from '../session/chain-runner.js';
 import { settingsOf } from '../session/settings.js';
 import type { SessionOptions } from '../session-options.js';
+import { type BrowserWatchOptions, watchBrowser } from './watch-browser.js';
 
 export interface TailOptions extends Omit<SessionOptions, 'signal'>, Pick<BrowserWatchOptions, 'signal' | 'onStatus'> {
   onObservation(observation: Observation): void;

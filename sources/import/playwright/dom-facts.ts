@@ -2,7 +2,7 @@
 import type { Box, Point } from '../../../model/geometry.js';
 import { isRecord } from '../../../model/input/misspelt-key.js';
 import { SECRET_AUTOCOMPLETE } from '../../../model/roles.js';
-import { soundsSecret } from '../../../model/secret-names.js';
+import { soundsSecret } from '../../../model/secrets/names.js';
 import { checkDepth } from '../checked.js';
 
 export interface DomFacts {

@@ -1,5 +1,5 @@
 import { InputError } from '../../../model/errors.js';
-import { soundsSecret } from '../../../model/secret-names.js';
+import { soundsSecret } from '../../../model/secrets/names.js';
 import type { ForeignStep, Recording } from '../recording.js';
 import { Archive } from './archive.js';
 import { actionsOf, isAction } from './calls.js';

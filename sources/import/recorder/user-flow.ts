@@ -7,7 +7,7 @@ import type { JsonDocument } from '../../../model/input/json.js';
 import { isRecord } from '../../../model/input/misspelt-key.js';
 import { plainSpelling } from '../../../model/input/suggest.js';
 import { fieldError, validated } from '../../../model/input/validate.js';
-import { soundsSecret } from '../../../model/secret-names.js';
+import { soundsSecret } from '../../../model/secrets/names.js';
 import type { Task } from '../../../model/task.js';
 import { scrollActions } from '../scroll-actions.js';
 import { targetOf } from './selectors.js';

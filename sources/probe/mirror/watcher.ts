@@ -57,8 +57,8 @@ export interface WatcherHost {
 
 /** Collects every sign that part of the page has changed, and has the mirror read those parts again. */
 export class Watcher {
-  /** What has changed since `resetAftermath`. */
-  aftermath = { changed: false, touched: new Set<string>() };
+  /** What has changed since `resetChangesSinceRead`. */
+  changesSinceRead = { changed: false, touched: new Set<string>() };
   readonly #observer = new MutationObserver((mutations) => this.#note(mutations, this.host.cause()));
   readonly #roots = new Set<ShadowRoot>();
   readonly #styles = new StyleTracker();
@@ -110,9 +110,9 @@ export class Watcher {
     this.#pointerOnly = false;
   }
 
-  resetAftermath(): void {
+  resetChangesSinceRead(): void {
     this.takeRecords();
-    this.aftermath = { changed: false, touched: new Set() };
+    this.changesSinceRead = { changed: false, touched: new Set() };
   }
 
   takeRecords(): void {
@@ -194,11 +194,11 @@ export class Watcher {
         record.restyledAt = { ...record.restyledAt, [restyling]: this.mirror.serial };
         if (cause === 'self') noteOwnRestyle(record.element);
       }
-      if (record && this.aftermath.touched.size < MAX_TOUCHED_ELEMENTS)
-        this.aftermath.touched.add(idOf(record.element));
+      if (record && this.changesSinceRead.touched.size < MAX_TOUCHED_ELEMENTS)
+        this.changesSinceRead.touched.add(idOf(record.element));
     }
     if (!last) return;
-    if (cause !== 'self') this.aftermath.changed = true;
+    if (cause !== 'self') this.changesSinceRead.changed = true;
     this.host.onDirty();
   }
 
@@ -241,7 +241,7 @@ export class Watcher {
       if (isRepeat && target.matches(':focus')) this.host.onRefusedAgain(shown);
       validatedFields.add(target);
       this.mark(target, 'own', 'action');
-      this.aftermath.changed = true;
+      this.changesSinceRead.changed = true;
     });
   };
 

@@ -1,5 +1,5 @@
 import { SECRET_AUTOCOMPLETE } from '../../../model/roles.js';
-import { soundsSecret } from '../../../model/secret-names.js';
+import { soundsSecret } from '../../../model/secrets/names.js';
 import { rowOf } from './boxes.js';
 import { labelsOf } from './name.js';
 

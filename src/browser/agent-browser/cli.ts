@@ -8,7 +8,7 @@ import { z } from 'zod';
 import { BrowserDeltaError } from '../../../model/errors.js';
 import { printable } from '../../../model/text.js';
 import { type TemporaryFolder, temporaryFolder } from '../../../sinks/files/temporary-folder.js';
-import { ActionFailure } from '../../actions/stage.js';
+import { ActionFailure } from '../../actions/context.js';
 import { isProgram } from '../find-chromium.js';
 
 /** Should we be killed, its background process ends by itself. A later command starts it again. */

@@ -1,15 +1,15 @@
 import type { Action, ActionType } from '../../../model/action.js';
 import type { Point } from '../../../model/geometry.js';
+import type { ActionContext, Found } from '../../actions/context.js';
 import { findField, readyToPress, readyToType } from '../../actions/fields.js';
 import { browserHasFiles } from '../../actions/file-transfer.js';
 import { addressOf } from '../../actions/navigation.js';
 import { DEFAULT_SCROLL, place } from '../../actions/pointer.js';
-import type { Found, Stage } from '../../actions/stage.js';
 import { filesOf } from '../../actions/upload.js';
 import type { Command } from './cli.js';
 
 /** Finds the target as for any action, and words the rest for agent-browser. Nothing, if it cannot reach the target. */
-type Translation = (stage: Stage, action: Action) => Promise<Command[] | undefined>;
+type Translation = (context: ActionContext, action: Action) => Promise<Command[] | undefined>;
 
 const DRAG_STEPS = '8';
 const PRESS: Command[] = [
@@ -20,63 +20,63 @@ const PRESS: Command[] = [
 const moveTo = ({ x, y }: Point): Command => ['mouse', 'move', String(Math.round(x)), String(Math.round(y))];
 
 /** Selectors reach neither into frames nor into shadow roots. */
-async function selectorOf(stage: Stage, found: Found | undefined, kind: string): Promise<string | undefined> {
-  return found && found.probe === stage.tab.main ? found.probe.call('selectorOf', found.id, kind) : undefined;
+async function selectorOf(context: ActionContext, found: Found | undefined, kind: string): Promise<string | undefined> {
+  return found && found.probe === context.tab.main ? found.probe.call('selectorOf', found.id, kind) : undefined;
 }
 
 export const TRANSLATIONS: Partial<Record<ActionType, Translation>> = {
-  goto: async (stage, { url }) => [['open', await stage.reach(addressOf(stage, url as string))]],
+  goto: async (context, { url }) => [['open', await context.reach(addressOf(context, url as string))]],
   reload: async () => [['reload']],
-  hover: async (stage, action) => [moveTo((await place(stage, action, 'hover')).point)],
-  click: async (stage, action) => [moveTo((await place(stage, action, 'press')).point), ...PRESS],
+  hover: async (context, action) => [moveTo((await place(context, action, 'hover')).point)],
+  click: async (context, action) => [moveTo((await place(context, action, 'press')).point), ...PRESS],
 
-  async double_click(stage, action) {
-    const selector = await selectorOf(stage, (await place(stage, action, 'press')).found, '*');
+  async double_click(context, action) {
+    const selector = await selectorOf(context, (await place(context, action, 'press')).found, '*');
     return selector ? [['dblclick', selector]] : undefined;
   },
 
-  async drag(stage, action) {
+  async drag(context, action) {
     const { to } = action;
-    const end = typeof to === 'string' ? (await place(stage, { type: 'hover', target: to }, 'hover')).point : to;
-    const { point } = await place(stage, action, 'press');
+    const end = typeof to === 'string' ? (await place(context, { type: 'hover', target: to }, 'hover')).point : to;
+    const { point } = await place(context, action, 'press');
     return [moveTo(point), ['mouse', 'down'], [...moveTo(end as Point), '--steps', DRAG_STEPS], ['mouse', 'up']];
   },
 
-  async scroll(stage, action) {
+  async scroll(context, action) {
     const amount = Math.round(action.amount ?? DEFAULT_SCROLL);
     if (action.target != null || action.point != null) {
       const by = action.horizontal ? [0, amount] : [amount, 0];
-      return [moveTo((await place(stage, action, 'hover')).point), ['mouse', 'wheel', ...by.map(String)]];
+      return [moveTo((await place(context, action, 'hover')).point), ['mouse', 'wheel', ...by.map(String)]];
     }
     const [backward, forward] = action.horizontal ? ['left', 'right'] : ['up', 'down'];
     return [['scroll', amount < 0 ? backward : forward, String(Math.abs(amount))]];
   },
 
-  async type(stage, action) {
+  async type(context, action) {
     const text = action.text as string;
-    const { found, typing } = await readyToType(stage, action);
+    const { found, typing } = await readyToType(context, action);
     if (typing.status === 'set') return [];
-    const selector = await selectorOf(stage, found, 'input, textarea');
+    const selector = await selectorOf(context, found, 'input, textarea');
     if (selector) return [['fill', selector, text]];
     // The field has the focus, with all of its text selected.
     return [text ? ['keyboard', 'inserttext', text] : ['press', 'Delete']];
   },
 
-  press: async (stage, action) => [['press', await readyToPress(stage, action)]],
+  press: async (context, action) => [['press', await readyToPress(context, action)]],
 
-  async select(stage, { target, text }) {
-    const found = await findField(stage, target as string, ({ options }) => options !== undefined);
-    const selector = await selectorOf(stage, found, 'select:enabled');
+  async select(context, { target, text }) {
+    const found = await findField(context, target as string, ({ options }) => options !== undefined);
+    const selector = await selectorOf(context, found, 'select:enabled');
     // For anything but a whole label, our own choice is more forgiving and explains its failures.
     return selector && found.node.options?.includes(text as string)
       ? [['select', selector, text as string]]
       : undefined;
   },
 
-  async upload(stage, action) {
+  async upload(context, action) {
     const files = await filesOf(action);
-    const found = await findField(stage, action.target as string, ({ input_type }) => input_type === 'file');
-    const selector = await selectorOf(stage, found, 'input[type=file]');
+    const found = await findField(context, action.target as string, ({ input_type }) => input_type === 'file');
+    const selector = await selectorOf(context, found, 'input[type=file]');
     return selector && (await browserHasFiles(found.probe, files)) ? [['upload', selector, ...files]] : undefined;
   },
 };

@@ -1,4 +1,4 @@
-import type { TabWatch } from '../../../sources/live/tab-watch.js';
+import type { TabConnection } from '../../../sources/browser/tab-connection.js';
 import { PERFORMERS, type Performer } from '../../actions/perform.js';
 import type { BrowserRuntime } from '../runtime.js';
 import { AgentBrowserCli, type Command, findAgentBrowser } from './cli.js';
@@ -28,7 +28,7 @@ export async function withAgentBrowser(acquire: () => Promise<BrowserRuntime>): 
 }
 
 /** Every time, because agent-browser moves to a new tab by itself. */
-async function switchTo({ cdp }: TabWatch): Promise<Command> {
+async function switchTo({ cdp }: TabConnection): Promise<Command> {
   const { targetInfo } = await cdp.session.send('Target.getTargetInfo', {});
   return ['tab', targetInfo.targetId];
 }

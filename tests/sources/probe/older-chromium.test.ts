@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { pageScripts } from '../../../sources/live/page-scripts.js';
+import { pageScripts } from '../../../sources/browser/page-scripts.js';
 import { sharedBrowser } from '../../support/live.js';
 
 const live = sharedBrowser();

@@ -1,0 +1,16 @@
+import type { Box, Size } from '../model/geometry.js';
+import type { ImageHandle } from '../model/image.js';
+import { changedBoxes } from './compare.js';
+import { decode } from './decode.js';
+
+/** Where two images differ, in CSS pixels. */
+export async function changedPlaces(before: ImageHandle, after: ImageHandle, viewport: Size): Promise<Box[]> {
+  const [old, now] = await Promise.all([decode(before), decode(after)]);
+  const scale = viewport.width / now.width;
+  return changedBoxes(old, now).map(({ x, y, width, height }) => ({
+    x: x * scale,
+    y: y * scale,
+    width: width * scale,
+    height: height * scale,
+  }));
+}

@@ -1,0 +1,54 @@
+import { SECRET_MASK } from '../../model/action.js';
+import type { WirePatch } from '../../model/capture.js';
+import type { SourceEvent } from '../../model/event.js';
+import type { Secrets } from '../../model/secrets/secrets.js';
+import type { RawChange, RawNode, RawTree } from './raw-tree.js';
+
+type PatchedNodes = Extract<SourceEvent, { type: 'patch' }>['nodes'];
+
+/** Call before a patch is applied. */
+export function learnSecrets(secrets: Secrets, patch: WirePatch): void {
+  for (const { secret, fields } of patch.nodes) if (secret && fields.value) secrets.addPartial(fields.value);
+}
+
+/** The nodes of a patch that has been applied to `tree`, as a subscriber may see them. */
+export function patchedNodes(
+  secrets: Secrets,
+  tree: RawTree,
+  patch: WirePatch,
+  changes: readonly RawChange[],
+): PatchedNodes {
+  const pieces = secrets.any ? piecesIn(secrets, tree, patch) : undefined;
+  const added = new Set(changes.flatMap((change) => (change.kind === 'children' ? change.added : [])));
+  // A set goes on to what is added to it, which here is all that came inside.
+  for (const node of added) for (const child of node.children) if (!child.published) added.add(child);
+  return patch.nodes.map(({ id, fields, children, secret }) => {
+    const name = pieces?.get(id);
+    const own = name ? { ...fields, name } : fields;
+    const node = tree.get(id);
+    return {
+      id,
+      children,
+      fields: secrets.maskAll(secret && own.value ? { ...own, value: SECRET_MASK } : own),
+      ref: node?.published?.ref ?? node?.reserved,
+      added_to: node && added.has(node) ? node.parent?.id : undefined,
+    };
+  });
+}
+
+/** The masks, by id, of the nodes that show a part of a secret. One that is being typed comes a part to a patch. */
+function piecesIn(secrets: Secrets, tree: RawTree, patch: WirePatch): Map<string, string> {
+  const pieces = new Map<string, string>();
+  const parents = new Set<RawNode | undefined>();
+  for (const { id, fields } of patch.nodes) {
+    const isDrawn = !fields.control || fields.role === 'clickable';
+    if (isDrawn && fields.name && secrets.isBeingTyped(fields.name)) pieces.set(id, SECRET_MASK);
+    parents.add(tree.get(id)?.parent);
+  }
+  for (const parent of parents) {
+    const siblings = parent?.children ?? [];
+    for (const [place, mask] of secrets.piecesAmong(siblings.map(({ fields }) => fields)))
+      pieces.set((siblings[place] as RawNode).id, mask);
+  }
+  return pieces;
+}

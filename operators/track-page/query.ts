@@ -1,0 +1,102 @@
+import type { Address } from '../../model/capture.js';
+import type { Box } from '../../model/geometry.js';
+import type { Secrets } from '../../model/secrets/secrets.js';
+import type { PageState } from '../../model/state.js';
+import type { TreeNode } from '../../model/tree.js';
+import { described } from '../wording/node.js';
+import type { Documents } from './documents.js';
+import type { History } from './history/index.js';
+import { doubtAbout } from './refs/doubts.js';
+import type { RefLedger } from './refs/ledger.js';
+import type { Snapshots } from './snapshots.js';
+
+export interface Located extends Address {
+  node: TreeNode;
+}
+
+/** What actions and the step loop may ask of the tracker. Nodes are as of the last request for the tree. */
+export class PageQuery {
+  constructor(
+    private readonly documents: Documents,
+    private readonly ledger: RefLedger,
+    private readonly history: History,
+    private readonly secrets: Secrets,
+    private readonly snapshots: Snapshots,
+  ) {}
+
+  /** The page at the last checkpoint. */
+  get latest(): PageState | undefined {
+    return this.snapshots.latest;
+  }
+
+  get hasSecrets(): boolean {
+    return this.secrets.any;
+  }
+
+  /** Whether there is a picture on screen that may yet turn out to move by itself. */
+  get needsFrames(): boolean {
+    return this.history.motion.candidates.length > 0;
+  }
+
+  /** Where the last reading shows a secret. */
+  get secretBoxes(): Box[] {
+    return this.snapshots.secretBoxes;
+  }
+
+  /** Of these changed places, those that the last reading does not account for, in each document's own coordinates. */
+  unaccounted(changed: readonly Box[]): Map<string, Box[]> {
+    return this.snapshots.unaccounted(changed);
+  }
+
+  mask<Data>(data: Data): Data {
+    return this.secrets.maskAll(data);
+  }
+
+  isNamedSecret(text: string): boolean {
+    return this.secrets.named.has(text);
+  }
+
+  showsSecret(address: Address): boolean {
+    const raw = this.documents.nodeAt(address);
+    return raw !== undefined && this.ledger.exposing.has(raw);
+  }
+
+  rootOf(document: string): TreeNode | undefined {
+    return this.documents.get(document)?.root?.published;
+  }
+
+  nodeAt(address: Address): TreeNode | undefined {
+    return this.documents.nodeAt(address)?.published;
+  }
+
+  /** The containers of an element, the nearest first, through frames and up to the page. */
+  around(address: Address): TreeNode[] {
+    const containers: TreeNode[] = [];
+    for (let at = this.documents.nodeAt(address)?.parent; at; at = at.parent)
+      if (at.published) containers.push(at.published);
+    return containers;
+  }
+
+  /** The node that has this ref now, whatever the agent was shown. */
+  holderOf(ref: string): Located | undefined {
+    const raw = this.ledger.holderOf(ref);
+    return raw?.published && { document: raw.tree.key, id: raw.id, node: raw.published };
+  }
+
+  /** The element that the agent was shown under this ref, or else what has become of it. */
+  lookUp(ref: string): Located | string {
+    const { ledger, history } = this;
+    const holder = this.holderOf(ref);
+    if (holder) {
+      const around = this.around(holder).slice(0, -1);
+      const doubt = doubtAbout(holder.node, around, ledger, (node) => history.noise.isNoise(node));
+      return doubt ? `${described(ledger.asShown(holder.node))} ${doubt}` : holder;
+    }
+    const decoration = ledger.decorations.get(ref);
+    if (decoration) return { ...decoration, node: { ref, role: 'element' } };
+    const retired = ledger.retirementOf(ref);
+    if (!retired) return ledger.wasIssued(ref) ? `${ref} is no longer on the page` : `there is no ${ref}`;
+    const was = described({ ...retired.was, ref });
+    return `${was} is stale: the page reused its element, which is now ${described(retired.successor)}`;
+  }
+}

@@ -1,0 +1,216 @@
+import type { Address } from '../../../model/capture.js';
+import type { Reason } from '../../../model/happening.js';
+import { isTextRef } from '../../../model/ref.js';
+import type { Secrets } from '../../../model/secrets/secrets.js';
+import type { NodeFields, TreeNode } from '../../../model/tree.js';
+import { NodeMasks } from '../node-masks.js';
+import type { RawNode } from '../raw-tree.js';
+import { type Match, matchReplacements } from './matching.js';
+import { Siblings } from './records.js';
+import { recycledAmong, relabelledControls } from './recycling.js';
+import type { Survivor } from './shuffles.js';
+
+/** A ref that no longer acts, although its element is still there. */
+export interface Retirement {
+  was: NodeFields;
+  successor: TreeNode;
+}
+
+const MAX_RETIREMENTS = 5000;
+const MAX_RESERVED_NODES = 30;
+const MAX_REFS_A_REASON = 50;
+
+/** Turns the probes' trees into the immutable, masked tree that operators see, and decides what each ref means. */
+export class RefLedger {
+  /** The refs of elements that are on screen and not in the tree. */
+  decorations = new Map<string, Address>();
+  readonly #holders = new Map<string, RawNode>();
+  readonly #retired = new Map<string, Retirement>();
+  /** For each ref whose node has changed since the agent was last shown the page, the node as it was shown. */
+  #asShown = new Map<string, TreeNode>();
+  readonly #masks: NodeMasks;
+  readonly #counters = { e: 0, t: 0 };
+  /** The nodes being made in this publication. Their refs and children are still open to change. */
+  #drafts = new Map<TreeNode, RawNode>();
+  #actedOn: string | undefined;
+  #reasons = new Map<string, Reason & { refs: string[] }>();
+
+  constructor(private readonly secrets: Secrets) {
+    this.#masks = new NodeMasks(secrets);
+  }
+
+  /** The nodes whose text, as the page shows it, holds a secret. */
+  get exposing(): Pick<WeakSet<RawNode>, 'has'> {
+    return this.#masks.exposing;
+  }
+
+  /** The ref of the last action's target. Its own name may change without casting doubt on it. */
+  get actedOn(): string | undefined {
+    return this.#actedOn;
+  }
+
+  noteTarget(ref: string | undefined): void {
+    this.#actedOn = ref;
+  }
+
+  /** Why refs were kept or retired since the last call. */
+  takeReasons(): Reason[] {
+    const reasons = [...this.#reasons.values()];
+    this.#reasons = new Map();
+    return reasons;
+  }
+
+  holderOf(ref: string): RawNode | undefined {
+    const holder = this.#holders.get(ref);
+    return holder?.removed ? undefined : holder;
+  }
+
+  retirementOf(ref: string): Retirement | undefined {
+    return this.#retired.get(ref);
+  }
+
+  wasIssued(ref: string): boolean {
+    const counter = isTextRef(ref) ? this.#counters.t : this.#counters.e;
+    return Number(ref.slice(1)) <= counter && Number(ref.slice(1)) > 0;
+  }
+
+  newRef(prefix: 'e' | 't' = 'e'): string {
+    return `${prefix}${++this.#counters[prefix]}`;
+  }
+
+  /** Gives refs ahead of publication to a few nodes that have just come, so that their arrival can name them. */
+  reserve(arrivals: readonly RawNode[]): void {
+    const nodes = new Set(arrivals);
+    for (const node of nodes) {
+      for (const child of node.children) nodes.add(child);
+      if (nodes.size > MAX_RESERVED_NODES) return;
+    }
+    for (const node of nodes) if (!node.published) node.reserved ??= this.#refFor(node.fields);
+  }
+
+  asShown(node: TreeNode): TreeNode {
+    return this.#asShown.get(node.ref) ?? node;
+  }
+
+  /** The agent has been shown the page as it is, or just these refs. */
+  markShown(refs?: readonly string[]): void {
+    if (refs) for (const ref of refs) this.#asShown.delete(ref);
+    else this.#asShown = new Map();
+  }
+
+  /** The tree under `root` as it is now. Its cost follows what has changed since the last call. */
+  publish(root: RawNode): TreeNode {
+    this.secrets.settlePartials();
+    const tree = this.#draft(root);
+    if (this.#drafts.has(tree)) this.#settle(tree, root.published);
+    this.#drafts = new Map();
+    return tree;
+  }
+
+  /** Call after `publish`, which may hand their refs on. */
+  forget(removed: readonly RawNode[]): void {
+    for (const node of removed) {
+      const ref = node.published?.ref;
+      if (node.removed && ref !== undefined && this.#holders.get(ref) === node) this.#holders.delete(ref);
+    }
+  }
+
+  #draft(raw: RawNode): TreeNode {
+    if (raw.published && !raw.dirty) return raw.published;
+    const node: TreeNode = { ref: '', ...this.#masks.masked(raw) };
+    if (raw.fields.role === 'iframe' && !raw.embedded) node.unreadable = true;
+    this.#masks.findPieces(raw.content);
+    if (raw.content.length > 0) node.children = raw.content.map((child) => this.#draft(child));
+    raw.dirty = false;
+    if (raw.embedded) raw.embedded.dirty = false;
+    this.#drafts.set(node, raw);
+    return node;
+  }
+
+  /** Gives a draft its ref, which is `old`'s if there is one, and then does the same for its children. */
+  #settle(node: TreeNode, old: TreeNode | undefined): void {
+    this.#bind(node, old?.ref ?? this.#drafts.get(node)?.reserved ?? this.#refFor(node));
+    if (old && !this.#asShown.has(old.ref)) this.#asShown.set(old.ref, old);
+    const { children = [] } = node;
+    const oldChildren = old?.children ?? [];
+    const earlier = (child: TreeNode): TreeNode | undefined => this.#drafts.get(child)?.published;
+    const isNew = (child: TreeNode): boolean => this.#drafts.has(child) && !earlier(child);
+
+    const survivors = children.flatMap((now): Survivor[] => {
+      const was = earlier(now);
+      return was ? [{ old: was, now }] : [];
+    });
+    const recycled = recycledAmong(survivors, new Siblings(oldChildren), children, this.actedOn);
+    const rewritten = new Set(
+      survivors.filter(({ old: was, now }) => !now.control && was.name !== now.name).map(({ now }) => now),
+    );
+    for (const control of relabelledControls(children, rewritten))
+      if (!isNew(control)) recycled.set(control, 'the text that tells it from its twins changed');
+    for (const { old: was, now } of survivors) now.ref = was.ref;
+
+    const replacements =
+      oldChildren.length > 0 && children.some(isNew)
+        ? matchReplacements(
+            { all: oldChildren, unmatched: ({ ref }) => !this.holderOf(ref) },
+            { all: children, unmatched: isNew },
+          )
+        : NO_REPLACEMENTS;
+    this.#settleChildren(children, recycled, replacements);
+  }
+
+  #settleChildren(
+    children: TreeNode[],
+    recycled: ReadonlyMap<TreeNode, string>,
+    replacements: ReadonlyMap<TreeNode, Match>,
+  ): void {
+    for (const [index, child] of children.entries()) {
+      const raw = this.#drafts.get(child);
+      const [retirement, match] = [recycled.get(child), replacements.get(child)];
+      if (match) this.#explain('kept', match.rule, match.old);
+      if (retirement) children[index] = this.#renew(raw ?? (this.#holders.get(child.ref) as RawNode), retirement);
+      else if (!raw) continue;
+      else if (raw.published || match || replacements.size === 0) this.#settle(child, raw.published ?? match?.old);
+      else {
+        // A new wrapper, in which there may be nodes that were matched.
+        this.#bind(child, raw.reserved ?? this.#refFor(child));
+        this.#settleChildren(child.children ?? [], recycled, replacements);
+      }
+    }
+  }
+
+  /** New refs for a whole subtree, whose old ones will say what became of them. */
+  #renew(raw: RawNode, rule: string): TreeNode {
+    const old = raw.published;
+    const node: TreeNode = { ref: this.#refFor(raw.fields), ...this.#masks.masked(raw) };
+    if (raw.content.length > 0) node.children = raw.content.map((child) => this.#renew(child, rule));
+    if (old) {
+      this.#explain('retired', rule, old);
+      this.#holders.delete(old.ref);
+      this.#retired.set(old.ref, { was: this.asShown(old), successor: node });
+      if (this.#retired.size > MAX_RETIREMENTS) this.#retired.delete(this.#retired.keys().next().value as string);
+    }
+    this.#drafts.set(node, raw);
+    this.#bind(node, node.ref);
+    return node;
+  }
+
+  #explain(decision: Reason['decision'], rule: string, { ref, control }: TreeNode): void {
+    if (!control) return;
+    const reason = this.#reasons.get(rule) ?? { decision, rule, refs: [] };
+    this.#reasons.set(rule, reason);
+    if (reason.refs.length < MAX_REFS_A_REASON) reason.refs.push(ref);
+  }
+
+  #bind(node: TreeNode, ref: string): void {
+    const raw = this.#drafts.get(node) as RawNode;
+    node.ref = ref;
+    raw.published = node;
+    this.#holders.set(ref, raw);
+  }
+
+  #refFor({ role, control }: NodeFields): string {
+    return this.newRef(role === 'text' || (role === 'cell' && !control) ? 't' : 'e');
+  }
+}
+
+const NO_REPLACEMENTS: ReadonlyMap<TreeNode, Match> = new Map();

@@ -1,0 +1,95 @@
+// Telling one row or card from another by what it says, in any language.
+import { descendants, type TreeNode } from '../../../model/tree.js';
+
+export const FIELD_ROLES = new Set(['textbox', 'searchbox', 'combobox', 'spinbutton']);
+const RECORD_ROLES = new Set(['row', 'listitem', 'article', 'treeitem']);
+/** A container that says more than this is a part of the page, and no record. */
+export const MAX_RECORD_WORDS = 60;
+
+const wordCache = new WeakMap<TreeNode, string[]>();
+
+/** The names in a node, in reading order; cut short once there are too many for a record. */
+export function wordsOf(node: TreeNode): string[] {
+  let words = wordCache.get(node);
+  if (!words) {
+    const own = node.name ?? (node.children ? undefined : node.value);
+    words = own ? [own] : [];
+    for (const child of node.children ?? []) {
+      if (words.length > MAX_RECORD_WORDS) break;
+      words.push(...wordsOf(child));
+    }
+    wordCache.set(node, words);
+  }
+  return words;
+}
+
+export function hasControl(node: TreeNode): boolean {
+  return node.control === true || (node.children?.some(hasControl) ?? false);
+}
+
+export function hasField(node: TreeNode): boolean {
+  return FIELD_ROLES.has(node.role) || (node.children?.some(hasField) ?? false);
+}
+
+/** What a node says apart from its buttons' names. */
+export function plainWordsOf(node: TreeNode): string[] {
+  return [...descendants(node)].flatMap((inner) => plainWordOf(inner) ?? []);
+}
+
+export function plainWordOf({ role, name, value }: TreeNode): string | undefined {
+  return FIELD_ROLES.has(role) ? value : role === 'button' ? undefined : name;
+}
+
+function shapeOf({ role, children = [] }: TreeNode): string {
+  return `${role}:${children.map((child) => child.role)}`;
+}
+
+/** The nodes under one parent, as they were or as they are. */
+export class Siblings {
+  #wordCounts: Map<string, number> | undefined;
+  #shapeCounts: Map<string, number> | undefined;
+
+  constructor(readonly nodes: readonly TreeNode[]) {}
+
+  /** A row, an item, or one of several cards that are built alike. */
+  isRecord(node: TreeNode): boolean {
+    if (wordsOf(node).length > MAX_RECORD_WORDS || !node.children) return false;
+    if (RECORD_ROLES.has(node.role)) return true;
+    this.#shapeCounts ??= countBy(this.nodes.map(shapeOf));
+    return (this.#shapeCounts.get(shapeOf(node)) ?? 0) > 1 && hasControl(node);
+  }
+
+  /** The words that tell this record from the others: its first such word, unless that only counts the rows. */
+  identityOf(node: TreeNode): string[] {
+    this.#wordCounts ??= countBy(this.nodes.flatMap((sibling) => [...new Set(wordsOf(sibling))]));
+    const counts = this.#wordCounts;
+    const distinctive = wordsOf(node).filter((word) => counts.get(word) === 1);
+    const [first] = distinctive;
+    if (first === undefined) return wordsOf(node);
+    if (/\p{L}/u.test(first) || !this.#countsRows(node, first)) return [first];
+    return distinctive.length > 1 ? distinctive.slice(0, 2) : wordsOf(node);
+  }
+
+  /** Whether `later` is still the record that `node`, one of these siblings, was. */
+  isSameRecord(node: TreeNode, later: TreeNode): boolean {
+    const now = new Set([...wordsOf(later), ...valuesOf(later)]);
+    const kept = (word: string): boolean => now.has(word);
+    return wordsOf(node).every(kept) || this.identityOf(node).every(kept);
+  }
+
+  #countsRows(node: TreeNode, word: string): boolean {
+    const position = /^\D?(\d{1,4})\D?$/.exec(word)?.[1];
+    return position !== undefined && Math.abs(Number(position) - this.nodes.indexOf(node)) <= 1;
+  }
+}
+
+/** A record that is being edited has its words in fields. */
+function valuesOf(node: TreeNode): string[] {
+  return [...(node.value ? [node.value] : []), ...(node.children ?? []).flatMap(valuesOf)];
+}
+
+export function countBy(keys: readonly string[]): Map<string, number> {
+  const counts = new Map<string, number>();
+  for (const key of keys) counts.set(key, (counts.get(key) ?? 0) + 1);
+  return counts;
+}

@@ -1,0 +1,89 @@
+import type { CaptureEvent } from '../../model/capture.js';
+import type { SourceEvent } from '../../model/event.js';
+import { Secrets } from '../../model/secrets/secrets.js';
+import { quoted } from '../../model/text.js';
+import { Documents } from './documents.js';
+import { History } from './history/index.js';
+import { learnSecrets, patchedNodes } from './patch-event.js';
+import { PageQuery } from './query.js';
+import { RefLedger } from './refs/ledger.js';
+import { Snapshots } from './snapshots.js';
+
+/** The page model. All that it knows has come through `take`, so the same events always give the same answers. */
+export class PageTracker {
+  readonly #secrets = new Secrets();
+  readonly #ledger = new RefLedger(this.#secrets);
+  readonly #documents = new Documents(this.#ledger);
+  readonly #history = new History();
+  readonly #snapshots = new Snapshots(this.#documents, this.#ledger, this.#history, this.#secrets);
+  readonly query: PageQuery = new PageQuery(
+    this.#documents,
+    this.#ledger,
+    this.#history,
+    this.#secrets,
+    this.#snapshots,
+  );
+  #activeTab: number | undefined;
+
+  take(event: CaptureEvent): SourceEvent | undefined {
+    const secrets = this.#secrets;
+    const { time } = event;
+    switch (event.type) {
+      case 'patch':
+        return this.#patch(event);
+      case 'work':
+      case 'browser':
+        return secrets.maskAll(event);
+      case 'form_refused': {
+        const message = `the form was refused again: ${quoted(secrets.mask(event.message), 200)}`;
+        return { type: 'browser', event: { type: 'notice', message }, time };
+      }
+      case 'frame':
+        return secrets.any ? { type: 'frame', time } : event;
+      case 'action_started':
+        this.#ledger.noteTarget(undefined);
+        this.#history.noteAction(event.action_type);
+        return event;
+      case 'action_ended': {
+        const { action } = event;
+        const text = action.secret && action.text && secrets.add(action.text);
+        return secrets.maskAll(text ? { ...event, action: { ...action, text } } : event);
+      }
+      case 'checkpoint':
+        return { type: 'checkpoint', ...this.#snapshots.checkpoint(event, time), time };
+      default:
+        this.#note(event);
+        return undefined;
+    }
+  }
+
+  /** The events that subscribers do not hear of. */
+  #note(event: CaptureEvent): void {
+    if (event.type === 'tab_activated') this.#activeTab = event.tab;
+    else if (event.type === 'document_closed') this.#documents.close(event.document);
+    else if (event.type === 'tree_requested') this.#documents.publish(event.document);
+    else if (event.type === 'reading') this.#snapshots.compose(event.document, event.frames);
+    else if (event.type === 'pixels_changed') this.#history.motion.noteIdleChange(event.places, event.time);
+    else if (event.type === 'action_target') this.#ledger.noteTarget(event.ref);
+    else if (event.type === 'shown') this.#ledger.markShown(event.refs);
+    else if (event.type === 'frame_embedded')
+      this.#documents.open(event.document).owner = { document: event.parent, id: event.element };
+    else if (event.type === 'secret') this.#secrets[LEARNERS[event.kind]](event.value);
+  }
+
+  #patch({ tab, document, patch, time }: Extract<CaptureEvent, { type: 'patch' }>): SourceEvent | undefined {
+    const tree = this.#documents.open(document);
+    tree.tab = tab;
+    learnSecrets(this.#secrets, patch);
+    const changes = tree.apply(patch);
+    if (tab !== this.#activeTab) return undefined;
+    const { idle } = this.#history;
+    const news = this.#history.note(changes, time);
+    // What comes in the place of something else may be that thing rendered again, and then inherits its ref.
+    if (idle && patch.removed.length === 0) this.#ledger.reserve(news.filter(({ published }) => !published));
+    const nodes = patchedNodes(this.#secrets, tree, patch, changes);
+    return { type: 'patch', document, nodes, removed: patch.removed, idle, news: news.length > 0, time };
+  }
+}
+
+const LEARNERS = { named: 'addNamed', whole: 'add', partial: 'addPartial' } as const;

@@ -1,0 +1,102 @@
+import type { Protocol } from 'devtools-protocol';
+import type { Address } from '../../model/capture.js';
+import { BrowserDeltaError } from '../../model/errors.js';
+import type { Work } from '../../model/happening.js';
+import type { CdpSession } from '../cdp/port.js';
+import type { ProbeApi } from '../probe/protocol.js';
+import { ignoreFailure } from './deadline.js';
+
+type CallArgument = Protocol.Runtime.CallArgument;
+
+/** A serial that no reading is later than: against it, nothing is new. */
+export const NO_BASELINE = Number.MAX_SAFE_INTEGER;
+const OBJECT_GROUP = 'browserdelta';
+
+let documents = 0;
+
+/** Node's end of the probe in one document. */
+export class FrameProbe {
+  /** Tells this document from every other in the process. */
+  readonly document = `d${++documents}`;
+  /** How many it has sent. */
+  patches = 0;
+  /** The element that holds this frame, in its parent's document. */
+  owner: { probe: FrameProbe; id: string } | undefined;
+  /** The serial of the reading that the agent was last shown. */
+  since = 0;
+  work: Work[] = [];
+  /** The browser may never answer a call to a document that has gone. */
+  readonly #unanswered = new Set<(error: Error) => void>();
+
+  constructor(
+    readonly session: CdpSession,
+    readonly frameId: string,
+    readonly contextId: number,
+  ) {}
+
+  addressOf(id: string): Address {
+    return { document: this.document, id };
+  }
+
+  async call<Method extends keyof ProbeApi>(
+    method: Method,
+    ...args: Parameters<ProbeApi[Method]>
+  ): Promise<Awaited<ReturnType<ProbeApi[Method]>>> {
+    // JSON is several times faster than CDP's own serialisation.
+    const { value } = await this.#invoke({
+      functionDeclaration: `async (args) => JSON.stringify(await probe.${method}(...JSON.parse(args)))`,
+      arguments: [{ value: JSON.stringify(args) }],
+      awaitPromise: true,
+    });
+    return value === undefined ? value : JSON.parse(value);
+  }
+
+  /** Calls a method of the probe that takes or gives DOM objects. They stay alive until `releaseObjects`. */
+  callWithObjects(
+    method: string,
+    args: CallArgument[],
+    options: Partial<Protocol.Runtime.CallFunctionOnRequest> = {},
+  ): Promise<Protocol.Runtime.RemoteObject> {
+    return this.#invoke({ functionDeclaration: `(...args) => probe.${method}(...args)`, arguments: args, ...options });
+  }
+
+  /** The nodes as objects in the probe's world, without those that have gone. */
+  async objectsOf(backendNodeIds: readonly number[]): Promise<CallArgument[]> {
+    const resolve = (backendNodeId: number) =>
+      this.session
+        .send('DOM.resolveNode', { backendNodeId, executionContextId: this.contextId, objectGroup: OBJECT_GROUP })
+        .catch(ignoreFailure);
+    const resolved = await Promise.all(backendNodeIds.map(resolve));
+    return resolved.flatMap((reply) => (reply?.object.objectId ? [{ objectId: reply.object.objectId }] : []));
+  }
+
+  releaseObjects(): void {
+    this.session.send('Runtime.releaseObjectGroup', { objectGroup: OBJECT_GROUP }).catch(ignoreFailure);
+  }
+
+  /** Its document has gone. */
+  abandon(): void {
+    for (const reject of this.#unanswered) reject(new Error('the execution context was destroyed'));
+    this.#unanswered.clear();
+  }
+
+  async #invoke(request: Protocol.Runtime.CallFunctionOnRequest): Promise<Protocol.Runtime.RemoteObject> {
+    const { result, exceptionDetails } = await new Promise<Protocol.Runtime.CallFunctionOnResponse>(
+      (resolve, reject) => {
+        this.#unanswered.add(reject);
+        this.session
+          .send('Runtime.callFunctionOn', { executionContextId: this.contextId, objectGroup: OBJECT_GROUP, ...request })
+          .then(resolve, reject)
+          .finally(() => this.#unanswered.delete(reject));
+      },
+    );
+    if (exceptionDetails)
+      throw new ProbeError(`the probe failed: ${exceptionDetails.exception?.description ?? exceptionDetails.text}`);
+    return result;
+  }
+}
+
+/** The probe itself threw, as opposed to its document having gone. */
+export class ProbeError extends BrowserDeltaError {
+  override name = 'ProbeError';
+}

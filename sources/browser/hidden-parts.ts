@@ -1,0 +1,92 @@
+// What script in the page cannot see and CDP can: closed shadow roots, and event listeners.
+import type { FrameProbe } from './frame-probe.js';
+
+const CLICK_EVENTS = new Set(['click', 'dblclick', 'mousedown', 'mouseup', 'pointerdown', 'pointerup']);
+/** An element that listens for more kinds of event than this is a framework's root, listening for its descendants. */
+const MAX_EVENT_TYPES = 16;
+/** With more listeners than this a scan is slow, and is repeated only when the tree has grown. */
+const MAX_LISTENERS_SCANNED_ALWAYS = 1000;
+const BATCH = 2000;
+
+interface SerialisedNode {
+  value?: { shadowRoot?: { value?: { backendNodeId: number; mode?: string } } | null };
+}
+
+/** Hands the probe any closed roots among the elements that it suspects. Returns whether there were any. */
+export async function openClosedRoots(probe: FrameProbe): Promise<boolean> {
+  const { deepSerializedValue } = await probe.callWithObjects('shadowSuspects', [], {
+    serializationOptions: {
+      serialization: 'deep',
+      maxDepth: 2,
+      additionalParameters: { maxNodeDepth: 0, includeShadowTree: 'none' },
+    },
+  });
+  const elements: SerialisedNode[] = deepSerializedValue?.value ?? [];
+  const roots = elements.flatMap(({ value }) =>
+    value?.shadowRoot?.value?.mode === 'closed' ? value.shadowRoot.value.backendNodeId : [],
+  );
+  if (roots.length > 0) await probe.callWithObjects('adoptRoots', await probe.objectsOf(roots));
+  return roots.length > 0;
+}
+
+/** Tells one document's probe which elements listen for clicks. */
+export class ListenerScan {
+  /** Whether nodes have been added since the last scan. */
+  treeGrew = true;
+  #listening = new Set<number>();
+  #listeners = 0;
+  #document: string | undefined;
+
+  constructor(private readonly probe: FrameProbe) {}
+
+  get hasRun(): boolean {
+    return this.#document !== undefined;
+  }
+
+  /** Returns whether anything has changed. */
+  async update(): Promise<boolean> {
+    if (this.#listeners > MAX_LISTENERS_SCANNED_ALWAYS && !this.treeGrew) return false;
+    this.treeGrew = false;
+    const [before, now] = [this.#listening, await this.#scan()];
+    this.#listening = now;
+    const added = [...now].filter((node) => !before.has(node));
+    const removed = [...before].filter((node) => !now.has(node));
+    await Promise.all([this.#tell(true, added), this.#tell(false, removed)]);
+    return added.length + removed.length > 0;
+  }
+
+  async #scan(): Promise<Set<number>> {
+    const { session } = this.probe;
+    this.#document ??= await this.#pageDocument();
+    const { listeners } = await session.send('DOMDebugger.getEventListeners', {
+      objectId: this.#document ?? '',
+      depth: -1,
+      pierce: true,
+    });
+    this.#listeners = listeners.length;
+    const typesOf = new Map<number, Set<string>>();
+    for (const { backendNodeId, type } of listeners) {
+      if (backendNodeId !== undefined)
+        typesOf.set(backendNodeId, (typesOf.get(backendNodeId) ?? new Set<string>()).add(type));
+    }
+    const listensForClicks = (types: Set<string>): boolean =>
+      types.size <= MAX_EVENT_TYPES && [...types].some((type) => CLICK_EVENTS.has(type));
+    return new Set([...typesOf].filter(([, types]) => listensForClicks(types)).map(([node]) => node));
+  }
+
+  /** The document in the page's own world: asking for listeners through the probe's world can crash the renderer. */
+  async #pageDocument(): Promise<string | undefined> {
+    const { session, contextId } = this.probe;
+    const { result } = await session.send('Runtime.evaluate', { expression: 'document', contextId });
+    const { node } = await session.send('DOM.describeNode', { objectId: result.objectId });
+    // With no object group, CDP does not describe each handler.
+    return (await session.send('DOM.resolveNode', { backendNodeId: node.backendNodeId })).object.objectId;
+  }
+
+  async #tell(listening: boolean, nodes: number[]): Promise<void> {
+    for (let start = 0; start < nodes.length; start += BATCH) {
+      const objects = await this.probe.objectsOf(nodes.slice(start, start + BATCH));
+      await this.probe.callWithObjects('setListeners', [{ value: listening }, ...objects]);
+    }
+  }
+}

@@ -1,0 +1,63 @@
+import { defer, distinctUntilChanged, EMPTY, exhaustMap, finalize, map, type Observable, switchMap, timer } from 'rxjs';
+import { changedPlaces } from '../../imaging/changed-places.js';
+import type { Box, Size } from '../../model/geometry.js';
+import type { ImageHandle } from '../../model/image.js';
+import { type CdpSession, eventsOf } from '../cdp/port.js';
+import { ignoreFailure } from './deadline.js';
+
+/** Chromium sends no more frames while a few are unacknowledged, so a late answer bounds the cost of a busy page. */
+export const ACKNOWLEDGE_AFTER_MS = { watchingInput: 100, watchingPictures: 600, otherwise: 4000 };
+
+/** A script's next action follows sooner than this, and would only be slowed by the frame that every start sends. */
+const REST_MS = 100;
+
+export interface ScreenFrame {
+  image: ImageHandle;
+  /** When it was drawn, by the browser's clock, in milliseconds since the epoch. */
+  drawnAt: number | undefined;
+}
+
+/** A tab's frames as lossless PNG, for as long as there is a subscriber. A still page sends none. */
+export function screencast(session: CdpSession, acknowledgeAfterMs: () => number): Observable<ScreenFrame> {
+  return defer(() => {
+    // Without `sendLastFrame`, the frame that ends a change is lost if it is drawn while others are unacknowledged.
+    session.send('Page.startScreencast', { format: 'png', sendLastFrame: true }).catch(ignoreFailure);
+    return eventsOf(session, 'Page.screencastFrame').pipe(
+      map(({ data, sessionId, metadata: { timestamp } }) => {
+        setTimeout(
+          () => session.send('Page.screencastFrameAck', { sessionId }).catch(ignoreFailure),
+          acknowledgeAfterMs(),
+        ).unref();
+        return { image: { base64: data }, drawnAt: timestamp === undefined ? undefined : timestamp * 1000 };
+      }),
+      finalize(() => session.send('Page.stopScreencast').catch(ignoreFailure)),
+    );
+  });
+}
+
+/** The frames between actions. During one, encoding them would only hold up the page and the step's own screenshot. */
+export function whileAtRest<Frame>(resting$: Observable<boolean>, frames$: Observable<Frame>): Observable<Frame> {
+  return resting$.pipe(
+    distinctUntilChanged(),
+    switchMap((resting) => (resting ? timer(REST_MS).pipe(switchMap(() => frames$)) : EMPTY)),
+  );
+}
+
+/** Where each frame differs from the one before it. Frames that come during a comparison are passed over. */
+export function frameChanges(frames$: Observable<ScreenFrame>, viewport: () => Size | undefined): Observable<Box[]> {
+  return defer(() => {
+    let last: ImageHandle | undefined;
+    return frames$.pipe(
+      exhaustMap(({ image }) => {
+        const [before, size] = [last, viewport()];
+        last = size && image;
+        return before && size ? changedPlaces(before, image, size).catch(() => []) : EMPTY;
+      }),
+    );
+  });
+}
+
+export async function screenshot(session: CdpSession): Promise<ImageHandle> {
+  const { data } = await session.send('Page.captureScreenshot', { format: 'png', optimizeForSpeed: true });
+  return { base64: data };
+}

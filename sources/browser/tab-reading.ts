@@ -1,0 +1,154 @@
+import { merge, type Observable } from 'rxjs';
+import { decode } from '../../imaging/decode.js';
+import type { ImageHandle } from '../../model/image.js';
+import type { Reading } from '../probe/protocol.js';
+import { abortable, ignoreFailure, within } from './deadline.js';
+import { type FrameProbe, NO_BASELINE, ProbeError } from './frame-probe.js';
+import { ListenerScan, openClosedRoots } from './hidden-parts.js';
+import { screenshot } from './screencast.js';
+import type { TabConnection } from './tab-connection.js';
+
+/** How long a frame may take to answer. The main one may have a very large page to read. */
+const ANSWER_MS = { main: 60_000, child: 5000, image: 10_000 };
+/** A page that runs none of its tasks for this long is stuck. One that was stuck a moment ago gets less time. */
+const STUCK_MS = { first: 8000, again: 500 };
+/** A page with scripts turned off, or in the background, has no animation frames. */
+const FRAME_MS = 2000;
+const PING_MS = 3000;
+const MAX_NESTED_CLOSED_ROOTS = 8;
+
+/** A tab at one moment: what each probe that answered has read, and the image. */
+export interface TabReading {
+  readings: Map<FrameProbe, Reading>;
+  image: ImageHandle | undefined;
+  /** For each probe, the layout ids of what changed while the image was being taken. */
+  touched: Map<FrameProbe, string[]>;
+  /** Whether anything but background work changed the page in that time. */
+  changed: boolean;
+}
+
+const scans = new WeakMap<FrameProbe, ListenerScan>();
+
+export function listenerScanOf(probe: FrameProbe): ListenerScan {
+  const scan = scans.get(probe) ?? new ListenerScan(probe);
+  scans.set(probe, scan);
+  return scan;
+}
+
+/** Why a tab could not be read. */
+export type Unread = 'interrupted' | 'waiting for its server' | 'stuck' | 'silent browser';
+
+/**
+ * Reads every frame while the image is taken, and then asks whether the two still agree. It is given up when
+ * `interruptions$` emits or the document goes, since a screenshot of a document that is swapped is never answered.
+ */
+export async function readTab(
+  tab: TabConnection,
+  baseline: FrameProbe | undefined,
+  interruptions$: Observable<unknown>,
+): Promise<TabReading | Unread> {
+  const interrupted = new AbortController();
+  const subscription = merge(interruptions$, tab.documentChanged$).subscribe(() => interrupted.abort());
+  try {
+    return await read(tab, baseline, (promise) => abortable(interrupted.signal, promise));
+  } catch (error) {
+    if (error !== interrupted.signal.reason) throw error;
+    return 'interrupted';
+  } finally {
+    subscription.unsubscribe();
+  }
+}
+
+async function read(
+  tab: TabConnection,
+  baseline: FrameProbe | undefined,
+  wait: <T>(promise: Promise<T>) => Promise<T>,
+): Promise<TabReading | Unread> {
+  const framed = tab.main?.call('frameDrawn').then(() => true);
+  const taken = screenshot(tab.cdp.session).catch(ignoreFailure);
+  if (!(framed && (await wait(within(FRAME_MS, framed)))) && !(await wait(responds(tab)))) {
+    const why = await wait(whySilent(tab));
+    tab.stuck = why === 'stuck';
+    return why;
+  }
+  tab.stuck = false;
+  const result: TabReading = { readings: new Map(), image: undefined, touched: new Map(), changed: false };
+  await wait(within(ANSWER_MS.child, tab.connectFrames()));
+  // In a new document nothing is new, and nothing was restyled.
+  const fresh = tab.main !== baseline;
+  await wait(
+    eachProbe(tab, async (probe) => {
+      result.readings.set(probe, await readFrame(probe, fresh ? NO_BASELINE : probe.since));
+    }),
+  );
+  result.image = await wait(within(ANSWER_MS.image, taken));
+  const asked = eachProbe(tab, async (probe) => {
+    if (!result.readings.has(probe)) return;
+    const { changed, touched } = await probe.call('changesSinceRead');
+    result.touched.set(probe, touched);
+    result.changed ||= changed;
+    probe.releaseObjects();
+  });
+  // It will be compared with the last one, and the page's answer leaves time to decode it.
+  const { image } = result;
+  if (image && !fresh) setImmediate(() => decode(image).catch(ignoreFailure));
+  await wait(asked);
+  return result;
+}
+
+/** A call that waits for no frame tells a page that is stuck from one that merely draws nothing. */
+export async function responds(tab: TabConnection): Promise<boolean> {
+  const isBeingRead = !tab.main?.patches && tab.browserWork.length === 0;
+  const patience = tab.stuck || tab.leavingFor ? STUCK_MS.again : isBeingRead ? ANSWER_MS.main : STUCK_MS.first;
+  const answered = within(patience, tab.cdp.session.send('Page.getFrameTree'));
+  return (await browserResponds(tab)) && (await answered) !== undefined;
+}
+
+/** The browser answers this itself, whatever the page is doing. */
+async function browserResponds({ cdp }: TabConnection): Promise<boolean> {
+  return (
+    (await within(
+      STUCK_MS.first,
+      cdp.session.send('Browser.getVersion').catch(() => 'refused'),
+    )) !== undefined
+  );
+}
+
+async function whySilent(tab: TabConnection): Promise<Unread> {
+  if (!(await within(PING_MS, browserResponds(tab)))) return 'silent browser';
+  return tab.leavingFor ? 'waiting for its server' : 'stuck';
+}
+
+export async function readFrame(probe: FrameProbe, since: number): Promise<Reading> {
+  const scan = listenerScanOf(probe);
+  const isFirst = !scan.hasRun;
+  const scanned = scan.update().catch(ignoreFailure);
+  // The first scan nearly always finds something, and the reading would have to be made again.
+  if (isFirst) await scanned;
+  let [reading, again] = await Promise.all([probe.call('read', since), !isFirst && scanned]);
+  for (let depth = 0; depth < MAX_NESTED_CLOSED_ROOTS; depth++) {
+    if (reading.suspects > 0 && (await openClosedRoots(probe))) again = true;
+    if (!again) break;
+    [reading, again] = [await probe.call('read', since), false];
+  }
+  return reading;
+}
+
+/** A frame that has gone or does not answer is passed over. A fault in the probe is not. */
+export async function eachProbe(
+  tab: TabConnection,
+  task: (probe: FrameProbe) => Promise<unknown>,
+  mainMs = ANSWER_MS.main,
+): Promise<void> {
+  let fault: ProbeError | undefined;
+  const run = (probe: FrameProbe): Promise<unknown> =>
+    task(probe).catch((error: unknown) => {
+      if (error instanceof ProbeError) fault = error;
+    });
+  await Promise.all(
+    [...tab.probes.values()].map((probe) =>
+      within(probe === tab.main ? mainMs : Math.min(mainMs, ANSWER_MS.child), run(probe)),
+    ),
+  );
+  if (fault) throw fault;
+}

@@ -1,0 +1,78 @@
+import type { BrowserContext, Page } from 'playwright';
+import type { ActionResult } from '../../model/action.js';
+import { BrowserDeltaError } from '../../model/errors.js';
+import type { TreeNode } from '../../model/tree.js';
+import type { PageQuery } from '../../operators/track-page/index.js';
+import type { BrowserSource } from '../../sources/browser/browser-source.js';
+import type { FrameProbe } from '../../sources/browser/frame-probe.js';
+import type { TabConnection } from '../../sources/browser/tab-connection.js';
+import type { PlaywrightTab } from '../../sources/cdp/playwright-port.js';
+import type { LivePage } from '../live/checkpoint.js';
+import type { PageFeed } from '../live/page-feed.js';
+
+/** An action that could not be done. The message is for the agent: it says why, and what to do instead. */
+export class ActionFailure extends BrowserDeltaError {}
+
+/** An element that a target names. */
+export interface Found {
+  probe: FrameProbe;
+  /** The probe's id for it. */
+  id: string;
+  /** The node that it is, or is part of. */
+  node: TreeNode;
+  /** The words that it was asked for by, when they may be only part of its name. */
+  words?: string;
+}
+
+/** What an action works on, and what it has learnt on the way. */
+export class ActionContext {
+  target: ActionResult['target'];
+  scope: string[] | undefined;
+  /** Whether the action's text or key may be a secret. Until its field has been found, it may. */
+  secret: 'yes' | 'no' | 'unknown' = 'unknown';
+
+  /** The action has been reported as failed, and must not go on if the page wakes up. */
+  abandoned = false;
+
+  readonly source: BrowserSource;
+  readonly feed: PageFeed;
+  readonly query: PageQuery;
+
+  constructor(
+    { source, feed }: LivePage,
+    readonly browserContext: BrowserContext,
+    /** Aborts when the step is given up, or the session closes. */
+    readonly signal: AbortSignal,
+    /** What the browser must open in order to show a URL of ours. */
+    readonly reach: (url: string) => Promise<string> = async (url) => url,
+  ) {
+    [this.source, this.feed, this.query] = [source, feed, feed.query];
+  }
+
+  get tab(): TabConnection {
+    if (this.abandoned) throw new ActionFailure('the action was given up');
+    const { active } = this.source;
+    if (!active) throw new ActionFailure('no tab is open: use new_tab');
+    return active;
+  }
+
+  get page(): Page {
+    return pageOf(this.tab);
+  }
+
+  /** The active tab's tree, with all that its probes have sent. */
+  tree(): TreeNode {
+    const tree = this.feed.tree(this.tab);
+    if (!tree) throw new ActionFailure('the page cannot be read: reload it, or go to another');
+    return tree;
+  }
+
+  aimAt({ node: { ref, role, name = '' } }: Found): void {
+    this.target = { ref, role, name };
+    this.feed.push({ type: 'action_target', ref });
+  }
+}
+
+export function pageOf(tab: TabConnection): Page {
+  return (tab.cdp as PlaywrightTab).page;
+}

@@ -1,0 +1,106 @@
+// The two ways to end a step: on a reading of the page, or on what its probes last sent.
+import { changedPlaces } from '../../imaging/changed-places.js';
+import { paintOver } from '../../imaging/paint.js';
+import type { Closing } from '../../model/capture.js';
+import type { Box } from '../../model/geometry.js';
+import type { BrowserSource } from '../../sources/browser/browser-source.js';
+import { abortable } from '../../sources/browser/deadline.js';
+import { openClosedRoots } from '../../sources/browser/hidden-parts.js';
+import type { TabConnection } from '../../sources/browser/tab-connection.js';
+import { eachProbe, readFrame, type TabReading } from '../../sources/browser/tab-reading.js';
+import type { PageFeed } from './page-feed.js';
+
+/** A browser, and the tracker that its events go through. */
+export interface LivePage {
+  source: BrowserSource;
+  feed: PageFeed;
+}
+
+type Why = Pick<Closing, 'role' | 'rule' | 'error'>;
+
+const CRASHED = 'the tab has crashed: reload it, or go to another page';
+
+export function closeAsKnown(page: LivePage, why: Why): void {
+  const tab = page.source.active;
+  close(page, tab, tab?.crashed ? { ...why, error: CRASHED } : why);
+}
+
+/** A reading that lacks the main frame is of no use. At the `deadline` the page is not read again. */
+export async function closeOnReading(
+  page: LivePage,
+  tab: TabConnection,
+  reading: TabReading,
+  why: Why,
+  deadline: AbortSignal = new AbortController().signal,
+): Promise<void> {
+  const { source, feed } = page;
+  const { readings, touched, image: unpainted } = reading;
+  const { main } = tab;
+  const whole = main && readings.get(main);
+  if (!whole) return closeAsKnown(page, why);
+  const compose = (): void => {
+    const frames = Array.from(readings, ([probe, it]) => ({
+      document: probe.document,
+      reading: it,
+      touched: touched.get(probe) ?? [],
+    }));
+    if (tab.main === main) feed.push({ type: 'reading', document: main.document, frames });
+  };
+  compose();
+  const patches = patchesOf(tab);
+  const before = source.baseline?.probe === main ? source.baseline.image : undefined;
+  const changed = unpainted && before && (await changedPlaces(before, unpainted, whole.viewport));
+  const found =
+    changed &&
+    (await abortable(deadline, lookAgain(tab, reading, feed.query.unaccounted(changed), patches)).catch((error) => {
+      if (!deadline.aborted) throw error;
+    }));
+  if (found) compose();
+  const { url, title, viewport } = readings.get(main) ?? whole;
+  const { secretBoxes } = feed.query;
+  const image = unpainted && (await paintOver(unpainted, secretBoxes, viewport));
+  if (!url.startsWith('chrome-error:')) tab.url = url;
+  tab.title = title;
+  if (why.role.baseline) {
+    source.baseline = { probe: main, image: unpainted };
+    for (const [probe, { serial }] of readings) probe.since = serial;
+  }
+  close(page, tab, { ...why, read: { image, changed, painted: secretBoxes.length } });
+}
+
+function patchesOf({ probes }: TabConnection): Map<unknown, number> {
+  return new Map(Array.from(probes.values(), (probe) => [probe, probe.patches]));
+}
+
+/** Changed pixels over ordinary content make the probe read that place again. Returns whether it found anything. */
+async function lookAgain(
+  tab: TabConnection,
+  { readings }: TabReading,
+  places: ReadonlyMap<string, Box[]>,
+  patches: ReadonlyMap<unknown, number>,
+): Promise<boolean> {
+  let found = false;
+  if (places.size === 0) return found;
+  await eachProbe(tab, async (probe) => {
+    const boxes = places.get(probe.document);
+    if (!boxes) return;
+    const suspects = await probe.call('lookAt', boxes);
+    if (!(suspects > 0 && (await openClosedRoots(probe))) && probe.patches === patches.get(probe)) return;
+    readings.set(probe, await readFrame(probe, probe.since));
+    found = true;
+  });
+  return found;
+}
+
+function close({ source, feed }: LivePage, tab: TabConnection | undefined, how: Why & Pick<Closing, 'read'>): void {
+  const tabs = source.tabs.map(({ id, url, title }) => ({ id, url, title, active: id === source.active?.id }));
+  source.closeStep();
+  feed.push({
+    type: 'checkpoint',
+    ...how,
+    document: tab?.main?.document,
+    url: tab?.url ?? 'about:blank',
+    dialog: source.isHeldUp ? source.active?.dialog : undefined,
+    tabs: tabs.length > 1 ? tabs : undefined,
+  });
+}

@@ -1,0 +1,61 @@
+import { concat, defer, type Observable, Subject } from 'rxjs';
+import type { Capture } from '../../model/capture.js';
+import type { SourceEvent } from '../../model/event.js';
+import type { Size } from '../../model/geometry.js';
+import { decodedPasswordIn } from '../../model/secrets/secrets.js';
+import type { TreeNode } from '../../model/tree.js';
+import { type PageQuery, PageTracker } from '../../operators/track-page/index.js';
+import type { TabConnection } from '../../sources/browser/tab-connection.js';
+import { captureLog } from './capture-log.js';
+
+const MAX_REPLAYED_EVENTS = 1000;
+
+/** Feeds capture events, from a browser and from whoever drives it, through the page tracker. */
+export class PageFeed {
+  readonly #tracker = new PageTracker();
+  readonly query: PageQuery = this.#tracker.query;
+  readonly #log = captureLog();
+  readonly #events = new Subject<SourceEvent>();
+  /** What a subscriber needs of the past to fold the next step: its baseline, and the events that belong to it. */
+  #past: SourceEvent[] = [];
+  readonly events$: Observable<SourceEvent> = defer(() => concat([...this.#past], this.#events));
+
+  constructor(secrets: readonly string[] = []) {
+    for (const value of secrets) this.push({ type: 'secret', value, kind: 'named' });
+  }
+
+  readonly push = (capture: Capture): void => {
+    const timed = { ...capture, time: Date.now() };
+    this.#log?.(timed);
+    const event = this.#tracker.take(timed);
+    if (!event) return;
+    if (capture.type === 'checkpoint' && capture.role.baseline)
+      this.#past = capture.role.told ? [event] : [...this.#past, event];
+    else if ((event.type === 'browser' || event.type === 'frame') && this.#past.length < MAX_REPLAYED_EVENTS)
+      this.#past.push(event.type === 'frame' ? { type: 'frame', time: event.time } : event);
+    this.#events.next(event);
+  };
+
+  end(error?: unknown): void {
+    if (error === undefined) this.#events.complete();
+    else this.#events.error(error);
+  }
+
+  /** The tab's tree as its probes last sent it. */
+  tree({ main }: TabConnection): TreeNode | undefined {
+    if (!main) return undefined;
+    this.push({ type: 'tree_requested', document: main.document });
+    return this.query.rootOf(main.document);
+  }
+
+  addSecret(value: string | undefined): void {
+    if (value) this.push({ type: 'secret', value, kind: 'whole' });
+  }
+
+  addPasswordIn(url: string | null | undefined): void {
+    this.addSecret(decodedPasswordIn(url));
+  }
+
+  /** For a source, which compares idle frames only while the tracker has a use for that. */
+  readonly comparesFrames = (): Size | undefined => (this.query.needsFrames ? this.query.latest?.viewport : undefined);
+}
