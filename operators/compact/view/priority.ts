@@ -23,6 +23,7 @@ export function* byPriority(
   tops: readonly Part[],
   inView: ReadonlySet<string>,
   fillsWithRecords: boolean,
+  keep?: ReadonlySet<string>,
 ): Generator<Part> {
   const lone = loneControls(tops);
   const visible = [...linesInView(tops, inView)];
@@ -31,6 +32,7 @@ export function* byPriority(
   yield* visible.filter((line) => !isInListTail(line));
   yield* visible;
   yield* lone;
+  if (keep) yield* linesInView(tops, keep);
   const start = readingPoint(visible);
   const isNotTail: Filter = (_node, parent, position) => !isListTail(parent, position);
   for (const filter of fillsWithRecords ? [isNotTail, () => true] : [isNotTail]) {

@@ -10,6 +10,8 @@ export interface ViewOptions extends PrintOptions {
   inView: ReadonlySet<string>;
   /** The lines to print, the most needed first. By default all of them, the viewport first. */
   wanted?: Iterable<Part>;
+  /** The refs, with those of their containers, whose lines come next after the viewport's, wherever they are. */
+  keep?: ReadonlySet<string>;
 }
 
 interface PricedChoice extends Choice {
@@ -35,7 +37,7 @@ export function printView(tops: readonly Part[], options: ViewOptions): Passage 
   const whole = options.wanted ? undefined : printWhole(tops, options);
   if (whole) return whole;
 
-  const choices = choose(options.wanted ?? byPriority(tops, inView, true), options, tops);
+  const choices = choose(options.wanted ?? byPriority(tops, inView, true, options.keep), options, tops);
   let printed = printChoices(tops, choices, options);
   for (let excess = costOf(printed) - budget; excess > 0 && choices.length > 0; excess = costOf(printed) - budget) {
     // A line that goes may take a count with it, so drop less than seems needed and look again.
