@@ -6,7 +6,7 @@ import path from 'node:path';
 import { descendants } from '../dist/model/tree.js';
 import { matchSelector } from '../dist/src/actions/by-selector.js';
 import { shownElements } from '../dist/src/evals/shown.js';
-import { Arena } from '../dist/src/miniwob/arena.js';
+import { EpisodeBrowser } from '../dist/src/miniwob/episodeBrowser.js';
 import { TaskPages } from '../dist/src/miniwob/task-pages.js';
 import { markedControls } from './miniwob-oracle.mjs';
 
@@ -19,8 +19,8 @@ async function isInKeyframe(session, { selector }, shown) {
   return nodes.flatMap((node) => [...descendants(node)]).some(({ ref, control }) => control && shown.has(ref));
 }
 
-async function record(arena, pages, task, runsDir) {
-  const episode = await arena.start(pages.urlOf(task), SEED, { runId: task, runsDir, ocr: false });
+async function record(episodeBrowser, pages, task, runsDir) {
+  const episode = await episodeBrowser.start(pages.urlOf(task), SEED, { runId: task, runsDir, ocr: false });
   try {
     const keyframe = await episode.session.observe();
     const shown = shownElements(keyframe.llm_observation);
@@ -39,16 +39,16 @@ async function record(arena, pages, task, runsDir) {
 const pages = await TaskPages.at();
 const tasks = process.argv.length > 2 ? process.argv.slice(2) : pages.names;
 const runsDir = fs.mkdtempSync(path.join(os.tmpdir(), 'miniwob-'));
-const arena = await Arena.open({});
+const episodeBrowser = await EpisodeBrowser.open({});
 const rows = [];
 try {
   for (const task of tasks) {
-    const row = await record(arena, pages, task, runsDir).catch((error) => ({ task, crash: String(error) }));
+    const row = await record(episodeBrowser, pages, task, runsDir).catch((error) => ({ task, crash: String(error) }));
     rows.push(row);
     console.log(JSON.stringify(row));
   }
 } finally {
-  await arena.close();
+  await episodeBrowser.close();
   fs.rmSync(runsDir, { recursive: true });
 }
 

@@ -5,7 +5,7 @@ const COLOUR_CHANNELS = [0, 1, 2];
 /** Levels closer than this to the commonest one say too little about the slope. */
 const LEVERAGE = 48;
 const FIT_TOLERANCE = 6;
-/** A veil that lets less through than this is as good as opaque. */
+/** An overlay that lets less through than this counts as opaque. */
 const MIN_SLOPE = 0.05;
 
 /**
@@ -43,7 +43,7 @@ function observedLevels(clear: Pixels, veiled: Pixels, channel: number): Level[]
   return levels.filter(({ count }) => count > 0);
 }
 
-/** A line through the commonest level with the median slope, which what really changed cannot pull aside. */
+/** Fits a line through the commonest level. The median slope is robust to pixels that really changed. */
 function fitChannel(clear: Pixels, veiled: Pixels, channel: number): Uint8ClampedArray | undefined {
   const levels = observedLevels(clear, veiled, channel);
   const anchor = levels.reduce((most, level) => (level.count > most.count ? level : most));

@@ -47,7 +47,7 @@ export function looksLikeWriting(image: Pixels, box: Box): boolean {
   return areShort && inkShare >= 0.08 && inkShare <= 0.6 && across.strokes / height >= 2;
 }
 
-/** Widens a box to the ends of the line of writing that it is part of, since one changed digit reads as nothing. */
+/** Widens a box to the ends of the line of writing that it is part of, since OCR cannot read one digit alone. */
 export function wholeLine(image: Pixels, box: Box, limits: Box): Box {
   const isInk = inkTest(image, box);
   const widestSpace = Math.min(box.height, 32);

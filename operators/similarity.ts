@@ -31,7 +31,7 @@ export const DIFFERENCE_RULES: Rules<[SeenCrop, SeenCrop]> = {
   'it shows another element': (a, b) => a.ref !== b.ref,
   'its hash differs': (a, b) => hashDistance(a.phash, b.phash) > MAX_HASH_DISTANCE,
   'its size differs': ({ pixels: a }, { pixels: b }) => a.width !== b.width || a.height !== b.height,
-  // The hash is blind to a changed digit or hue, so the pixels have the last word.
+  // The hash misses a changed digit or hue, so a match is confirmed pixel by pixel.
   'its pixels differ': (a, b) => changedBoxes(a.pixels, b.pixels).length > 0,
 };
 

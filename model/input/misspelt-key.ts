@@ -6,7 +6,7 @@ export function isRecord(value: unknown): value is Record<string, unknown> {
   return typeof value === 'object' && value !== null && !Array.isArray(value);
 }
 
-/** Unknown keys pass through, so a slip in an optional one would go unnoticed: finds one that resembles an absent key. */
+/** Unknown keys pass through, so a typo in an optional one would go unnoticed: finds one that resembles an absent key. */
 export function misspeltKey(
   schema: z.core.$ZodType,
   value: unknown,

@@ -12,7 +12,7 @@ export function likelyMeant(word: string, choices: readonly string[]): string | 
   const near = choices.flatMap((choice) => {
     const wanted = plainSpelling(choice);
     const edits = distance(written, wanted);
-    // One edit in a short word makes another word as often as a slip.
+    // In a short word, one edit gives a different word as often as a typo.
     const allowed = Math.min(2, Math.floor(wanted.length / 4));
     return edits <= allowed || (edits === 2 && letters(written) === letters(wanted)) ? { choice, edits } : [];
   });

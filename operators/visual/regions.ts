@@ -4,7 +4,7 @@ import type { ChangedRegion } from '../../model/pixels.js';
 
 export const CROP_MARGIN = 16;
 
-/** A share, from 0 to 100, in steps fine enough that a few pixels are not nothing. */
+/** A share, from 0 to 100, precise enough that a few pixels do not round to 0. */
 export function percent(part: number, whole: number): number {
   return Math.min(100, Math.round((part / whole) * 1e6) / 1e4);
 }

@@ -20,7 +20,7 @@ export interface Lock {
   release(): void;
 }
 
-/** Nothing if someone has it, be it in this process. */
+/** Undefined if the lock is held, even by this process. */
 export async function tryLock(file: string): Promise<Lock | undefined> {
   const take = await loadLocking();
   const fd = fs.openSync(file, fs.constants.O_RDWR | fs.constants.O_CREAT | PLAIN_FILE);
@@ -40,7 +40,7 @@ export async function tryLock(file: string): Promise<Lock | undefined> {
       try {
         if (isAt(file, fd)) fs.unlinkSync(file);
       } catch {
-        // A file that nobody has locked stands in nobody's way.
+        // A leftover file is harmless once it is unlocked.
       }
       fs.closeSync(fd);
     },
@@ -66,7 +66,7 @@ export async function withLock<Result>(file: string, work: () => Promise<Result>
   }
 }
 
-/** Writes nothing, and two that ask at once do not take each other for the holder. */
+/** Writes nothing. It tries a shared lock, so that concurrent checks do not see each other as holders. */
 export async function isLocked(file: string): Promise<boolean> {
   const take = await loadLocking();
   let fd: number;

@@ -114,11 +114,11 @@ async function layOut(folder: string, options: RunOptions): Promise<Lock> {
     await makeFolder(path.join(fresh, 'steps'));
     await fs.writeFile(path.join(fresh, MANIFEST_FILE), manifest);
     await fs.writeFile(path.join(fresh, STEPS_FILE), '');
-    // Windows renames no folder in which a file is open, so the run's own lock cannot cover the renames.
+    // Windows cannot rename a folder with an open file, so the run's own lock cannot cover the renames.
     return await withLock(path.join(runsDir, '.creating.lock'), async () => {
       // Of two recorders that race for one id, the second fails here.
       await assertRunIsNew(options);
-      // Windows renames onto no folder, not even an empty one.
+      // Windows cannot rename onto an existing folder, even an empty one.
       const leaving = options.force ? rename(folder, path.join(aside.path, 'old')) : fs.rmdir(folder);
       await leaving.catch((error: NodeJS.ErrnoException) => {
         if (error.code !== 'ENOENT') throw error;

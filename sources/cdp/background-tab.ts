@@ -15,7 +15,7 @@ export function drawnInBackground(session: CdpSession, openSpare: () => Promise<
     spare ??= openSpare();
     spare.then(task).catch(() => {});
   };
-  /** One that its document has left unanswered must not keep the cast going, so only the latest counts. */
+  /** Only the latest call counts, so that one which is never answered cannot keep the screencast running. */
   let latest: Promise<unknown> | undefined;
   let casting = false;
   const send: CdpSession['send'] = (method, ...params) => {

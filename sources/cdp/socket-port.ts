@@ -5,7 +5,7 @@ import type { CdpSocket, SocketEvent } from './socket.js';
 
 type Attached = Protocol.Target.AttachedToTargetEvent;
 
-/** A new target waits the moment that it takes to send it the probe, or its first input could be missed. */
+/** A new target is paused until it has the probe, or its first input could be missed. */
 const AUTO_ATTACH = { autoAttach: true, waitForDebuggerOnStart: true, flatten: true };
 const NOT_A_PAGE = /^(devtools|chrome-extension):/;
 

@@ -62,7 +62,7 @@ export class CdpSocket {
 
   async close(): Promise<void> {
     this.#heartbeat.unsubscribe();
-    // The library would wait 30 s for a dead peer's goodbye, and has no other way to cut it short.
+    // The library would wait 30 s for a dead peer's close frame, and has no other way to cut it short.
     const cut = setTimeout(() => (this.client as unknown as { _ws: { terminate(): void } })._ws.terminate(), CLOSE_MS);
     await this.client.close();
     clearTimeout(cut);

@@ -9,7 +9,7 @@ import { validated } from '../../model/input/validate.js';
 /** Twice as deep as Chrome's HTML parser nests elements. */
 const MAX_DEPTH = 1024;
 
-/** For what a program wrote, in which an unknown key is a newer field and no slip of the pen. */
+/** For what a program wrote, in which an unknown key is a newer field rather than a typo. */
 export function checked<Schema extends z.ZodType>(schema: Schema, document: JsonDocument): z.output<Schema> {
   const { success, data } = schema.safeParse(document.value);
   return success ? data : validated(schema, document);

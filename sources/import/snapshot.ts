@@ -6,7 +6,7 @@ import type { Secrets } from '../../model/secrets/secrets.js';
 import type { Snapshot } from '../../model/state.js';
 import type { NodeFields, TreeNode } from '../../model/tree.js';
 import type { ForeignNode, ForeignPage } from './recording.js';
-import type { RefKeeper } from './ref-keeper.js';
+import type { RefAssigner } from './ref-assigner.js';
 import { secretRows } from './secret-boxes.js';
 
 /**
@@ -15,7 +15,7 @@ import { secretRows } from './secret-boxes.js';
  */
 export async function snapshotOf(
   page: ForeignPage,
-  refs: RefKeeper,
+  refs: RefAssigner,
   secrets: Secrets,
   actedOn?: string,
 ): Promise<Snapshot> {

@@ -6,7 +6,7 @@ import type { Snapshot } from '../../model/state.js';
 import { clipped, printable } from '../../model/text.js';
 import { FORMAT_VERSION, type Transition } from '../../model/transition.js';
 import { type ForeignPage, type ForeignStep, type Move, nodesIn, type Recording } from './recording.js';
-import { RefKeeper } from './ref-keeper.js';
+import { RefAssigner } from './ref-assigner.js';
 import { secretRows } from './secret-boxes.js';
 import { snapshotOf } from './snapshot.js';
 
@@ -30,7 +30,7 @@ export async function survey(recording: Recording, known: readonly string[], sig
     for (const value of [step.before, step.after].flatMap(secretsOn)) found.secrets.addPartial(value);
   }
   found.secrets.settlePartials();
-  // Nothing is in mid-typing when the pages are shown.
+  // All typing is finished by the time the pages are shown, so no secret is partial.
   found.secrets.noteShown({});
   return found;
 }
@@ -40,7 +40,7 @@ export async function* transitionsOf(
   secrets: Secrets,
   settings: Settings,
 ): AsyncGenerator<Transition> {
-  const refs = new RefKeeper();
+  const refs = new RefAssigner();
   let last: Snapshot | undefined;
   let actedOn: string | undefined;
   let number = 0;
@@ -77,7 +77,7 @@ function isInDoubt({ action, target, secret }: Move): boolean {
   return action.type === 'type' && !target && secret === undefined;
 }
 
-function actionOf(move: Move, step: ForeignStep, refs: RefKeeper, secrets: Secrets): Action {
+function actionOf(move: Move, step: ForeignStep, refs: RefAssigner, secrets: Secrets): Action {
   const { action, target, to } = move;
   const aimed = {
     ...secrets.maskAll(action),
@@ -88,7 +88,7 @@ function actionOf(move: Move, step: ForeignStep, refs: RefKeeper, secrets: Secre
   return { ...aimed, ...(action.text ? { text: secrets.add(action.text) } : { key: SECRET_MASK }), secret: true };
 }
 
-function resultOf({ error }: ForeignStep, move: Move | undefined, refs: RefKeeper, secrets: Secrets): ActionResult {
+function resultOf({ error }: ForeignStep, move: Move | undefined, refs: RefAssigner, secrets: Secrets): ActionResult {
   // The lines after the first are a call log, which repeats what was typed.
   const [reason = ''] = secrets.mask(error ?? '').split('\n');
   const node = move?.target;

@@ -10,7 +10,7 @@ import { type BrowserRuntime, displayOf } from './runtime.js';
 
 const USER_DATA_FLAG = '--user-data-dir=';
 
-/** This list replaces Playwright's own, so it starts with all that that turns off. A test compares the two. */
+/** This list replaces Playwright's own, so it starts with everything that Playwright turns off. A test compares the two. */
 const UNUSED_FEATURES = [
   // These reach out to the network, or change how pages load and paint.
   ...[

@@ -3,7 +3,7 @@ import { Option } from 'commander';
 import { InputError } from '../../model/errors.js';
 import { positiveNumber } from './flag-values.js';
 
-/** Each thread takes its memory at once, so a slip of the finger must not start thousands. */
+/** Each thread takes its memory at once, so a typo must not start thousands. */
 const MAX_JOBS = 256;
 
 export interface JobFlags {

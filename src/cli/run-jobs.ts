@@ -53,7 +53,7 @@ export async function runJobs<Of extends Job>(jobs: Of[], flags: JobFlags, repor
 
   const executor = (await executorElsewhere(jobs.length, flags)) ?? {
     lanes: 1,
-    // One job at a time can speak as it goes.
+    // With one job at a time, its messages are printed as they come.
     async execute(job: Of, signal: AbortSignal) {
       await printHeading(job);
       const label = `${job.run} (run ${done + 1} of ${jobs.length})`;

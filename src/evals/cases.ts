@@ -1,7 +1,7 @@
 import type { Action } from '../../model/action.js';
 import type { BaselineMode, ContextMode, EvalStep, TokenCounts } from '../../model/eval.js';
 import { Contexts, MAX_LISTED_STEPS } from '../llm/contexts.js';
-import type { Situation } from './predictor.js';
+import type { PredictorInput } from './predictor.js';
 import { type RecordedMove, recordedMove } from './recorded-move.js';
 import { contextReader } from './shown.js';
 import type { ShownStep } from './shown-steps.js';
@@ -12,7 +12,7 @@ export interface EvalCase {
   step: number;
   route: EvalStep['route'];
   tokens: TokenCounts;
-  situation: Situation;
+  situation: PredictorInput;
   move: RecordedMove;
 }
 

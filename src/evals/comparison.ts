@@ -17,7 +17,7 @@ export function comparisonOf(compact: EvalReport, baseline: EvalReport): EvalCom
   };
 }
 
-/** Two sides that get nothing right are level, but that says nothing of either. */
+/** A tie at zero correct answers is not evidence of parity. */
 function verdictOf({
   compact_accuracy,
   baseline_accuracy,

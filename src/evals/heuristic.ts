@@ -2,7 +2,7 @@ import type { Action } from '../../model/action.js';
 import { quoted } from '../../model/text.js';
 import { isField } from './elements.js';
 import { clausesLeft, clausesOf, overlap } from './goal-clauses.js';
-import type { Prediction, Situation } from './predictor.js';
+import type { Prediction, PredictorInput } from './predictor.js';
 import type { ShownElement } from './shown.js';
 
 const CLICKABLE = /^(?:button|link|checkbox|radio|switch|tab|option|treeitem|menuitem\w*|combobox|clickable|summary)$/;
@@ -16,7 +16,7 @@ type Reading = (clause: string, elements: readonly ShownElement[]) => Action | u
  * Takes the goal as a list of things to do, and matches the words of the next one to the controls in the context. It
  * knows common English verbs and ARIA roles, and nothing of any page.
  */
-export function heuristicPredictor({ goal = '', pastActions, context, shown }: Situation): [Prediction] {
+export function heuristicPredictor({ goal = '', pastActions, context, shown }: PredictorInput): [Prediction] {
   const latest = context.findLast((part) => part.type === 'input_text')?.text ?? '';
   const elements = [...shown.values()].filter(({ isDisabled }) => !isDisabled).reverse();
   const predict = (action: Action, rationale: string): [Prediction] => [{ action, rationale }];

@@ -11,7 +11,7 @@ import { ActionFields, BROWSING_RULES, PAGE_ACTION_TYPES, toAction, withGoal } f
 import type { Answered, ChatModel, Question } from '../llm/chat-model.js';
 import { NoAnswer, SchemaIgnored } from '../llm/errors.js';
 import { totalUsage } from '../llm/usage.js';
-import type { Prediction, Predictor, Situation } from './predictor.js';
+import type { Prediction, Predictor, PredictorInput } from './predictor.js';
 
 const CACHE_FOLDER = 'eval_cache';
 
@@ -26,7 +26,7 @@ type CacheEntry = z.infer<typeof CacheEntry>;
 export function llmPredictor(model: ChatModel, runFolder: string): Predictor {
   const cache = path.join(runFolder, CACHE_FOLDER);
 
-  async function predict({ goal, context }: Situation, signal: AbortSignal): Promise<Prediction> {
+  async function predict({ goal, context }: PredictorInput, signal: AbortSignal): Promise<Prediction> {
     // Every context lists the past actions itself.
     const question = { instructions: BROWSING_RULES, content: withGoal(goal, context), schema: NextAction };
     const request = [model.baseUrl, model.name, question.instructions, question.content, z.toJSONSchema(NextAction)];

@@ -5,7 +5,7 @@ import type { OpenAiPart } from '../../sinks/history/index.js';
 import type { Shown } from './shown.js';
 
 /** All that a predictor gets. It holds nothing from the action to predict, or from any later step. */
-export interface Situation {
+export interface PredictorInput {
   goal: string | undefined;
   pastActions: readonly Action[];
   context: readonly OpenAiPart[];
@@ -21,4 +21,4 @@ export interface Prediction {
 }
 
 /** Gives one prediction. `NoAnswer` is an error on that step, and any other error ends the eval. */
-export type Predictor = (situation: Situation) => ObservableInput<Prediction>;
+export type Predictor = (situation: PredictorInput) => ObservableInput<Prediction>;

@@ -20,7 +20,7 @@ export function sufficiencyOf(move: RecordedMove, shown: Shown): Sufficiency {
   if (element === tree && (action.type === 'scroll' || action.type === 'press'))
     return verdict(null, 'the action needs no target');
   const receiver = action.type === 'scroll' ? page.scrollerOf(element) : page.controlOf(element);
-  // A map has no scroll bar, and yet the wheel must turn over it.
+  // A map is not scrollable, but a scroll must still target it.
   const wanted = receiver === tree ? element : receiver;
   const described = title(wanted, 60, true);
   if (!page.byRef(wanted.ref)) return verdict(false, `${described} was not yet on the page`);

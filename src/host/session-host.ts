@@ -69,12 +69,12 @@ export class SessionHost {
     }
   }
 
-  /** The next delta builds on these, so if their caller has gone they are owed to the next one. */
+  /** The next delta builds on these, so if their caller has gone they are delivered to the next caller. */
   keepUnread(observations: Observation[]): void {
     this.#unread.push(...observations);
   }
 
-  /** Whatever is owed, and then this observation. */
+  /** Any undelivered observations, and then this one. */
   withUnread(observation: Observation | undefined): Observation[] {
     return [...this.#unread.splice(0), ...(observation ? [observation] : [])];
   }

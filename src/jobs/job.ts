@@ -34,7 +34,7 @@ export type EvalJob = z.infer<typeof EvalJob>;
 
 export type ResultOf<Of extends Job> = Of extends CompactJob ? CompactTotals : Omit<SuiteRun, 'run'>;
 
-/** What a job has to say while it works. */
+/** A job's messages while it works. */
 export interface Listener {
   line(text: string): unknown;
   warning(message: string): void;
@@ -47,7 +47,7 @@ export interface Failure {
   stack?: string;
 }
 
-/** How a job ended, and what it said that nobody has heard yet. Plain data too. */
+/** How a job ended, and its undelivered messages. Plain data too. */
 export type Outcome<Result = unknown> = { lines: string[]; warnings: string[] } & (
   | { result: Result }
   | { failure: Failure }

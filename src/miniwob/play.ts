@@ -4,7 +4,7 @@ import type { Observation } from '../../model/observation.js';
 import type { Transition } from '../../model/transition.js';
 import { type AgentOptions, runAgent } from '../agent/run-agent.js';
 import { Contexts } from '../llm/contexts.js';
-import type { OpenEpisode } from './arena.js';
+import type { OpenEpisode } from './episode-browser.js';
 import { type Score, scoreOf, UNFINISHED } from './harness.js';
 import { playAction } from './script.js';
 

@@ -6,7 +6,7 @@ import type { PageState } from '../../model/state.js';
 import { actionsOf } from '../../sources/import/browsergym/actions.js';
 import { parseCalls } from '../../sources/import/browsergym/python-calls.js';
 import { Elements } from '../evals/elements.js';
-import type { OpenEpisode } from './arena.js';
+import type { OpenEpisode } from './episode-browser.js';
 
 /** The arguments of a call, which its function's schema has checked. */
 type Given = { x: number; y: number; button: 'left' | 'middle' | 'right'; key: string; text: string };

@@ -4,7 +4,7 @@ import path from 'node:path';
 import { BrowserDeltaError, InputError } from '../../model/errors.js';
 import { quoted } from '../../model/text.js';
 
-/** macOS allows the fewest. A longer path is cut short without a word. */
+/** The limit on macOS, which is the lowest. A longer path is silently truncated. */
 const MAX_SOCKET_PATH_BYTES = 103;
 
 /** Where a named session is found. */

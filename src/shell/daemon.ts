@@ -40,7 +40,7 @@ export class Daemon {
   async #serve(socket: net.Socket): Promise<void> {
     socket.on('error', () => {});
     const line = await receive(socket);
-    // A rival that only wants to know whether we are alive sends nothing.
+    // Another daemon's liveness check connects and sends nothing.
     if (line === undefined || this.#stopped.signal.aborted) return void socket.destroy();
     clearTimeout(this.#idleTimer);
     const call = this.#answer(line, socket).catch((error: unknown) => {

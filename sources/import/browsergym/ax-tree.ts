@@ -23,7 +23,7 @@ const ROLES = new Map(
 );
 const LEFT_OUT = new Set(['InlineTextBox', 'ListMarker', 'LineBreak']);
 const FLAGS = ['selected', 'disabled', 'readonly', 'required', 'invalid', 'busy'] as const;
-/** An element with a listener and more nodes than this in it is listening for its descendants. */
+/** A listener on an element with more nodes than this is taken for event delegation. */
 const MAX_CLICKABLE_NODES = 8;
 
 export interface GymTree {

@@ -3,7 +3,7 @@ export type Selector = string | string[];
 
 const PREFIXED = /^(aria|text|xpath|pierce)\/(.*)$/s;
 const ARIA = /^([^[]+)(?:\[role="(\w+)"\])?$/;
-/** A name outlasts a change of markup, and an XPath does not. */
+/** Most stable first: a name survives a change of markup, and an XPath does not. */
 const PREFERENCE = ['aria', 'css', 'pierce', 'text', 'xpath'];
 
 /** The most lasting of a step's selectors, as a target of ours. */

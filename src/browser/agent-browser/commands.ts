@@ -8,7 +8,7 @@ import { DEFAULT_SCROLL, place } from '../../actions/pointer.js';
 import { filesOf } from '../../actions/upload.js';
 import type { Command } from './cli.js';
 
-/** Finds the target as for any action, and words the rest for agent-browser. Nothing, if it cannot reach the target. */
+/** Finds the target as for any action, and translates the action into agent-browser's commands. Nothing, if it cannot reach the target. */
 type Translation = (context: ActionContext, action: Action) => Promise<Command[] | undefined>;
 
 const DRAG_STEPS = '8';

@@ -9,7 +9,7 @@ import { writeLine } from '../../../sinks/write-lines.js';
 import { DEFAULT_MAX_STEPS } from '../../agent/run-agent.js';
 import { ChatModel } from '../../llm/chat-model.js';
 import { ModelUnavailable } from '../../llm/errors.js';
-import { Arena } from '../../miniwob/arena.js';
+import { EpisodeBrowser } from '../../miniwob/episode-browser.js';
 import { play } from '../../miniwob/play.js';
 import { type Round, roundsOf } from '../../miniwob/schedule.js';
 import { parseScript } from '../../miniwob/script.js';
@@ -59,12 +59,12 @@ async function miniwob(suite: string | undefined, flags: MiniwobFlags): Promise<
   const options = { ...(await sessionOptionsOf(flags)), model };
 
   await interruptibly(async (signal) => {
-    const arena = await Arena.open(options);
+    const episodeBrowser = await EpisodeBrowser.open(options);
     const rows: EpisodeRow[] = [];
     try {
       for (const [at, round] of rounds.entries()) {
         signal.throwIfAborted();
-        const row = await playRound(arena, urls[at] as string, round, { ...options, signal }, flags).catch(
+        const row = await playRound(episodeBrowser, urls[at] as string, round, { ...options, signal }, flags).catch(
           (error: unknown) => {
             if (signal.aborted || error instanceof ModelUnavailable) throw error;
             reportFailure(error);
@@ -74,7 +74,7 @@ async function miniwob(suite: string | undefined, flags: MiniwobFlags): Promise<
         if (row && flags.json) await writeLine(process.stdout, jsonLine(row));
       }
     } finally {
-      await arena.close();
+      await episodeBrowser.close();
       if (!flags.json) for (const line of miniwobLines(rows)) await writeLine(process.stdout, line);
     }
   });
@@ -97,7 +97,7 @@ async function plansOf(suite: string | undefined, { env, action, runId }: Miniwo
 }
 
 async function playRound(
-  arena: Arena,
+  episodeBrowser: EpisodeBrowser,
   url: string,
   { task, seed, runId, goal, actions, context }: Round,
   options: SessionOptions,
@@ -106,7 +106,7 @@ async function playRound(
   const { model, signal } = options;
   const env_id = `browsergym/miniwob.${task}`;
   const metadata = { task_id: env_id, seed, ...(goal && { goal }), ...(context && { agent: { model, context } }) };
-  const episode = await arena.start(url, seed, { ...options, runId, metadata });
+  const episode = await episodeBrowser.start(url, seed, { ...options, runId, metadata });
   episode.session.observations$.subscribe({
     next: (observation) => {
       if (compact) void writeLine(process.stdout, formatObservation(observation, process.stdout));

@@ -17,14 +17,14 @@ export interface OpenEpisode {
 }
 
 /** One local browser, in which each episode gets a context of its own. */
-export class Arena {
+export class EpisodeBrowser {
   private constructor(private readonly browser: Browser) {}
 
-  static async open(options: SessionOptions): Promise<Arena> {
+  static async open(options: SessionOptions): Promise<EpisodeBrowser> {
     const context = (await launch(options)).page.context();
     const browser = context.browser() as Browser;
     await context.close();
-    return new Arena(browser);
+    return new EpisodeBrowser(browser);
   }
 
   /** The run begins with the task already drawn. A `goal` in the metadata replaces the page's. */

@@ -25,7 +25,7 @@ const LIKENESSES: ((node: ForeignNode) => string | undefined)[] = [
 ];
 
 /** Gives refs to a recording's pages, one after another. A node that is still there keeps its ref. */
-export class RefKeeper {
+export class RefAssigner {
   readonly #refs = new WeakMap<ForeignNode | ForeignPage, string>();
   readonly #last = { e: 0, t: 0 };
   #page: ForeignPage | undefined;
