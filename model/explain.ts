@@ -73,7 +73,8 @@ function regionLines(pixels: PixelDiff, routing: Routing): string[] {
     const verdict = here.some(({ withheld }) => !withheld) ? 'sent' : 'not sent';
     const why = [...here.map(({ line }) => line), ...rules.map(explainedLine)];
     // Whatever no rule names lies where only a strong difference counts.
-    if (why.length === 0) why.push('explained: the difference is faint, as at the edge of a shadow or of text');
+    if (why.length === 0)
+      why.push("explained: the difference is faint, and lies where a changed element's shadow may reach");
     return [`${place(bbox)}: ${verdict}`, ...why.map((line) => `  ${line}`)];
   });
   const elsewhere = outcomes.filter((outcome) => !recorded.some(({ bbox }) => intersection(outcome.bbox, bbox)));
