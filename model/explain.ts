@@ -1,5 +1,5 @@
 // Puts the decisions of a step into words.
-import { type Box, intersection } from './geometry.js';
+import { type Box, contains, intersection } from './geometry.js';
 import type { Reason } from './happening.js';
 import type { ChangedRegion, PixelDiff, RegionReasons, Routing } from './pixels.js';
 import { printable, quoted } from './text.js';
@@ -49,7 +49,7 @@ function timingLines(transition: Transition): string[] {
       ? `the action took ${duration(times.acted - times.started)}, and the step ended ${duration(times.settled - times.acted)} later`
       : `${NOT_RECORDED} its times`,
     ...reasonsOf(transition, 'waited').map(
-      ({ rule, ms }) => `waited${ms === undefined ? '' : ` ${duration(ms)}`}: ${rule}`,
+      ({ rule, ms }) => `waited${ms === undefined ? '' : ` ${duration(ms)}`} for ${quoted(rule, MAX_DETAIL_CHARS)}`,
     ),
     ...(closed.length === 0 && (times || between.pending.length > 0) ? [inferred] : closed),
     ...between.pending.map(({ kind, detail }) => `still pending: ${kind} ${quoted(detail, MAX_DETAIL_CHARS)}`),
@@ -68,15 +68,23 @@ function regionLines(pixels: PixelDiff, routing: Routing): string[] {
     return { bbox: region.bbox, withheld, line: outcomeLine(region, withheld?.rule) };
   });
   const recorded = reasons.filter(({ rules }) => rules);
-  const changed = recorded.flatMap(({ bbox, rules = [] }) => {
+  // The bars of a chart are many regions with one explanation.
+  const placesByWhy = new Map<string, { verdict: string; why: string[]; places: string[] }>();
+  for (const { bbox, rules = [] } of recorded) {
     const here = outcomes.filter((outcome) => intersection(outcome.bbox, bbox));
     const verdict = here.some(({ withheld }) => !withheld) ? 'sent' : 'not sent';
-    const why = [...here.map(({ line }) => line), ...rules.map(explainedLine)];
+    const isCovered = here.some((outcome) => contains(outcome.bbox, bbox));
+    const why = [...here.map(({ line }) => line), ...(isCovered ? [] : rules.map(explainedLine))];
     // Whatever no rule names lies where only a strong difference counts.
-    if (why.length === 0)
-      why.push("explained: the difference is faint, and lies where a changed element's shadow may reach");
-    return [`${place(bbox)}: ${verdict}`, ...why.map((line) => `  ${line}`)];
-  });
+    if (why.length === 0) why.push("explained: the difference is faint, and lies where an element's shadow may reach");
+    const group = placesByWhy.get(String(why)) ?? { verdict, why, places: [] };
+    placesByWhy.set(String(why), group);
+    group.places.push(place(bbox));
+  }
+  const changed = [...placesByWhy.values()].flatMap(({ verdict, why, places }) => [
+    `${places.join('; ')}: ${verdict}`,
+    ...why.map((line) => `  ${line}`),
+  ]);
   const elsewhere = outcomes.filter((outcome) => !recorded.some(({ bbox }) => intersection(outcome.bbox, bbox)));
   return [
     `${routing.route}: ${routing.reason}`,
@@ -112,7 +120,7 @@ function refNamer({ before, after }: Transition): RefNamer {
   };
   return (refs = []) => {
     const more = refs.length - MAX_NAMED_REFS;
-    return refs.slice(0, MAX_NAMED_REFS).map(name).join(', ') + (more > 0 ? ` and ${more} more` : '');
+    return refs.slice(0, MAX_NAMED_REFS).map(name).join(', ') + (more > 0 ? ' and more' : '');
   };
 }
 
@@ -123,7 +131,7 @@ function decisionLine({ decision, rule, refs }: Reason, nameAll: RefNamer): stri
 function refLines(transition: Transition, nameAll: RefNamer): string[] {
   if (!transition.between.reasons) return [`${NOT_RECORDED} why refs were kept or retired`];
   const lines = reasonsOf(transition, 'kept', 'retired').map((reason) => decisionLine(reason, nameAll));
-  return lines.length > 0 ? lines : ['no rule had to keep or retire a ref'];
+  return lines.length > 0 ? lines : ['no rule had to keep or retire the ref of a control'];
 }
 
 function noiseLines(transition: Transition, nameAll: RefNamer): string[] {

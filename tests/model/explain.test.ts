@@ -4,7 +4,8 @@ import { explainStep } from '../../model/explain.js';
 import { Between } from '../../model/happening.js';
 import type { Transition } from '../../model/transition.js';
 import { connectedComponents, domDiff, route } from '../../operators/index.js';
-import { chart, step } from '../operators/visual/steps.js';
+import { BLACK, box } from '../imaging/images.js';
+import { CHART, chart, step } from '../operators/visual/steps.js';
 import { snapshotSaying, stepBetween } from '../support/saved-steps.js';
 
 const times = { started: 1000, acted: 1040, settled: 1340.4 };
@@ -32,7 +33,7 @@ test('the recorded reasons are told under their sections', async () => {
   expect(await explained(textStep({ reasons, noise }))).toEqual({
     timing: [
       'the action took 40 ms, and the step ended 300 ms later',
-      'waited 280 ms: request GET /save',
+      'waited 280 ms for "request GET /save"',
       'ended: its work had ended',
     ],
     regions: ['text_only: the step has no image, so its pixels were not checked'],
@@ -68,6 +69,14 @@ test('a region says why it was sent, or withheld', async () => {
     'text_only: the changed pixels were sent a moment ago',
     '80x60 at 620,220: not sent',
     '  withheld e5 canvas "Sales" redrawn: it looks exactly as in an image that was just sent (step 1)',
+  ]);
+});
+
+test('regions with one explanation are told together', async () => {
+  const bars = await chart(0, { shapes: [20, 200].map((x) => [box(CHART.x + x, 300, 30, 40), BLACK]) });
+  expect((await explained(step(await chart(0, { shapes: [] }), bars))).regions!.slice(1)).toEqual([
+    '30x40 at 620,300; 30x40 at 800,300: sent',
+    `  sent e5 canvas "Sales" redrawn: a drawing's pixels differ`,
   ]);
 });
 
