@@ -4,6 +4,7 @@ import { areNear, type Component } from '../../imaging/components.js';
 import { type Box, padded, union } from '../../model/geometry.js';
 import type { ScrollPosition } from '../../model/layout.js';
 import { firstRule, type Rules } from '../../model/rules.js';
+import { hasRoughLayout } from '../../model/state.js';
 import { changesIn, type Frames } from '../visual/frames.js';
 import { combined, footprintOf } from './footprints.js';
 import { boxesOf, type Item, wasRepainted } from './item.js';
@@ -17,8 +18,10 @@ const SCROLL_BAR_PX = 17;
 /** The room that the browser's own validation bubble and option list may take, beside their field. */
 const POPUP = { width: 420, bubbleHeight: 110, listHeight: 500 };
 
+type AreaRules = Record<string, (scene: Scene) => Box[]>;
+
 /** Where the browser draws things that are not in the layout. */
-export const BROWSER_RULES: Record<string, (scene: Scene) => Box[]> = {
+export const BROWSER_RULES: AreaRules = {
   'text is or was selected': ({ transition: { before, after } }) =>
     [before, after].flatMap(({ state: { selection } }) => (selection ? padded(selection.box, 4) : [])),
   "it is the page's scroll bar": ({ transition: { before, after }, viewport }) =>
@@ -38,6 +41,12 @@ export const BROWSER_RULES: Record<string, (scene: Scene) => Box[]> = {
     ].filter(({ x, y }) => x < viewport.width && y < viewport.height),
 };
 
+/** Where only a strong difference counts. */
+export const FAINT_RULES: AreaRules = {
+  'it may be hover, and the recording has no styles': ({ items, transition }) =>
+    hasRoughLayout(transition.after.state) ? items.filter((item) => !item.entry.picture).flatMap(boxesOf) : [],
+};
+
 /** Why pixels that are still left are not worth sending. `hosts` are the reported elements that were restyled. */
 export const LEFTOVER_RULES: Rules<[part: Component, hosts: Box[]]> = {
   [`fewer than ${MIN_CHANGED_PIXELS} pixels differ`]: ({ pixels }) => pixels < MIN_CHANGED_PIXELS,
@@ -52,15 +61,17 @@ export function findLeftovers(
   shown: Box[],
   frames: Frames,
 ): { leftovers: Component[]; explained: Explained[] } {
-  const ofBrowser = Object.entries(BROWSER_RULES).map(([rule, find]) => ({ rule, boxes: find(scene) }));
+  const areasOf = (rules: AreaRules) => Object.entries(rules).map(([rule, find]) => ({ rule, boxes: find(scene) }));
+  const [ofBrowser, faint] = [areasOf(BROWSER_RULES), areasOf(FAINT_RULES)];
   const footprints = scene.items.flatMap((item) => footprintOf(item, scene) ?? []);
   const masks = combined([
     ...footprints,
-    { ignoring: [...shown, ...ofBrowser.flatMap(({ boxes }) => boxes)], faint: [] },
+    { ignoring: [...shown, ...ofBrowser.flatMap(({ boxes }) => boxes)], faint: faint.flatMap(({ boxes }) => boxes) },
   ]);
   const explained: Explained[] = [
     ...footprints.map(({ rule, item, ignoring }) => ({ rule, item, boxes: ignoring })),
     ...ofBrowser,
+    ...faint,
   ];
   const hosts = scene.items.filter((item) => item.reported && wasRepainted(item)).flatMap(boxesOf);
   const leftovers: Component[] = [];
