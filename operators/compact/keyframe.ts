@@ -26,10 +26,11 @@ export function keyframe(
   const opening = passage(pageLine(state, budget), ...tabLines(state), ...dialogLines(state));
   const roots = reachable(scene);
   const closing = passage(...blockedLines(scene, roots[0] !== state.tree), ...cursorLines(scene));
+  const isBrief = detail !== 'full' && Number.isFinite(budget);
   const tops =
     detail === 'min'
-      ? filtered(roots, { detail }).map((root) => topPart(root))
-      : roots.map((root) => topPart(root, tree, placeholder));
+      ? filtered(roots, { detail }).map((root) => topPart(root, undefined, undefined, isBrief))
+      : roots.map((root) => topPart(root, tree, placeholder, isBrief));
   const left = budget - costOf(opening) - costOf(closing);
   const content = printView(tops, { budget: left, inView, holder: state.tree, style: { full: detail === 'full' } });
   const isBlank = !state.tree.children || (content.lines.length === 0 && detail !== 'min');

@@ -107,9 +107,10 @@ export function optionList(options: readonly string[], all = false): string {
 }
 
 export function counted(count: number, noun: string): string {
-  if (count === 1) return `1 ${noun}`;
-  return `${count} ${noun}${/(?:x|s|ch)$/.test(noun) ? 'es' : 's'}`;
+  return `${count} ${count === 1 ? noun : plural(noun)}`;
 }
+
+export const plural = (noun: string): string => `${noun}${/(?:x|s|ch)$/.test(noun) ? 'es' : 's'}`;
 
 /** `499 rows`, when the nodes are all of a kind. */
 export function countedAlike(nodes: readonly TreeNode[]): string | undefined {

@@ -28,10 +28,20 @@ function labelsOf({ name, placeholder, value, control }: TreeNode): string[] {
   return placeholder === undefined ? (own === undefined ? [] : [own]) : [own ?? '', placeholder];
 }
 
+/** An ellipsis in a printed name stands for any words. */
+function holds(label: string, name: string): boolean {
+  let from = 0;
+  return name.split('…').every((piece) => {
+    const at = label.indexOf(piece, from);
+    from = at + piece.length;
+    return at >= 0;
+  });
+}
+
 function bestMatches(nodes: TreeNode[], name: string, suits: Suits): TreeNode[] {
   const lower = name.replace(/…$/, '').toLowerCase();
   if (!lower) return [];
-  const partial = nodes.filter((node) => labelsOf(node).some((label) => plain(label).toLowerCase().includes(lower)));
+  const partial = nodes.filter((node) => labelsOf(node).some((label) => holds(plain(label).toLowerCase(), lower)));
   const exact = partial.filter((node) => labelsOf(node).some((label) => plain(label) === name));
   const anyCase = partial.filter((node) => labelsOf(node).some((label) => plain(label).toLowerCase() === lower));
   const isControl: Suits = ({ control }) => control === true;

@@ -1,4 +1,5 @@
 import type { OpenAiPart } from '../../sinks/history/index.js';
+import { spelledOut } from './spelled-out.js';
 
 /** An element as a context's text last described it. */
 export interface ShownElement {
@@ -25,7 +26,7 @@ const RENAMED = new RegExp(`^ → (${QUOTED})`);
  */
 export function shownElements(text: string, earlier?: Shown): Shown {
   const shown = new Map(earlier);
-  for (const line of text.split('\n')) {
+  for (const line of spelledOut(text.split('\n'))) {
     if (line.startsWith('step ')) continue;
     if (line.startsWith('new refs: ')) renumber(shown, line);
     else if (line.startsWith('- ')) for (const { ref } of removedIn(line)) shown.delete(ref);

@@ -9,7 +9,8 @@ import type { Entry, Step } from './entry.js';
 
 export interface Block {
   changes: Change[];
-  tops: Part[];
+  /** The content, said briefly or in full. */
+  tops(isBrief: boolean): Part[];
   holder: TreeNode;
   /** A line of its own before the content. */
   heading?: string;
@@ -28,23 +29,27 @@ const LONG_LIST = 20;
 
 /** An entry that prints part of the page. */
 export function blockEntry(block: Block, { after: { inView } }: Step): Entry {
-  const { changes, tops, holder, heading, mark, onlyInView } = block;
+  const { changes, holder, heading, mark, onlyInView } = block;
+  const inFull = block.tops(false);
+  const brief = block.tops(true);
   const place = block.place ? ` (${block.place})` : '';
   const opening = passage(...(heading === undefined ? [] : [heading]));
   const overhead = costOf(opening) + (place ? lineCost(place) : 0);
-  const whole = tops.reduce((sum, top) => sum + wholeCost(top) + 2, 0);
+  const whole = inFull.reduce((sum, top) => sum + wholeCost(top) + 2, 0);
   const isSampled = onlyInView && whole > MAX_UNSAMPLED_TOKENS;
 
   const content = (budget: number): Passage => {
+    const tops = Number.isFinite(budget) ? brief : inFull;
     const options: ViewOptions = { budget, inView, holder, mark };
     if (isSampled) return printView(tops, { ...options, wanted: sample(tops, inView) });
-    const wanted = tops.length > LONG_LIST && isSeries(tops) ? sample(tops, inView) : byPriority(tops, inView, false);
+    const wanted =
+      inFull.length > LONG_LIST && isSeries(inFull) ? sample(tops, inView) : byPriority(tops, inView, false);
     return printWhole(tops, options) ?? printView(tops, { ...options, wanted });
   };
   return {
     changes,
     anchor: holder,
-    inView: tops.some(({ node }) => inView.has(node.ref)),
+    inView: inFull.some(({ node }) => inView.has(node.ref)),
     cost: overhead + (isSampled ? costOf(content(Number.POSITIVE_INFINITY)) : whole),
     isTruncatable: true,
     print(budget) {

@@ -5,7 +5,7 @@ import { showsRef, title } from '../../wording/node.js';
 import { costOf, joined, type Passage, passage } from '../passage.js';
 import { reachable } from '../scene.js';
 import { dialogLines, tabLines } from '../status.js';
-import { topPart } from '../view/part.js';
+import { type Part, topPart } from '../view/part.js';
 import { allot } from './allot.js';
 import { blockEntry } from './block.js';
 import { editEntries, isEdit } from './edits.js';
@@ -78,7 +78,7 @@ function modalEntries(changes: readonly Change[], step: Step): Entry[] {
   const onTop = reachable(after).filter((node) => node !== after.tree.root && before.tree.has(node.ref));
   if (onTop.length === 0 || after.state.positional_refs) return [];
   const own = changes.filter(({ type }) => type === 'modal_opened');
-  const tops = onTop.map((node) => topPart(node, after.tree));
+  const tops = (isBrief: boolean): Part[] => onTop.map((node) => topPart(node, after.tree, undefined, isBrief));
   return [blockEntry({ changes: own, tops, holder: after.tree.root, heading: 'on top:' }, step)];
 }
 

@@ -2,7 +2,8 @@ import { descendants, type TreeNode } from '../../../model/tree.js';
 import { counted } from '../../wording/node.js';
 import { costOf, joined, lineCost, type Passage, passage } from '../passage.js';
 import { holderOf, reachable } from '../scene.js';
-import { linesOf, type Part, topPart } from '../view/part.js';
+import { membersOf } from '../view/bundle.js';
+import { linesOf, nodesOf, type Part, topPart } from '../view/part.js';
 import { printView } from '../view/view.js';
 import type { Step } from './entry.js';
 
@@ -16,6 +17,9 @@ export interface NewlyVisibleOptions {
   successors: Record<string, string>;
 }
 
+/** So few lines cost less in full than with their shape, or with the rest of their bar. */
+const MAX_FULL_LINES = 3;
+
 /** What has come into view that the agent has not been shown. */
 export function newlyVisible(step: Step, budget: number, options: NewlyVisibleOptions): Passage {
   const { after, noisy } = step;
@@ -24,11 +28,15 @@ export function newlyVisible(step: Step, budget: number, options: NewlyVisibleOp
 
   const onPath = after.tree.withAncestors(fresh.map(({ ref }) => ref));
   const enters = ({ ref }: TreeNode): boolean => onPath.has(ref) && !noisy.has(ref);
-  const reach = reachable(after).map((root) => topPart(root, after.tree));
-  const lines = [...linesOf(reach, enters)];
+  const freshLines = (isBrief: boolean): Part[] => {
+    const reach = reachable(after).map((root) => topPart(root, after.tree, undefined, isBrief));
+    return [...linesOf(reach, enters)];
+  };
+  const inFull = freshLines(false);
+  const lines = inFull.length > MAX_FULL_LINES && Number.isFinite(budget) ? freshLines(true) : inFull;
   if (lines.length === 0) return passage();
   const holder = holderOf(
-    lines.map(({ node }) => node),
+    lines.flatMap(({ node }) => membersOf(node)),
     after.tree,
   );
   const rest = (count: number): string => `… ${counted(count, 'more line')} in view in ${holder.ref}`;
@@ -39,7 +47,7 @@ export function newlyVisible(step: Step, budget: number, options: NewlyVisibleOp
   const left = budget - costOf(heading) - lineCost(rest(lines.length));
   const view = printView(tops, { budget: left, inView: new Set(), holder, wanted, counts: false });
   const printed = new Set(view.named);
-  const missed = lines.filter(({ node }) => !printed.has(node)).length;
+  const missed = lines.filter((line) => !nodesOf(line).some((node) => printed.has(node))).length;
   if (missed === lines.length)
     return { ...passage(...(lineCost(rest(missed)) <= budget ? [rest(missed)] : [])), missed };
   return joined([heading, view, { ...passage(...(missed > 0 ? [rest(missed)] : [])), missed }]);
@@ -61,9 +69,9 @@ function freshLeaves(
 
 /** The innermost container of all the lines: those around it would only repeat what the agent knows. */
 function topsOf(lines: readonly Part[], { after }: Step): Part[] {
-  const containers = lines.map((line) => line.parent?.node ?? line.node);
+  const containers = after.tree.all(lines.map((line) => (line.parent ?? line).node.ref));
   const holder = holderOf(containers, after.tree);
   const roots = reachable(after);
   const isReachable = roots.some((root) => root === after.tree.root || [...descendants(root)].includes(holder));
-  return (isReachable ? [holder] : roots).map((root) => topPart(root, after.tree));
+  return (isReachable ? [holder] : roots).map((root) => topPart(root, after.tree, undefined, lines[0]?.isBrief));
 }

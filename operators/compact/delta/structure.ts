@@ -7,7 +7,7 @@ import { counted, countedAlike } from '../../wording/node.js';
 import { isDialog } from '../../wording/roles.js';
 import { passage } from '../passage.js';
 import { recordOf, recordTitle } from '../record.js';
-import { childPart, type Part, topPart } from '../view/part.js';
+import { childPart, childrenOf, type Part, topParts } from '../view/part.js';
 import { adjacentBatches, type Batch, batchOf } from './batch.js';
 import { blockEntry } from './block.js';
 import { type Entry, fixedEntry, type Step } from './entry.js';
@@ -77,8 +77,10 @@ function relisting(changes: Change[], container: TreeNode, step: Step): Entry {
     reordered.length > 0 && (peers.length > reordered.length + 2 ? `${amount(reordered)} moved` : 'reordered'),
   ];
   const heading = `~ ${containerWords(container, after.tree)}: ${facts.filter(Boolean).join(', ')}; now:`;
-  const parent: Part = { node: container, form: 'headed', depth: 0, position: 0 };
-  const tops = (container.children ?? []).map((_, position) => ({ ...childPart(parent, position), parent: undefined }));
+  const tops = (isBrief: boolean): Part[] => {
+    const parent: Part = { node: container, form: 'headed', depth: 0, position: 0, isBrief };
+    return childrenOf(parent).map((_, position) => ({ ...childPart(parent, position), parent: undefined }));
+  };
   // A few new rows are worth their tokens off screen too.
   const onlyInView = added.length === 0 || added.length > MAX_NAMED_NODES;
   return blockEntry({ changes, tops, holder: container, heading, onlyInView }, step);
@@ -89,7 +91,7 @@ function addition({ changes, nodes }: Batch, container: TreeNode, step: Step): E
   const floats = nodes.some((node) => isDialog(node) || state.modal?.refs.includes(node.ref));
   const isAllNew = nodes.length === container.children?.length && nodes.length > 1;
   const place = floats || isAllNew ? '' : placeWords(nodes, step);
-  const tops = nodes.map((node) => topPart(node, tree));
+  const tops = (isBrief: boolean): Part[] => topParts(nodes, container, tree, isBrief);
   return blockEntry({ changes, tops, holder: container, mark: '+ ', place }, step);
 }
 

@@ -59,7 +59,7 @@ function placesIn(roots: readonly TreeNode[], { tree }: Scene): Place[] {
       .join(' ');
     if (text) places.push({ line, heading, text });
   };
-  for (const line of linesOf(roots.map((root) => topPart(root, tree)))) {
+  for (const line of linesOf(roots.map((root) => topPart(root, tree, undefined, false)))) {
     for (let part = line.parent; part && !headsSeen.has(part.node); part = part.parent) {
       headsSeen.add(part.node);
       add(part, [part.node]);

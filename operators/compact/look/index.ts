@@ -37,8 +37,12 @@ function contentOf(roots: TreeNode[], scene: Scene, options: ObserveOptions, bud
   }
   if (options.detail === 'outline') return outline(roots, holder, budget, options.depth);
 
+  // These options are the way to what a brief view leaves out.
+  const { selector, interactive, depth, detail } = options;
+  const isBrief =
+    selector === undefined && !interactive && depth === undefined && detail !== 'full' && Number.isFinite(budget);
   const tops = kept.map((root) =>
-    topPart(root, tree.get(root.ref) === root ? tree : undefined, closedBelow(options.depth)),
+    topPart(root, tree.get(root.ref) === root ? tree : undefined, closedBelow(depth), isBrief),
   );
   // A control that is asked for by itself is shown in full: a select with all its options, a link with its address.
   const full = options.detail === 'full' || (kept.length === 1 && Boolean(kept[0]?.control));

@@ -1,40 +1,45 @@
-import { quoted } from '../../../model/text.js';
 import { countTokens } from '../../../model/tokens.js';
 import { descendants, type TreeNode } from '../../../model/tree.js';
-import { roleWord, type Style, showsRef, states } from '../../wording/node.js';
-import { isCell, isPlain, isText } from '../../wording/roles.js';
+import type { Style } from '../../wording/node.js';
+import { isCell, isPlain } from '../../wording/roles.js';
+import { briefContent, briefWords } from './brief.js';
+import { isBundle } from './bundle.js';
+import { headOf } from './head.js';
 import { measure } from './measure.js';
 import type { Part } from './part.js';
 import { cellsOf, isHeaderRow } from './table.js';
+import { withoutDefaults } from './tidy.js';
+
+export { headOf };
 
 /** Containers whose role adds nothing to their content when that is on one line. */
 const SILENT_ROLES = new Set(['group', 'listitem', 'paragraph']);
 const MIN_CUT_CHARS = 12;
 
-/** What a node says of itself, without its children. */
-export function headOf(node: TreeNode, style: Style = {}, withRef = showsRef(node)): string {
-  const name = node.name ? quoted(node.name, style.limit) : '';
-  const rest = states(node, style);
-  if (isText(node) || (isCell(node) && !withRef && (name || !node.children))) return (name || '""') + rest;
-  return `${withRef ? `${node.ref} ` : ''}${roleWord(node)}${name && ` ${name}`}${rest}`;
-}
-
 /** A whole subtree on one line. */
-export function lineOf(
-  { node, depth, placeholder }: Pick<Part, 'node' | 'depth' | 'placeholder'>,
-  style: Style = {},
-): string {
+export function lineOf(part: Pick<Part, 'node' | 'depth'> & Partial<Part>, style: Style = {}): string {
+  const { node, placeholder } = part;
   if (placeholder !== undefined) return placeholder;
-  const line = node.children ? containerLine(node, depth, style) : headOf(node, style);
+  const line = uncutLine(part, style);
   const cut = style.limit === undefined ? 0 : charactersCut(node, style.limit);
   return cut === 0 ? line : `${line} … ${cut} more characters in ${node.ref}`;
 }
 
-function containerLine(node: TreeNode, depth: number, style: Style): string {
-  const content = contentOf(node, style);
-  if (isHeaderRow(node) && isPlain(node)) return `columns ${content}`;
-  if (node.role === 'row' && isPlain(node)) return depth > 0 ? content : `row ${content}`;
-  return isSilent(node) ? content : `${headOf(node, style)}: ${content}`;
+/** The line that a headed part has over its children. */
+export function headerOf({ node, isBrief }: Part, style: Style): string {
+  if (isBundle(node) && node.shape) return node.shape.header;
+  return headOf(isBrief ? withoutDefaults(node) : node, style);
+}
+
+function uncutLine({ node, depth, isBrief, parent, position = 0 }: Parameters<typeof lineOf>[0], style: Style): string {
+  if (parent && isBundle(parent.node) && parent.node.shape) return parent.node.shape.line(position, style);
+  if (node.children && node.role === 'row' && isPlain(node)) {
+    const cells = isBrief ? briefContent(node, style) : contentOf(node, style);
+    return isHeaderRow(node) ? `columns ${cells}` : depth > 0 ? cells : `row ${cells}`;
+  }
+  if (isBrief) return briefWords(node, style, true);
+  if (!node.children) return headOf(node, style);
+  return isSilent(node) ? contentOf(node, style) : `${headOf(node, style)}: ${contentOf(node, style)}`;
 }
 
 function contentOf(node: TreeNode, style: Style): string {

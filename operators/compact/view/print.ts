@@ -1,10 +1,11 @@
-import { descendants, type TreeNode } from '../../../model/tree.js';
+import type { TreeNode } from '../../../model/tree.js';
 import type { Style } from '../../wording/node.js';
 import { isRegion } from '../../wording/roles.js';
 import type { Passage } from '../passage.js';
+import { membersOf } from './bundle.js';
 import { gapLine, isShorterThanItsCount, linesIn } from './gap.js';
-import { headOf } from './line.js';
-import { childPart, MAX_INDENT_DEPTH, type Part } from './part.js';
+import { headerOf, headOf } from './line.js';
+import { childPart, childrenOf, MAX_INDENT_DEPTH, nodesOf, type Part } from './part.js';
 
 /** A line that is to be printed. */
 export interface Choice {
@@ -73,15 +74,14 @@ export function printChoices(tops: readonly Part[], choices: readonly Choice[], 
       gap.holder = stack[lowestLevel]?.part?.node ?? options.holder;
     }
     lowestLevel = gap.level;
-    gap.nodes.push(node);
+    for (const member of membersOf(node)) gap.nodes.push(member);
     if (standsAlone) closeGap();
   };
   const print = (part: Part, text: string): void => {
     closeGap();
     result.lines.push(indented(text, part.depth, mark));
     if (part.placeholder !== undefined) result.recalled = [...(result.recalled ?? []), part.node];
-    else if (part.form === 'headed') result.named.push(part.node);
-    else for (const node of descendants(part.node)) result.named.push(node);
+    else for (const node of nodesOf(part)) result.named.push(node);
   };
 
   for (let frame = stack.at(-1); frame; frame = stack.at(-1)) {
@@ -92,8 +92,9 @@ export function printChoices(tops: readonly Part[], choices: readonly Choice[], 
       lowestLevel = Math.min(lowestLevel, stack.length - 1);
     } else if (texts.has(node) || opened.has(node)) {
       const part = frame.part ? childPart(frame.part, position) : (tops[position] as Part);
-      if (part.form !== 'bare') print(part, texts.get(node) ?? headOf(node, { ...style, limit: style?.limit ?? 300 }));
-      if (part.form !== 'line') stack.push({ part, nodes: node.children ?? [], next: 0 });
+      if (part.form !== 'bare')
+        print(part, texts.get(node) ?? headerOf(part, { ...style, limit: style?.limit ?? 300 }));
+      if (part.form !== 'line') stack.push({ part, nodes: childrenOf(part), next: 0 });
     } else if (counts) leaveOut(node, frame);
   }
   closeGap();

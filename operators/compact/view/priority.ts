@@ -1,7 +1,7 @@
-import type { TreeNode } from '../../../model/tree.js';
+import { foldTree, type TreeNode } from '../../../model/tree.js';
 import { isRegion } from '../../wording/roles.js';
 import { isCard, measure } from './measure.js';
-import { childPart, type Filter, linesOf, linesUnder, type Part } from './part.js';
+import { childPart, childrenOf, type Filter, linesOf, linesUnder, nodesOf, type Part } from './part.js';
 import { isHeaderRow } from './table.js';
 
 /** More records than this are a long list, whose tail matters less than what stands around it. */
@@ -9,6 +9,8 @@ const LONG_LIST = 20;
 const FIRST_RECORDS = 3;
 /** This many lone controls come even before the viewport. */
 const FIRST_LONE_CONTROLS = 8;
+const OUTLINE_CONTROL_LINES = 24;
+const OUTLINE_HEADINGS = 12;
 
 /** What is on screen, with the header row of each table that is. */
 export function* linesInView(tops: readonly Part[], inView: ReadonlySet<string>): Generator<Part> {
@@ -35,14 +37,37 @@ export function* byPriority(
   if (keep) yield* linesInView(tops, keep);
   const start = readingPoint(visible);
   const isNotTail: Filter = (_node, parent, position) => !isListTail(parent, position);
+  if (fillsWithRecords) yield* outlineOf(tops, inView, isNotTail);
   for (const filter of fillsWithRecords ? [isNotTail, () => true] : [isNotTail]) {
     for (let part = start; part?.parent; part = part.parent) yield* linesUnder(part.parent, part.position + 1, filter);
     yield* linesOf(tops, filter);
   }
 }
 
+/** The first fields, buttons and main headings off screen: a form's end is needed more than the prose before it. */
+function* outlineOf(tops: readonly Part[], inView: ReadonlySet<string>, enters: Filter): Generator<Part> {
+  const taken = (holds: (node: TreeNode) => boolean, most: number): Part[] => {
+    const lines: Part[] = [];
+    for (const line of linesOf(tops, (node, parent, position) => holds(node) && enters(node, parent, position))) {
+      if (line.node.role !== 'row' && !nodesOf(line).some(({ ref }) => inView.has(ref))) lines.push(line);
+      if (lines.length === most) break;
+    }
+    return lines;
+  };
+  yield* taken(holdsFormControl, OUTLINE_CONTROL_LINES);
+  yield* taken(holdsMainHeading, OUTLINE_HEADINGS);
+}
+
+const holdsFormControl = foldTree<boolean>(
+  ({ control, role }, children) =>
+    (Boolean(control) && role !== 'link' && role !== 'clickable') || children.includes(true),
+);
+const holdsMainHeading = foldTree<boolean>(
+  ({ role, level = 2 }, children) => (role === 'heading' && level <= 2) || children.includes(true),
+);
+
 function isListTail(parent: Part | undefined, position: number): boolean {
-  const siblings = parent?.node.children ?? [];
+  const siblings = parent ? childrenOf(parent) : [];
   if (siblings.length <= LONG_LIST || position < FIRST_RECORDS) return false;
   const { role, control } = siblings[position] as TreeNode;
   const isOneOfMany =
@@ -67,7 +92,7 @@ function loneControls(tops: readonly Part[]): Part[] {
       lines.push(...linesOf([part], (node) => measure(node).controls > 0));
       continue;
     }
-    for (const [position, child] of (part.node.children ?? []).entries()) {
+    for (const [position, child] of childrenOf(part).entries()) {
       if (measure(child).loneControls > 0) queue.push(childPart(part, position));
     }
   }

@@ -1,6 +1,6 @@
 import type { TreeNode } from '../../../model/tree.js';
 import { costOf, lineCost, type Passage } from '../passage.js';
-import { headOf, lineOf, lineWithin } from './line.js';
+import { headerOf, lineOf, lineWithin } from './line.js';
 import { linesOf, type Part } from './part.js';
 import { type Choice, indented, type PrintOptions, printChoices } from './print.js';
 import { byPriority, linesInView } from './priority.js';
@@ -78,7 +78,7 @@ function choose(
     let cost = 0;
     for (let above: Part | undefined = part; above && !paidFor.has(above.node); above = above.parent) {
       paidFor.add(above.node);
-      if (above.form === 'headed') cost += lineCost(indented(headOf(above.node, { limit: 300 }), above.depth, mark));
+      if (above.form === 'headed') cost += lineCost(indented(headerOf(above, { limit: 300 }), above.depth, mark));
     }
     const text = lineWithin(
       part,

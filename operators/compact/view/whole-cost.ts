@@ -1,7 +1,8 @@
 import type { TreeNode } from '../../../model/tree.js';
 import { lineCost } from '../passage.js';
+import { membersOf } from './bundle.js';
 import { headOf, lineOf } from './line.js';
-import { childPart, type Part } from './part.js';
+import { childPart, type Part, topPart } from './part.js';
 
 /** `outerLines` are not indented yet. Indenting a line costs one token, however far. */
 interface Cost {
@@ -18,8 +19,15 @@ function knownCost({ node, form, depth }: Part): Cost | undefined {
   return cost?.form === form && cost.isTop === (depth === 0) ? cost : undefined;
 }
 
-/** The tokens of a part printed whole, to within a token a line. Only subtrees not met before are counted. */
-export function wholeCost(top: Part): number {
+/** The tokens of a part printed in full, to within a token a line. Only subtrees not met before are counted. */
+export function wholeCost(part: Part): number {
+  if (!part.isBrief) return fullCost(part);
+  const { node, depth } = part;
+  const inFull = (it: TreeNode): Part => ({ ...topPart(it, undefined, undefined, false), depth });
+  return membersOf(node).reduce((sum, it) => sum + fullCost(inFull(it)), 0);
+}
+
+function fullCost(top: Part): number {
   const open = (part: Part): { part: Part; cost: Cost; next: number } => ({ part, cost: ownCost(part), next: 0 });
   const stack = knownCost(top) ? [] : [open(top)];
   for (let frame = stack.at(-1); frame; frame = stack.at(-1)) {

@@ -94,12 +94,12 @@ function ownText(element: Element): string {
 function contentText(element: Element, named: Element, withHidden: boolean): string {
   // What is drawn on a checkbox is its tick.
   const generates = !(element instanceof HTMLInputElement) && mayHavePseudo(element);
-  let text = generates ? generatedText(element, '::before') : '';
+  let text = generates ? generatedText(element, '::before', withHidden) : '';
   for (const child of renderedChildren(element)) {
     if (child instanceof Text) text += child.data;
     else if (child instanceof Element && child !== named) text += childText(child, named, withHidden);
   }
-  return generates ? text + generatedText(element, '::after') : text;
+  return generates ? text + generatedText(element, '::after', withHidden) : text;
 }
 
 function childText(element: Element, named: Element, withHidden: boolean): string {
@@ -115,9 +115,10 @@ function childText(element: Element, named: Element, withHidden: boolean): strin
   return display === 'inline' || display === 'contents' ? text : ` ${text} `;
 }
 
-function generatedText(element: Element, which: '::before' | '::after'): string {
+function generatedText(element: Element, which: '::before' | '::after', withHidden: boolean): string {
   const style = pseudoStyle(element, which);
-  if (!style) return '';
+  // A hidden bold copy of a tab's label is a common way to keep its width.
+  if (!style || (!withHidden && style.visibility !== 'visible')) return '';
   const { drawn, alternative } = parseContent(style.content);
   return alternative ?? (style.display === 'inline' ? drawn : ` ${drawn} `);
 }

@@ -489,11 +489,11 @@ describe('a new page', () => {
       e70000 nav as on the last page
       main: h1 "Thanks""
     `);
-    expect(observation!.standalone_observation).toContain('e72000 link "Catalogue"');
+    expect(observation!.standalone_observation).toContain('e72000 "Catalogue"');
   });
 
   it('is whole when a keyframe is asked for', () => {
-    expect(told(form, { to: next }, look({ delta: false }))).toContain('e72000 link "Catalogue"');
+    expect(told(form, { to: next }, look({ delta: false }))).toContain('e72000 "Catalogue"');
   });
 
   it('lists the tabs when there are several', () => {

@@ -43,9 +43,7 @@ describe('a keyframe', () => {
   it('shows a page that fits, whole', () => {
     expect(view({})).toMatchInlineSnapshot(`
       "page "Shop" http://shop.test/
-      nav
-        e3 link "Home"
-        e4 link "Help" current
+      nav: e3 link "Home" e4 link "Help" current
       main
         h1 "Orders"
         "Read the" e9 link "terms" "first."
@@ -88,7 +86,7 @@ describe('a keyframe', () => {
     expect(text).toMatch(/… \d+ more rows in e90\n {2}e3 button "Previous"\n {2}e4 button "Next"$/);
     expect(tokens).toBeGreaterThan(1900);
     expect(tokens).toBeLessThanOrEqual(2000);
-    expect(interactive.map(({ ref }) => ref)).toEqual(text.match(/e\d+(?= link| button)/g));
+    expect(interactive.map(({ ref }) => ref)).toEqual(text.match(/e\d+(?= "| button)/g));
   });
 
   it('gives each card a line', () => {
