@@ -15,6 +15,17 @@ const PatchedNode = z.object({
   added_to: z.string().optional(),
 });
 
+/** The page after a flush of every probe, with an image that is no older. */
+export const Checkpoint = z.object({
+  type: z.literal('checkpoint'),
+  snapshot: Snapshot,
+  gone: z.array(Transient).optional(),
+  noise: z.array(NoiseMark).optional(),
+  reasons: z.array(Reason).optional(),
+  /** Why the step has failed, whatever became of its action: the tab has crashed, or the browser is silent. */
+  error: z.string().optional(),
+});
+
 /** What a live source emits, in order. `time` is in milliseconds since the epoch. Secrets are already masked. */
 export const SourceEvent = z.intersection(
   z.discriminatedUnion('type', [
@@ -37,16 +48,7 @@ export const SourceEvent = z.intersection(
     /** A screencast frame. It comes without its image once the session knows a secret, which it might show. */
     z.object({ type: z.literal('frame'), image: ImageHandle.optional() }),
     z.object({ type: z.literal('browser'), event: BrowserEvent }),
-    /** The page after a flush of every probe, with an image that is no older. */
-    z.object({
-      type: z.literal('checkpoint'),
-      snapshot: Snapshot,
-      gone: z.array(Transient).optional(),
-      noise: z.array(NoiseMark).optional(),
-      reasons: z.array(Reason).optional(),
-      /** Why the step has failed, whatever became of its action: the tab has crashed, or the browser is silent. */
-      error: z.string().optional(),
-    }),
+    Checkpoint,
   ]),
   z.object({ time: z.number() }),
 );

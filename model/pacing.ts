@@ -12,3 +12,15 @@ export function oneForOne<Operator extends object>(operator: Operator): Operator
 export function isOneForOne(operator: object): boolean {
   return marked.has(operator);
 }
+
+const immediate = new WeakSet<object>();
+
+/** Marks an operator that gives whatever it makes of a value before it returns, and so is always at rest. */
+export function synchronous<Operator extends object>(operator: Operator): Operator {
+  immediate.add(operator);
+  return operator;
+}
+
+export function isSynchronous(operator: object): boolean {
+  return immediate.has(operator);
+}

@@ -1,5 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import { z } from 'zod';
+import { Checkpoint, SourceEvent } from '../model/event.js';
 import { type JsonDocument, jsonLinesOf } from '../model/input/json.js';
 import { isRecord } from '../model/input/misspelt-key.js';
 import { refuseNewerFormat, validated } from '../model/input/validate.js';
@@ -12,29 +13,45 @@ import { partOf, readState } from './read-state.js';
 
 const ShallowSnapshot = Snapshot.extend({ state: z.unknown() });
 const ShallowTransition = Transition.extend({ before: ShallowSnapshot, after: ShallowSnapshot });
+const ShallowCheckpoint = Checkpoint.extend({ snapshot: ShallowSnapshot, time: z.number() });
 
 export interface JsonlOptions extends ReadOptions {
   /** What errors call the stream. Default `stdin`. */
   name?: string;
 }
 
-/** The transitions or observations that `toJsonl` wrote. A stream can be read only once. */
-export function fromJsonl(
+/**
+ * The transitions, observations or events that `toJsonl` wrote. For events, give the type: `fromJsonl<SourceEvent>`. A
+ * stream can be read only once.
+ */
+export function fromJsonl<Line extends Transition | Observation | SourceEvent = Transition | Observation>(
   stream: AsyncIterable<Uint8Array | string>,
   { name = 'stdin', onWarning = process.emitWarning }: JsonlOptions = {},
-): StepSource<Transition | Observation> {
-  return new StepSource(async function* () {
-    let previous: Transition | undefined;
-    for await (const line of jsonLinesOf(stream, name, onWarning)) {
-      refuseNewerFormat(line);
-      if (isRecord(line.value) && 'llm_observation' in line.value) {
-        yield validated(Observation, line);
-      } else {
-        previous = readTransition(line, previous);
-        yield previous;
-      }
-    }
-  });
+): StepSource<Line> {
+  return new StepSource(() => recordsIn(jsonLinesOf(stream, name, onWarning)) as AsyncIterable<Line>);
+}
+
+/** @internal Steps and observations have a number, and events a type. */
+export function isEvent(record: unknown): boolean {
+  return isRecord(record) && 'type' in record && !('step' in record);
+}
+
+async function* recordsIn(lines: AsyncIterable<JsonDocument>): AsyncGenerator<Transition | Observation | SourceEvent> {
+  let previous: Transition | undefined;
+  let page: Snapshot | undefined;
+  for await (const line of lines) {
+    refuseNewerFormat(line);
+    const fields = isRecord(line.value) ? line.value : {};
+    if ('llm_observation' in fields) yield validated(Observation, line);
+    else if (!isEvent(fields)) {
+      previous = readTransition(line, previous);
+      yield previous;
+    } else if (fields.type === 'checkpoint') {
+      const shallow = validated(ShallowCheckpoint, line);
+      page = { ...shallow.snapshot, state: readState(partOf(line, 'snapshot', 'state'), page?.state) };
+      yield { ...shallow, snapshot: page };
+    } else yield validated(SourceEvent, line);
+  }
 }
 
 function readTransition(line: JsonDocument, previous: Transition | undefined): Transition {

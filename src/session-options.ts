@@ -21,7 +21,10 @@ export interface SessionOptions {
   viewport?: Size;
   /** Default 1. */
   deviceScaleFactor?: number;
-  /** The whole chain after the source, which must include `compact`. Default `defaultChain()`. */
+  /**
+   * The whole chain after the source, which must include `compact`. It may begin with operators on events, and then
+   * `settle()`. Default `defaultChain()`.
+   */
   through?: readonly ChainOperator[] & { '~gives'?: Observation };
   /** Writes a run folder of this name. */
   runId?: string;

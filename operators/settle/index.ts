@@ -1,7 +1,9 @@
 import { defer, EMPTY, mergeMap, type OperatorFunction, of } from 'rxjs';
 import { isScopedLook } from '../../model/action.js';
+import { InputError } from '../../model/errors.js';
 import type { SourceEvent } from '../../model/event.js';
 import type { Work } from '../../model/happening.js';
+import { synchronous } from '../../model/pacing.js';
 import { Settings } from '../../model/settings.js';
 import type { Snapshot } from '../../model/state.js';
 import { FORMAT_VERSION, type Transition } from '../../model/transition.js';
@@ -13,6 +15,8 @@ export { type Activity, type Due, stepsDue } from './steps-due.js';
 
 type EventOf<Type> = Extract<SourceEvent, { type: Type }>;
 
+const givenSettings = new WeakMap<object, Partial<Settings>>();
+
 /**
  * Folds a source's events into one transition a step. A step closes at the first checkpoint after its action has ended
  * (`checkpointsDue` tells a source when to make one), and whatever work is still open then is its `pending`. A
@@ -20,7 +24,7 @@ type EventOf<Type> = Extract<SourceEvent, { type: Type }>;
  * one. A step that is open when the input ends or fails is dropped.
  */
 export function settle(settings: Partial<Settings> = {}): OperatorFunction<SourceEvent, Transition> {
-  return (events$) =>
+  const operator: OperatorFunction<SourceEvent, Transition> = (events$) =>
     defer(() => {
       const steps = new StepFolder(Settings.parse(settings));
       return events$.pipe(
@@ -30,6 +34,23 @@ export function settle(settings: Partial<Settings> = {}): OperatorFunction<Sourc
         }),
       );
     });
+  givenSettings.set(operator, settings);
+  return synchronous(operator);
+}
+
+/** A chain's operators on events, the `settle` after them, and the rest. A chain with no `settle` is all rest. */
+export function splitAtSettle<Operator extends object>(
+  chain: readonly Operator[],
+  defaults: Partial<Settings> = {},
+): { onEvents: Operator[]; toSteps: OperatorFunction<SourceEvent, Transition>; onSteps: Operator[] } {
+  const [found, second] = chain.filter((operator) => givenSettings.has(operator));
+  if (second) throw new InputError('a chain can have only one settle');
+  const at = found ? chain.indexOf(found) : -1;
+  return {
+    onEvents: chain.slice(0, Math.max(0, at)),
+    toSteps: settle({ ...defaults, ...(found && givenSettings.get(found)) }),
+    onSteps: chain.slice(at + 1),
+  };
 }
 
 class StepFolder {
@@ -45,6 +66,8 @@ class StepFolder {
   constructor(private readonly settings: Settings) {}
 
   take(event: SourceEvent): Transition | undefined {
+    if (!event?.type)
+      throw new InputError('settle takes events: the operators before it must give those, and a saved run has none');
     if (event.type === 'work' || event.type === 'checkpoint') this.#waits?.note(this.#work, event.time);
     if (event.type === 'checkpoint') {
       if (this.#ended) return this.#close(this.#ended, event);

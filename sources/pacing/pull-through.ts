@@ -1,6 +1,6 @@
 import { Observable, type OperatorFunction, Subject } from 'rxjs';
 import { BrowserDeltaError } from '../../model/errors.js';
-import { isOneForOne } from '../../model/pacing.js';
+import { isOneForOne, isSynchronous } from '../../model/pacing.js';
 import { AnswerCount } from './answer-count.js';
 import { WorkWatch } from './work-watch.js';
 
@@ -14,8 +14,8 @@ const CLOSING_MS = { working: 10_000, atRest: 1000 };
 
 /**
  * Feeds `operators` one step at a time: the next is read once they are at rest and all their output has been taken.
- * Once `closing` has aborted, operators that hang or never complete are given up. Only operators that are not
- * `oneForOne` need async_hooks, which slows every promise of the process.
+ * Once `closing` has aborted, operators that hang or never complete are given up. Only operators that are neither
+ * `oneForOne` nor `synchronous` need async_hooks, which slows every promise of the process.
  */
 export async function* pullThrough<Out>(
   steps: AsyncIterable<unknown>,
@@ -29,6 +29,7 @@ export async function* pullThrough<Out>(
   const answers = new AnswerCount(() => wake());
   const watches: WorkWatch[] = [];
   const link = (stream: Observable<unknown>, operator: AnyOperator): Observable<unknown> => {
+    if (isSynchronous(operator)) return operator(stream);
     if (isOneForOne(operator)) return answers.counted(stream, operator);
     const watch = new WorkWatch(() => wake());
     watches.push(watch);

@@ -1,6 +1,4 @@
 import type { Command } from 'commander';
-import { oneForOne } from '../../model/pacing.js';
-import type { Transition } from '../../model/transition.js';
 import type { ChainOperator } from '../session-options.js';
 import { wholeNumber } from './flag-values.js';
 
@@ -23,12 +21,8 @@ export function withChainFlags(command: Command): Command {
     .option('--json', 'print JSON, a record a line');
 }
 
-/** The chain for saved steps, whose own settings hold except where a flag is given. */
-export async function replayChain({ through, model, maxTokens, ocr }: ChainFlags): Promise<ChainOperator[]> {
-  const [{ map }, { loadChain }] = await Promise.all([import('rxjs'), import('./chain.js')]);
-  const given = Object.entries({ model, max_tokens: maxTokens, ocr }).filter(([, value]) => value !== undefined);
-  const withSettings = map((step: Transition) =>
-    step.settings ? { ...step, settings: { ...step.settings, ...Object.fromEntries(given) } } : step,
-  );
-  return [oneForOne(withSettings), ...(await loadChain(through))];
+/** The chain for saved steps. It is loaded late, since `open` declares these flags and has to start quickly. */
+export async function replayChain(flags: ChainFlags): Promise<ChainOperator[]> {
+  const { replayChains } = await import('./chain.js');
+  return (await replayChains(flags)).steps;
 }

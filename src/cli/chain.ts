@@ -1,10 +1,16 @@
 import { existsSync } from 'node:fs';
 import path from 'node:path';
+import { map } from 'rxjs';
 import { InputError, messageOf } from '../../model/errors.js';
 import { hintFor } from '../../model/input/suggest.js';
+import { oneForOne } from '../../model/pacing.js';
 import { withForwardSlashes } from '../../model/run-paths.js';
-import { builtInOperators, defaultChain } from '../../operators/index.js';
+import type { Transition } from '../../model/transition.js';
+import { builtInOperators, defaultChain, settle } from '../../operators/index.js';
+import { splitAtSettle } from '../../operators/settle/index.js';
+import { settingsOf } from '../session/settings.js';
 import type { ChainOperator } from '../session-options.js';
+import type { ChainFlags } from './chain-flags.js';
 
 /** The operators that `--through` lists, or the default chain. */
 export async function loadChain(list: string | undefined): Promise<readonly ChainOperator[]> {
@@ -12,6 +18,25 @@ export async function loadChain(list: string | undefined): Promise<readonly Chai
   const chain: ChainOperator[] = [];
   for (const name of namesIn(list)) chain.push(isModule(name) ? await usersOperator(name) : builtInOperator(name));
   return chain;
+}
+
+/**
+ * Saved steps keep their own settings except where a flag is given, and have already been through `settle` and whatever
+ * stood before it.
+ */
+export async function replayChains({
+  through,
+  model,
+  maxTokens,
+  ocr,
+}: ChainFlags): Promise<Record<'steps' | 'events', ChainOperator[]>> {
+  const given = Object.entries({ model, max_tokens: maxTokens, ocr }).filter(([, value]) => value !== undefined);
+  const withSettings = map((step: Transition) =>
+    step.settings ? { ...step, settings: { ...step.settings, ...Object.fromEntries(given) } } : step,
+  );
+  const { onEvents, toSteps, onSteps } = splitAtSettle(await loadChain(through), settingsOf({}));
+  const steps = [oneForOne(withSettings), ...onSteps];
+  return { steps, events: [...onEvents, toSteps, ...steps] };
 }
 
 /** The user's own files among what `--through` lists. */
@@ -28,9 +53,10 @@ function isModule(name: string): boolean {
 }
 
 function builtInOperator(name: string): ChainOperator {
-  const [, create] = Object.entries(builtInOperators).find(([known]) => known === name) ?? [];
+  const named = { settle, ...builtInOperators };
+  const [, create] = Object.entries(named).find(([known]) => known === name) ?? [];
   if (create) return create();
-  throw new InputError(`--through: unknown operator "${name}": ${hintFor(name, Object.keys(builtInOperators))}`);
+  throw new InputError(`--through: unknown operator "${name}": ${hintFor(name, Object.keys(named))}`);
 }
 
 async function usersOperator(file: string): Promise<ChainOperator> {

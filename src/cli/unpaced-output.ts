@@ -11,9 +11,13 @@ export class UnpacedOutput {
     private readonly warn: (message: string) => void,
   ) {}
 
+  get hasRoom(): boolean {
+    return this.stream.writableLength < MAX_UNREAD_BYTES;
+  }
+
   /** Whether to print the step that has just come. */
   admits(): boolean {
-    const hasRoom = this.stream.writableLength < MAX_UNREAD_BYTES;
+    const { hasRoom } = this;
     if (hasRoom) this.reportSkipped();
     else this.#skipped++;
     return hasRoom;

@@ -1,6 +1,6 @@
 import { AsyncLocalStorage } from 'node:async_hooks';
 import { setImmediate as nextTask } from 'node:timers/promises';
-import { type Observable, Subject } from 'rxjs';
+import type { Observable } from 'rxjs';
 import { type Action, isScopedLook, type ObserveOptions, RunnableAction } from '../../model/action.js';
 import { BrowserDeltaError, InputError } from '../../model/errors.js';
 import type { SourceEvent } from '../../model/event.js';
@@ -8,15 +8,13 @@ import { validatedArgument } from '../../model/input/validate.js';
 import type { Observation } from '../../model/observation.js';
 import type { Settings } from '../../model/settings.js';
 import type { Transition } from '../../model/transition.js';
-import { settle } from '../../operators/settle/index.js';
-import type { RunWriter } from '../../sinks/run-folder/index.js';
 import type { ActionContext } from '../actions/context.js';
 import type { Performer } from '../actions/perform.js';
+import { Pipeline } from '../live/pipeline.js';
+import type { Recording } from '../live/recorder.js';
 import { type Screenshot, type ScreenshotOptions, takeScreenshot } from '../screenshot/screenshot.js';
 import type { ChainOperator } from '../session-options.js';
-import { ChainRunner } from './chain-runner.js';
 import type { Driver } from './driver.js';
-import { type Describe, Recorder } from './recorder.js';
 import type { Session } from './session.js';
 
 /** Joins a driver's events to the operators and the run folder. */
@@ -24,13 +22,10 @@ export class LiveSession implements Session {
   readonly events$: Observable<SourceEvent>;
   readonly transitions$: Observable<Transition>;
   readonly observations$: Observable<Observation>;
-  readonly #chain: ChainRunner;
+  readonly #pipeline: Pipeline;
   /** Set within the code of a `step` that has not returned. It slows promises, so it is on only that long. */
   readonly #inStep = new AsyncLocalStorage<{ running: boolean }>();
-  #recorder: Recorder | undefined;
   #lastStep: Promise<unknown> = Promise.resolve();
-  #observed: Promise<Observation | undefined> | undefined;
-  #failure: unknown;
   #closed: Promise<void> | undefined;
 
   constructor(
@@ -38,35 +33,19 @@ export class LiveSession implements Session {
     operators: readonly ChainOperator[],
     settings: Settings,
   ) {
-    const transitions = new Subject<Transition>();
-    this.#chain = new ChainRunner(operators);
     this.events$ = driver.feed.events$;
-    this.transitions$ = transitions.asObservable();
-    this.observations$ = this.#chain.observations$;
-    this.events$.pipe(settle(settings)).subscribe({
-      next: (transition) => {
-        transitions.next(transition);
-        this.#observed = this.#chain.submit(transition);
-        this.#observed.catch((error: unknown) => {
-          this.#failure ??= error;
-        });
-      },
-      error: (error: unknown) => {
-        this.#failure ??= error;
-        transitions.error(error);
-        void this.#chain.end({ error });
-      },
-      complete: () => transitions.complete(),
-    });
+    this.#pipeline = new Pipeline(this.events$, operators, settings);
+    this.transitions$ = this.#pipeline.transitions$;
+    this.observations$ = this.#pipeline.observations$;
   }
 
-  recordTo(run: RunWriter, describe?: Describe): void {
-    this.#recorder = new Recorder(run, this, describe);
+  record(recording: Recording): void {
+    this.#pipeline.record(recording);
   }
 
   /** Resolves when the steps so far are on disk. */
-  async stored(): Promise<void> {
-    await this.#recorder?.stored();
+  stored(): Promise<void> {
+    return this.#pipeline.stored();
   }
 
   observe(options?: ObserveOptions): Promise<Observation | undefined> {
@@ -123,12 +102,7 @@ export class LiveSession implements Session {
 
   async #step(action: Action, performer?: Performer, cancelled?: AbortSignal): Promise<Observation | undefined> {
     this.#assertOpen();
-    await this.#recorder?.ready();
-    await this.driver.step(action, performer, cancelled);
-    const observed = this.#observed;
-    this.#observed = undefined;
-    if (!observed) this.#assertOpen();
-    const observation = await observed;
+    const observation = await this.#pipeline.observationOf(() => this.driver.step(action, performer, cancelled));
     // A scoped look leaves the baseline alone, yet the agent has seen the controls in it.
     if (isScopedLook(action))
       this.driver.feed.push({ type: 'shown', refs: observation?.interactive.map(({ ref }) => ref) ?? [] });
@@ -136,7 +110,7 @@ export class LiveSession implements Session {
   }
 
   #assertOpen(): void {
-    if (this.#failure !== undefined) throw this.#failure;
+    this.#pipeline.failed.throwIfAborted();
     if (this.#closed) throw new BrowserDeltaError('the session is closed');
   }
 
@@ -144,8 +118,7 @@ export class LiveSession implements Session {
     try {
       await this.driver.stop();
     } finally {
-      await this.#chain.end();
-      await this.#recorder?.close();
+      await this.#pipeline.end();
     }
   }
 }

@@ -6,6 +6,7 @@ import { assertRunIsNew, createRun } from '../../sinks/run-folder/index.js';
 import { versionWarning } from '../../sources/cdp/browser-version.js';
 import { acquire } from '../browser/acquire.js';
 import { type BrowserRuntime, type Display, displayOf } from '../browser/runtime.js';
+import { prepareCaptureFolder } from '../live/capture-log.js';
 import type { SessionOptions } from '../session-options.js';
 import { Driver } from './driver.js';
 import { LiveSession } from './live-session.js';
@@ -69,11 +70,18 @@ export async function startSession(
   const settings = settingsOf(options);
   signal?.throwIfAborted();
   if (runId !== undefined) await assertRunIsNew({ runId, runsDir, force });
+  prepareCaptureFolder(options);
   const runtime = await getRuntime();
   const tooOld = versionWarning(runtime.page.context().browser()?.version() ?? '', 'driving');
   if (tooOld) process.emitWarning(tooOld);
   const driver = new Driver(runtime, options);
-  const session = new LiveSession(driver, options.through ?? defaultChain(), settings);
+  let session: LiveSession;
+  try {
+    session = new LiveSession(driver, options.through ?? defaultChain(), settings);
+  } catch (error) {
+    await driver.stop();
+    throw error;
+  }
   const close = (): Promise<void> => session.close().catch(() => {});
   signal?.addEventListener('abort', close, { once: true });
   try {
@@ -84,7 +92,8 @@ export async function startSession(
     const description = { startUrl: url ?? runtime.page.url(), metadata: options.metadata };
     const masked = (): typeof description => driver.feed.query.mask(description);
     // Only now, so that a run is not replaced by one that never started.
-    session.recordTo(await createRun({ runId, runsDir, force, settings, mode: runtime.mode, ...masked() }), masked);
+    const run = await createRun({ runId, runsDir, force, settings, mode: runtime.mode, ...masked() });
+    session.record({ run, describe: masked });
     return session;
   } catch (error) {
     await close();

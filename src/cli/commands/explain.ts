@@ -4,14 +4,16 @@ import { InputError } from '../../../model/errors.js';
 import { explainStep } from '../../../model/explain.js';
 import { printable, quoted } from '../../../model/text.js';
 import type { Transition } from '../../../model/transition.js';
-import { connectedComponents, domDiff, route } from '../../../operators/index.js';
+import { connectedComponents, domDiff, route, settle } from '../../../operators/index.js';
 import { writeLine } from '../../../sinks/write-lines.js';
-import { fromRun } from '../../../sources/index.js';
 import { positiveNumber } from '../flag-values.js';
-import { warn } from '../report.js';
+import { openSaved } from '../saved-input.js';
 
 export function define(command: Command): void {
-  command.argument('<run>', 'a run folder').argument('<step>', "the step's number", positiveNumber).action(explain);
+  command
+    .argument('<run>', 'a run folder, or a BD_CAPTURE file')
+    .argument('<step>', "the step's number", positiveNumber)
+    .action(explain);
 }
 
 async function explain(run: string, step: number): Promise<void> {
@@ -24,9 +26,10 @@ async function explain(run: string, step: number): Promise<void> {
 async function replayTo(run: string, step: number): Promise<Transition> {
   // OCR adds words to a region, and never decides whether it is sent.
   const withoutOcr = map((saved: Transition) => ({ ...saved, settings: { ...saved.settings, ocr: false } }));
-  const chain = [withoutOcr, domDiff(), connectedComponents(), route()];
+  const { holds, source } = await openSaved(run);
+  const chain = [...(holds === 'events' ? [settle()] : []), withoutOcr, domDiff(), connectedComponents(), route()];
   let last = 0;
-  for await (const transition of fromRun(run, { onWarning: warn }).through<Transition>(chain)) {
+  for await (const transition of source.through<Transition>(chain)) {
     if (transition.step === step) return transition;
     if (transition.step > step) throw new InputError(`${run} has no step ${step}: the next is step ${transition.step}`);
     last = transition.step;

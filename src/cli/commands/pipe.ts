@@ -1,15 +1,16 @@
 import type { Command } from 'commander';
 import { toJsonl } from '../../../sinks/jsonl.js';
-import { fromJsonl, fromRun } from '../../../sources/index.js';
-import { type ChainFlags, replayChain, withChainFlags } from '../chain-flags.js';
-import { warn } from '../report.js';
+import { replayChains } from '../chain.js';
+import { type ChainFlags, withChainFlags } from '../chain-flags.js';
+import { openSaved, openStdin } from '../saved-input.js';
 
 export function define(command: Command): void {
-  withChainFlags(command.argument('<run>', 'a run folder, or - for JSONL on stdin')).action(pipe);
+  withChainFlags(command.argument('<run>', 'a run folder, a BD_CAPTURE file, or - for JSONL on stdin')).action(pipe);
 }
 
 async function pipe(run: string, flags: ChainFlags): Promise<void> {
-  const chain = await replayChain(flags);
-  const source = run === '-' ? fromJsonl(process.stdin, { onWarning: warn }) : fromRun(run, { onWarning: warn });
-  await toJsonl(source.through<unknown>(chain), process.stdout);
+  // Before stdin is waited for, so that a wrong chain is refused at once.
+  const chains = await replayChains(flags);
+  const { holds, source } = await (run === '-' ? openStdin() : openSaved(run));
+  await toJsonl(source.through<unknown>(chains[holds]), process.stdout);
 }

@@ -1,5 +1,6 @@
 import type { Command } from 'commander';
-import { InputError } from '../../../model/errors.js';
+import { BrowserDeltaError, InputError } from '../../../model/errors.js';
+import type { SourceEvent } from '../../../model/event.js';
 import type { Observation } from '../../../model/observation.js';
 import { jsonLine } from '../../../sinks/jsonl.js';
 import { storedForm } from '../../../sinks/run-folder/files.js';
@@ -15,23 +16,29 @@ import { progress, reportFailure, warn } from '../report.js';
 import { type SessionFlags, sessionOptionsOf, withRecordingFlags } from '../session-flags.js';
 import { UnpacedOutput } from '../unpaced-output.js';
 
+interface TailFlags extends SessionFlags {
+  events?: boolean;
+}
+
 export function define(command: Command): void {
   command
     .argument('[run]', 'a run folder to follow as it is written')
-    .option('--cdp <url>', 'the browser to watch: a port, or an http, https, ws or wss URL');
+    .option('--cdp <url>', 'the browser to watch: a port, or an http, https, ws or wss URL')
+    .option('--events', "print the browser's events as JSONL, for `pipe -`, in place of observations");
   withChainFlags(withRecordingFlags(command, 'record a run of this name')).action(tail);
 }
 
-async function tail(run: string | undefined, flags: SessionFlags): Promise<void> {
+async function tail(run: string | undefined, flags: TailFlags): Promise<void> {
   const { cdp } = flags;
   if (cdp !== undefined && run === undefined) return interruptibly((signal) => watch(new Endpoint(cdp), flags, signal));
   if (cdp !== undefined || run === undefined) throw new InputError('tail needs either --cdp URL or a run folder');
   if (flags.runId !== undefined || flags.secret || flags.settleCap !== undefined)
     throw new InputError('--run-id, --secret and --settle-cap go with --cdp, and not with a run folder');
+  if (flags.events) throw new InputError('--events goes with --cdp: a run folder holds no events');
   return interruptibly((signal) => follow(run, flags, signal));
 }
 
-async function watch(endpoint: Endpoint, flags: SessionFlags, interrupted: AbortSignal): Promise<void> {
+async function watch(endpoint: Endpoint, flags: TailFlags, interrupted: AbortSignal): Promise<void> {
   const unread = new AbortController();
   const statusLines = {
     attached: `attached to ${endpoint.host}`,
@@ -39,16 +46,24 @@ async function watch(endpoint: Endpoint, flags: SessionFlags, interrupted: Abort
     gone: 'the browser has gone',
   };
   const output = new UnpacedOutput(process.stdout, warn);
+  const send = (written: Promise<boolean>): void =>
+    void written.catch(reportFailure).then((isRead) => isRead || unread.abort());
+  const onObservation = (observation: Observation): void => {
+    if (output.admits()) send(print(observation, flags));
+  };
+  // Events with a gap in them would replay as other steps, so none is left out.
+  const onEvent = (event: SourceEvent): void => {
+    if (unread.signal.aborted) return;
+    if (output.hasRoom) send(writeLine(process.stdout, jsonLine(event)));
+    else unread.abort(new BrowserDeltaError('stopped, since the events were not being read'));
+  };
   await tailBrowser(endpoint, {
     ...(await sessionOptionsOf(flags)),
     signal: AbortSignal.any([interrupted, unread.signal]),
     onStatus: (status) => progress(statusLines[status]),
-    onObservation: (observation) =>
-      output.admits() &&
-      void print(observation, flags)
-        .catch(reportFailure)
-        .then((isRead) => isRead || unread.abort()),
+    ...(flags.events ? { onEvent } : { onObservation }),
   }).finally(() => output.reportSkipped());
+  if (unread.signal.reason instanceof BrowserDeltaError) throw unread.signal.reason;
 }
 
 async function follow(run: string, flags: SessionFlags, signal: AbortSignal): Promise<void> {
