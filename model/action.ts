@@ -133,6 +133,8 @@ export const ActionResult = z.looseObject({
   message: z.string(),
   /** Why it failed, in one line for the agent to read. Page text in it is already quoted. */
   error: z.string().nullish(),
+  /** For the failures that a program may want to tell apart: `no_target`, `cannot_open`. More may be added. */
+  code: z.string().optional(),
   /** The element that was acted on. */
   target: z.object({ ref: z.string(), role: z.string(), name: z.string(), box: Box.optional() }).optional(),
   /** The nodes that a look's `selector` matched. */

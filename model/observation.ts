@@ -15,6 +15,8 @@ export const Observation = z.looseObject({
   base: z.number().int(),
   action: Action.optional(),
   action_result: z.enum(['success', 'failed']),
+  /** The `code` of a failed action's result, if it has one. */
+  error_code: z.string().optional(),
   summary: z.string(),
   /** The whole text that the model gets. */
   llm_observation: z.string(),

@@ -1,5 +1,6 @@
 import { area, type Box, contains, intersection } from '../../model/geometry.js';
 import type { ChangedRegion } from '../../model/pixels.js';
+import { isTextRef } from '../../model/ref.js';
 import { quoted } from '../../model/text.js';
 import { descendants } from '../../model/tree.js';
 import { percent, plainRegion } from '../visual/regions.js';
@@ -56,7 +57,7 @@ export function labelOf(item: Item): string {
 function identify(element: Item): { ref?: string; role?: string; name?: string } {
   const { node, entry } = element;
   // Refs of plain text are never printed.
-  const ref = entry.ref?.startsWith('t') ? undefined : entry.ref;
+  const ref = entry.ref && isTextRef(entry.ref) ? undefined : entry.ref;
   const isAnonymous = !node || node.role === 'group' || node.role === 'text';
   return { ref, role: isAnonymous ? undefined : node.role, name: node?.name || firstWords(element) };
 }

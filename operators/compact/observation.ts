@@ -29,6 +29,7 @@ export function toObservation(evidence: Evidence, rendering: Rendering, base: nu
     base,
     action: evidence.action,
     action_result: result.ok ? 'success' : 'failed',
+    ...(result.code && { error_code: result.code }),
     summary: summaryOf(rendering),
     llm_observation: text,
     ...(rendering.unfolded && { standalone_observation: rendering.unfolded.lines.join('\n') }),

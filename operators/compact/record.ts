@@ -1,3 +1,4 @@
+import { hasRecordRole } from '../../model/record.js';
 import { quoted } from '../../model/text.js';
 import { descendants, type TreeNode } from '../../model/tree.js';
 import type { TreeIndex } from '../../model/tree-index.js';
@@ -13,7 +14,7 @@ export function recordOf(start: TreeNode, tree: TreeIndex): TreeNode | undefined
   let card: TreeNode | undefined;
   for (const node of tree.lineage(start)) {
     if (measure(node).nodes > MAX_RECORD_NODES) break;
-    if (node.role === 'row' || node.role === 'listitem' || node.role === 'article') return node;
+    if (hasRecordRole(node)) return node;
     if (isCard(tree.parentOf(node)?.children ?? [], tree.positionOf(node)) && labelOf(node, new Set([start.ref])))
       card ??= node;
   }

@@ -1,5 +1,6 @@
 import { defer, map } from 'rxjs';
 import type { DomDiff } from '../../model/diff.js';
+import { isSameDocument } from '../../model/document.js';
 import { noisyRefs } from '../../model/happening.js';
 import { oneForOne } from '../../model/pacing.js';
 import { patchFrom } from '../../model/patch.js';
@@ -8,7 +9,7 @@ import { followTrees, type StepTrees } from '../../model/tree-index.js';
 import type { StageOperator } from '../chain.js';
 import { address } from '../wording/node.js';
 import { happenings } from './happenings.js';
-import { addressChanges, isSameDocument, viewChanges } from './page-changes.js';
+import { addressChanges, viewChanges } from './page-changes.js';
 import { positionalChanges } from './positional.js';
 import { refsOnScreen, touchedRefs } from './touched.js';
 import { treeChanges } from './tree-changes.js';

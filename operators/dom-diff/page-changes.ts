@@ -11,11 +11,6 @@ import { matchByContent } from './positional.js';
 /** Gives the ref that a node of the state before has in the state after. */
 type Successor = (ref: string) => string | undefined;
 
-export function isSameDocument(before: PageState, after: PageState): boolean {
-  if (before.positional_refs || after.positional_refs) return before.url.split('#')[0] === after.url.split('#')[0];
-  return before.tree.ref === after.tree.ref;
-}
-
 export function addressChanges(before: PageState, after: PageState): Change[] {
   const changes: Change[] = [];
   if (before.url !== after.url) {

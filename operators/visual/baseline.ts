@@ -1,9 +1,10 @@
 import { asksForKeyframe, isScopedLook } from '../../model/action.js';
+import { isSameDocument } from '../../model/document.js';
 import type { Transition } from '../../model/transition.js';
 
 /** The agent is shown the page afresh, so the image before has no bearing on this step. */
 export function startsAfresh({ step, action, before, after }: Transition): boolean {
   if (isScopedLook(action)) return false;
   if (asksForKeyframe(action) || (step === 1 && action.type === 'observe')) return true;
-  return before.state.tree.ref !== after.state.tree.ref;
+  return !isSameDocument(before.state, after.state);
 }

@@ -5,7 +5,8 @@ import { type ActionContext, ActionFailure, type Found } from './context.js';
 /** The element that the agent was shown under this ref, or a failure that says what has become of it. */
 export function findByRef(context: ActionContext, ref: string): Found {
   const located = context.query.lookUp(ref);
-  if (typeof located === 'string') throw new ActionFailure(located);
+  if (typeof located === 'string')
+    throw new ActionFailure(located, context.query.holderOf(ref) ? undefined : 'no_target');
   return foundAt(context, located);
 }
 
@@ -14,7 +15,6 @@ export function foundAt(context: ActionContext, { document, id, node }: Located)
   const probe = holds(context.tab);
   if (probe) return { probe, id, node };
   const tab = context.source.tabs.find(holds);
-  throw new ActionFailure(
-    tab ? `${node.ref} is in tab ${tab.id}: use switch_tab first` : `${node.ref} is no longer on the page`,
-  );
+  if (tab) throw new ActionFailure(`${node.ref} is in tab ${tab.id}: use switch_tab first`);
+  throw new ActionFailure(`${node.ref} is no longer on the page`, 'no_target');
 }

@@ -11,7 +11,22 @@ import type { LivePage } from '../live/checkpoint.js';
 import type { PageFeed } from '../live/page-feed.js';
 
 /** An action that could not be done. The message is for the agent: it says why, and what to do instead. */
-export class ActionFailure extends BrowserDeltaError {}
+export class ActionFailure extends BrowserDeltaError {
+  constructor(
+    message: string,
+    readonly code?: FailureCode,
+  ) {
+    super(message);
+  }
+}
+
+/** For the failures whose remedy depends on the way in, so that their messages cannot name it. */
+export type FailureCode = 'no_target' | 'cannot_open';
+
+/** The code for what a probe says of an element. */
+export function codeOf({ status }: { status: string }): FailureCode | undefined {
+  return status === 'gone' ? 'no_target' : undefined;
+}
 
 /** An element that a target names. */
 export interface Found {

@@ -6,7 +6,7 @@ import type { TreeNode } from '../../model/tree.js';
 import { described } from '../../operators/wording/node.js';
 import { ignoreFailure } from '../../sources/browser/deadline.js';
 import type { Typing } from '../../sources/probe/protocol.js';
-import { type ActionContext, ActionFailure, type Found } from './context.js';
+import { type ActionContext, ActionFailure, codeOf, type Found } from './context.js';
 import { guardKeys, type Stroke, sendKeys } from './keys.js';
 import { findTarget } from './targets.js';
 
@@ -42,7 +42,7 @@ export async function readyToType(context: ActionContext, action: Action): Promi
   const found = await findField(context, action.target as string, takesKeys);
   const typing = await found.probe.call('startTyping', found.id, text, action.secret === true);
   if (typing.status !== 'ready' && typing.status !== 'set')
-    throw new ActionFailure(`${described(found.node)} ${TYPING_FAILURES[typing.status]}`);
+    throw new ActionFailure(`${described(found.node)} ${TYPING_FAILURES[typing.status]}`, codeOf(typing));
   context.secret = typing.status === 'ready' && typing.secret ? 'yes' : 'no';
   if (context.secret === 'yes') context.feed.addSecret(text);
   if (typing.status === 'ready') await guardKeys(context, found);
@@ -149,5 +149,5 @@ export async function select(context: ActionContext, action: Action): Promise<vo
     disabled: 'or that option is disabled',
     'not-select': 'is not a native select: click it, then click an option',
   };
-  throw new ActionFailure(`${field} ${why[choice.status]}`);
+  throw new ActionFailure(`${field} ${why[choice.status]}`, codeOf(choice));
 }

@@ -43,7 +43,7 @@ export async function goto(context: ActionContext, url: string): Promise<void> {
   const reason = reply ? reply.errorText : `no answer in ${RESPONSE_MS / 1000} s`;
   // An error page from the server is still a page, and its status is reported as a failed request.
   if (reason && reason !== 'net::ERR_HTTP_RESPONSE_CODE_FAILURE')
-    throw new ActionFailure(`cannot open ${quoted(address, 200)}: ${reason}`);
+    throw new ActionFailure(`cannot open ${quoted(address, 200)}: ${reason}`, 'cannot_open');
 }
 
 export async function travel(context: ActionContext, by: 1 | -1): Promise<void> {

@@ -61,11 +61,17 @@ export async function perform(
   action: Action,
   performer = PERFORMERS[action.type],
 ): Promise<{ action: Action; result: ActionResult }> {
-  const error = await abortable(context.signal, attempt(context, action, performer)).then(() => undefined, explain);
+  const failure = await abortable(context.signal, attempt(context, action, performer)).then(
+    () => undefined,
+    (error: unknown) => ({
+      error: explain(error),
+      ...(error instanceof ActionFailure && error.code && { code: error.code }),
+    }),
+  );
   // An action that has been reported must not go on if the page wakes up.
-  context.abandoned = error !== undefined;
+  context.abandoned = failure !== undefined;
   const { target, scope } = context;
-  const outcome = error === undefined ? { ok: true, message: 'done' } : { ok: false, message: 'failed', error };
+  const outcome = failure ? { ok: false, message: 'failed', ...failure } : { ok: true, message: 'done' };
   return {
     action: recordable(context, action),
     result: { ...outcome, ...(target && { target }), ...(scope && { scope }) },

@@ -6,7 +6,7 @@ import { within } from '../../sources/browser/deadline.js';
 import type { FrameProbe } from '../../sources/browser/frame-probe.js';
 import type { Aim, Obstacle } from '../../sources/probe/protocol.js';
 import { findByRef } from './by-ref.js';
-import { type ActionContext, ActionFailure, type Found } from './context.js';
+import { type ActionContext, ActionFailure, codeOf, type Found } from './context.js';
 import { findTarget } from './targets.js';
 
 export const DEFAULT_SCROLL = 600;
@@ -133,7 +133,7 @@ function ready(found: Found, aimed: Aim): Extract<Aim, { status: 'ready' }> {
   if (aimed.status === 'ready') return aimed;
   if (aimed.status === 'covered') throw covered(found, aimed.by);
   const why = { gone: 'no longer on the page', hidden: 'not visible', disabled: 'disabled' }[aimed.status];
-  throw new ActionFailure(`${described(found.node)} is ${why}`);
+  throw new ActionFailure(`${described(found.node)} is ${why}`, codeOf(aimed));
 }
 
 function covered({ node }: Found, { tag, text }: Obstacle): ActionFailure {

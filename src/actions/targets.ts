@@ -24,7 +24,7 @@ export async function findTarget(context: ActionContext, target: string, suits: 
     candidates = await candidatesFor(context, target, suits);
   }
   const [only] = candidates;
-  if (!only) throw new ActionFailure(`nothing visible matches ${quoted(target, 120)}`);
+  if (!only) throw new ActionFailure(`nothing visible matches ${quoted(target, 120)}`, 'no_target');
   if (candidates.length === 1) return only;
   const listed = candidates.slice(0, MAX_CANDIDATES).map(({ node }) => withContext(context, node));
   const more = candidates.length > MAX_CANDIDATES ? ', …' : '';
@@ -46,7 +46,7 @@ export async function findScope(context: ActionContext, selector: string): Promi
   const refs = matches.flatMap(({ probe, nodes }) =>
     nodes.flatMap((id) => context.query.nodeAt(probe.addressOf(id))?.ref ?? []),
   );
-  if (refs.length === 0) throw new ActionFailure(`nothing visible matches ${quoted(selector, 120)}`);
+  if (refs.length === 0) throw new ActionFailure(`nothing visible matches ${quoted(selector, 120)}`, 'no_target');
   return [...new Set(refs)];
 }
 

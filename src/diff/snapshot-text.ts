@@ -1,7 +1,9 @@
+import { REF_PATTERN } from '../../model/ref.js';
+
 // Reads a snapshot's lines. They may come from a file that anyone has edited, so any text must do.
 
 /** Quoted text, a link's address, or a ref with the space after it. A quote that is never closed runs to the end. */
-const TOKEN = /"[^"\\]*(?:\\.[^"\\]*)*"?|\bhref [^\s"]+|\b([et]\d+\b ?)/gs;
+const TOKEN = new RegExp(String.raw`"[^"\\]*(?:\\.[^"\\]*)*"?|\bhref [^\s"]+|\b(${REF_PATTERN}\b ?)`, 'gs');
 const PAGE_LINE = /^page "[^"\\]*(?:\\.[^"\\]*)*"/s;
 
 /** The lines that are not blank, however they are ended. */

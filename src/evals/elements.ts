@@ -1,5 +1,6 @@
 import type { Action } from '../../model/action.js';
 import type { Point } from '../../model/geometry.js';
+import { refIn } from '../../model/ref.js';
 import type { PageState } from '../../model/state.js';
 import { printable } from '../../model/text.js';
 import { descendants, type TreeNode } from '../../model/tree.js';
@@ -8,7 +9,6 @@ import { roleWord } from '../../operators/wording/node.js';
 import { matchName } from '../actions/by-name.js';
 import type { Shown, ShownElement } from './shown.js';
 
-const REF = /^@?([et]\d+)$/;
 const BY_NAME = /^(?:(?:text|label|placeholder)=(.*)|role=([a-z]+)\[name=["'](.*)["']\])$/s;
 const FIELD_ROLES = new Set([
   'textbox',
@@ -49,7 +49,7 @@ export class Elements {
   /** Where refs are only positions, one that was `shown` at an earlier step means the element that it stood for then. */
   find(target: string | Point, type: Action['type'], shown?: Shown): TreeNode | undefined {
     if (typeof target !== 'string') return this.#at(target);
-    const ref = REF.exec(target.trim())?.[1];
+    const ref = refIn(target);
     if (ref === undefined) return this.#byName(target, type);
     const node = this.byRef(ref);
     const was = this.state.positional_refs ? shown?.get(ref) : undefined;

@@ -1,3 +1,4 @@
+import { ELEMENT_REF_PATTERN as REF } from '../../model/ref.js';
 import type { OpenAiPart } from '../../sinks/history/index.js';
 import { spelledOut } from './spelled-out.js';
 
@@ -15,9 +16,10 @@ export type Shown = ReadonlyMap<string, ShownElement>;
 const QUOTED = String.raw`"(?:[^"\\]|\\.)*(?:"|$)`;
 /** Either page text, which is passed over so that it cannot pose as a ref, or `e12 role "name"` and its states. */
 const MENTION = new RegExp(
-  String.raw`${QUOTED}|(?<![^\s,[(])(e\d+) ([a-z][a-z\d-]*)(?: (${QUOTED}))?((?:${QUOTED}|(?!\be\d+ )[^"])*)`,
+  String.raw`${QUOTED}|(?<![^\s,[(])(${REF}) ([a-z][a-z\d-]*)(?: (${QUOTED}))?((?:${QUOTED}|(?!\b${REF} )[^"])*)`,
   'g',
 );
+const SUCCEEDED = new RegExp(`(${REF})→(${REF})`, 'g');
 const RENAMED = new RegExp(`^ → (${QUOTED})`);
 
 /**
@@ -83,7 +85,7 @@ function note(shown: Map<string, ShownElement>, { ref, role, name, rest }: Menti
 }
 
 function renumber(shown: Map<string, ShownElement>, line: string): void {
-  for (const [, old = '', ref = ''] of line.matchAll(/(e\d+)→(e\d+)/g)) {
+  for (const [, old = '', ref = ''] of line.matchAll(SUCCEEDED)) {
     const element = shown.get(old);
     shown.delete(old);
     if (element) shown.set(ref, { ...element, ref });

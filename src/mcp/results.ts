@@ -1,14 +1,18 @@
 import type { CallToolResult } from '@modelcontextprotocol/server';
 import { bytesOf } from '../../imaging/bytes.js';
 import type { Observation } from '../../model/observation.js';
+import type { FailureCode } from '../actions/context.js';
 import type { Screenshot } from '../screenshot/screenshot.js';
 import { fitted, type Part } from './fit.js';
 
-/** The failures of a target, which do not say what to do next because that depends on the way in. */
-const TARGET_IS_GONE = /nothing visible matches|no longer on the page|there is no [et]\d/;
+const NEXT_STEPS = new Map<string | undefined, string[]>([
+  ['no_target', ['call observe, with find or delta: false, for the current refs']],
+  ['cannot_open', ['check the URL, and call open again']],
+] satisfies [FailureCode, string[]][]);
 
-export function nextStepAfter(failure: string): string[] {
-  return TARGET_IS_GONE.test(failure) ? ['call observe, with find or delta: false, for the current refs'] : [];
+/** What to do about a failure with this code, in the words of these tools. */
+export function nextStepAfter(code: string | undefined): string[] {
+  return NEXT_STEPS.get(code) ?? [];
 }
 
 /** Each observation's text, and then its images in the order that the text numbers them. */
@@ -21,8 +25,7 @@ export async function observationResult(observations: Observation[]): Promise<Ca
   const last = observations.at(-1);
   if (!last) return { content: await fitted(['done']) };
   if (last.action_result === 'success') return { content: await fitted(parts) };
-  const [failure = ''] = last.llm_observation.split('\n');
-  return { content: await fitted([...parts, ...nextStepAfter(failure)]), isError: true };
+  return { content: await fitted([...parts, ...nextStepAfter(last.error_code)]), isError: true };
 }
 
 export async function screenshotResult({ png, truncated }: Screenshot): Promise<CallToolResult> {

@@ -1,6 +1,7 @@
 import { type CallToolResult, McpServer, type ServerContext } from '@modelcontextprotocol/server';
 import { messageOf } from '../../model/errors.js';
 import type { Observation } from '../../model/observation.js';
+import { ActionFailure } from '../actions/context.js';
 import { packageVersion } from '../cli/package-files.js';
 import type { SessionHost } from '../host/session-host.js';
 import type { SessionOptions } from '../session-options.js';
@@ -48,7 +49,7 @@ export function toolServer(host: SessionHost, options: SessionOptions): McpServe
 }
 
 function failure(error: unknown): CallToolResult {
-  const message = messageOf(error);
-  const retry = message.startsWith('cannot open') ? ['check the URL, and call open again'] : [];
-  return { content: [message, ...nextStepAfter(message), ...retry].map(text), isError: true };
+  // A screenshot's error has the failure of its target as its cause.
+  const code = [error, (error as Error | undefined)?.cause].find((it) => it instanceof ActionFailure)?.code;
+  return { content: [messageOf(error), ...nextStepAfter(code)].map(text), isError: true };
 }

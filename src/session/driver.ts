@@ -15,7 +15,6 @@ import {
 } from 'rxjs';
 import { type Action, isScopedLook } from '../../model/action.js';
 import type { CheckpointRole } from '../../model/capture.js';
-import { BrowserDeltaError } from '../../model/errors.js';
 import type { SourceEvent } from '../../model/event.js';
 import { checkpointsDue, type SettleTiming } from '../../operators/settle/index.js';
 import { BrowserSource } from '../../sources/browser/browser-source.js';
@@ -89,7 +88,7 @@ export class Driver {
     try {
       if (url !== undefined) await source.unlessDialog(goto(this.context(), url));
     } catch (error) {
-      throw error instanceof ActionFailure ? new BrowserDeltaError(feed.query.mask(error.message)) : error;
+      throw error instanceof ActionFailure ? new ActionFailure(feed.query.mask(error.message), error.code) : error;
     }
     loaded.next({
       type: 'action_ended',

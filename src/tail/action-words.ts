@@ -1,5 +1,6 @@
 import type { Action } from '../../model/action.js';
 import type { Point } from '../../model/geometry.js';
+import { refIn } from '../../model/ref.js';
 import { printable, quoted } from '../../model/text.js';
 
 const LONGEST = 100;
@@ -24,5 +25,5 @@ export function actionWords(action: Action): string {
 function placeWords(place: string | Point | null | undefined): string | undefined {
   if (place == null) return undefined;
   if (typeof place !== 'string') return `${Math.round(place.x)},${Math.round(place.y)}`;
-  return /^@?[et]\d+$/.test(place) ? place : quoted(place, LONGEST);
+  return refIn(place) ? place.trim() : quoted(place, LONGEST);
 }

@@ -1,3 +1,4 @@
+import { hasItemRole } from '../../../model/record.js';
 import { foldTree, type TreeNode } from '../../../model/tree.js';
 import { holdsText, isRegion, isText, isWrapper } from '../../wording/roles.js';
 
@@ -77,7 +78,7 @@ function readsAsOneLine(node: TreeNode, total: Measure): boolean {
 export function isCard(siblings: readonly TreeNode[], position: number): boolean {
   const node = siblings[position];
   if (!node?.children) return false;
-  if (node.role === 'listitem' || node.role === 'article') return true;
+  if (hasItemRole(node)) return true;
   const isAlike = (other: TreeNode | undefined): boolean =>
     other?.role === 'group' &&
     other.children?.[0]?.role === node.children?.[0]?.role &&

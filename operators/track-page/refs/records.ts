@@ -1,8 +1,8 @@
 // Telling one row or card from another by what it says, in any language.
+import { hasRecordRole } from '../../../model/record.js';
 import { descendants, type TreeNode } from '../../../model/tree.js';
 
 export const FIELD_ROLES = new Set(['textbox', 'searchbox', 'combobox', 'spinbutton']);
-const RECORD_ROLES = new Set(['row', 'listitem', 'article', 'treeitem']);
 /** A container that says more than this is a part of the page, and no record. */
 export const MAX_RECORD_WORDS = 60;
 
@@ -54,7 +54,7 @@ export class Siblings {
   /** A row, an item, or one of several cards that are built alike. */
   isRecord(node: TreeNode): boolean {
     if (wordsOf(node).length > MAX_RECORD_WORDS || !node.children) return false;
-    if (RECORD_ROLES.has(node.role)) return true;
+    if (hasRecordRole(node) || node.role === 'treeitem') return true;
     this.#shapeCounts ??= countBy(this.nodes.map(shapeOf));
     return (this.#shapeCounts.get(shapeOf(node)) ?? 0) > 1 && hasControl(node);
   }

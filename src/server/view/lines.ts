@@ -1,6 +1,8 @@
+import { ELEMENT_REF_PATTERN } from '../../../model/ref.js';
 import { quoted } from '../../../model/text.js';
 import type { TreeNode } from '../../../model/tree.js';
 
+const PRINTED_REF = new RegExp(String.raw`\b${ELEMENT_REF_PATTERN}\b`, 'g');
 const QUOTE = /"(?:[^"\\]|\\.)*"/g;
 const SIGNS = { added: '+', removed: '-', changed: '~' } as const;
 
@@ -20,7 +22,7 @@ export function parseLines(observation: string): Line[] {
   return observation.split('\n').map((text, index) => {
     const indent = text.length - text.trimStart().length;
     if (indent === 0) sign = text.charAt(0);
-    const refs = text.replace(QUOTE, '').match(/\be\d+\b/g) ?? [];
+    const refs = text.replace(QUOTE, '').match(PRINTED_REF) ?? [];
     return { index, text, indent, sign, refs, quotes: text.match(QUOTE) ?? [] };
   });
 }

@@ -1,5 +1,6 @@
 import type { ActionResult } from '../../../model/action.js';
 import type { Change } from '../../../model/diff.js';
+import { isNewDocument } from '../../../model/document.js';
 import type { VisualRegion } from '../../../model/pixels.js';
 import type { PageState } from '../../../model/state.js';
 import type { Mark, Side, ViewedObservation } from '../../../model/view.js';
@@ -21,7 +22,7 @@ export function marksOf(
   const lines = parseLines(observation?.llm_observation ?? '');
   const { visual_regions: regions = [], changed = [], images = [] } = observation ?? {};
   // Everything on a new page is new, and boxes around all of it would say nothing.
-  const isNewPage = !states.after.positional_refs && states.before.tree.ref !== states.after.tree.ref;
+  const isNewPage = isNewDocument(states.before, states.after);
   const marks = [
     ...targetMarks(result),
     ...regions.map((region) => regionMark(region, lines, images)),
