@@ -1,5 +1,6 @@
 // Turns each rule off in turn, and counts the saved steps that come out differently.
-// Usage, after a build: node bench/rules.mjs [--steps] FOLDER...   A folder is a run, or holds runs at any depth.
+// Usage, after a build: node bench/rules.mjs [--steps] FOLDER...   A folder is a run, or holds runs and BD_CAPTURE
+// files at any depth. The page tracker's rules need the latter.
 import fs from 'node:fs';
 import path from 'node:path';
 import { isDeepStrictEqual, parseArgs } from 'node:util';
@@ -7,6 +8,7 @@ import { firstValueFrom, Subject, share } from 'rxjs';
 import { isScopedLook } from '../dist/model/action.js';
 import { align, connectedComponents, domDiff, route, similarity } from '../dist/operators/index.js';
 import { fromRun } from '../dist/sources/index.js';
+import { captureFormatOf, replayCapture } from '../dist/src/live/replay-capture.js';
 
 /**
  * Each stage is given what the one before made with all rules on. `modules` export its tables, as `…_RULES`, and
@@ -26,17 +28,21 @@ const STAGES = [
   { operator: route, modules: ['route/index'], outcome: ({ routing }) => routing.lines, remembers: true },
 ];
 
+const TRACKER_MODULES = ['history/noise', 'refs/recycling', 'refs/matching'].map((it) => `track-page/${it}`);
+
 /** Without the record of the rules, which differs whenever one is off. */
 function pixelOutcome({ pixels: { reasons: _reasons, skipped: _skipped, regions, ...rest } }) {
   return { ...rest, regions: regions.map(({ reason: _reason, ...region }) => region) };
 }
 
-/** Puts a switch on each rule of a table, or of the tables in it. A rule gives a boolean, or a list of boxes. */
+/** Puts a switch on each rule of a table, or of the tables in it. A rule gives a boolean, or a list of boxes, or has `accepts`. */
 function switchable(table, title) {
-  return Object.entries(table).flatMap(([name, test]) => {
+  return Object.entries(table).flatMap(([name, entry]) => {
+    const [holder, key] = entry.accepts ? [entry, 'accepts'] : [table, name];
+    const test = holder[key];
     if (typeof test !== 'function') return switchable(test, `${title}.${name}`);
     const rule = { title, name, isOff: false, hasApplied: false, applied: 0, changed: [] };
-    table[name] = (...args) => {
+    holder[key] = (...args) => {
       const answer = test(...args);
       const isList = Array.isArray(answer);
       if (rule.isOff) return isList ? [] : false;
@@ -56,6 +62,43 @@ function runsIn(folder) {
   if (fs.existsSync(path.join(folder, 'run.json'))) return [folder];
   const inner = fs.readdirSync(folder, { withFileTypes: true }).filter((entry) => entry.isDirectory());
   return inner.flatMap(({ name }) => runsIn(path.join(folder, name)));
+}
+
+async function capturesIn(folder) {
+  const files = fs.readdirSync(folder, { recursive: true }).filter((name) => name.endsWith('.jsonl'));
+  const captures = [];
+  for (const file of files.map((name) => path.join(folder, name)))
+    if (await captureFormatOf(file).catch(() => undefined)) captures.push(file);
+  return captures;
+}
+
+/** What the tracker makes of each step of a capture, and the rules that applied in it. */
+async function trackedSteps(file, rules) {
+  const steps = [];
+  let news = [];
+  for (const rule of rules) rule.hasApplied = false;
+  for await (const { type, reasons: _reasons, ...event } of replayCapture(file).through([])) {
+    if (type === 'patch') news.push(event.news);
+    if (type !== 'checkpoint') continue;
+    steps.push({ outcome: { news, ...event }, applied: rules.filter(({ hasApplied }) => hasApplied) });
+    news = [];
+    for (const rule of rules) rule.hasApplied = false;
+  }
+  return steps;
+}
+
+/** Only the first step that differs is counted, since every later ref may be numbered otherwise. */
+async function replayTracker(file, rules) {
+  const expected = await trackedSteps(file, rules);
+  const applied = expected.flatMap((step) => step.applied);
+  for (const rule of applied) rule.applied++;
+  for (const rule of new Set(applied)) {
+    rule.isOff = true;
+    const steps = await trackedSteps(file, rules);
+    rule.isOff = false;
+    const first = steps.findIndex(({ outcome }, at) => !isDeepStrictEqual(outcome, expected[at].outcome));
+    if (first >= 0) rule.changed.push(`${file} checkpoint ${first + 1}`);
+  }
 }
 
 /** One subscription of an operator, as a function from a step to what it makes of it. */
@@ -102,8 +145,9 @@ async function replay(run, stages) {
 const { values, positionals } = parseArgs({ options: { steps: { type: 'boolean' } }, allowPositionals: true });
 const missing = positionals.find((folder) => !fs.statSync(folder, { throwIfNoEntry: false })?.isDirectory());
 const runs = missing === undefined ? positionals.flatMap(runsIn) : [];
-if (runs.length === 0) {
-  console.error(missing === undefined ? 'give folders that hold runs' : `${missing}: no such folder`);
+const captures = missing === undefined ? (await Promise.all(positionals.map(capturesIn))).flat() : [];
+if (runs.length + captures.length === 0) {
+  console.error(missing === undefined ? 'give folders that hold runs or captures' : `${missing}: no such folder`);
   process.exit(2);
 }
 
@@ -111,9 +155,12 @@ const stages = [];
 for (const stage of STAGES) stages.push({ ...stage, rules: (await Promise.all(stage.modules.map(rulesIn))).flat() });
 let steps = 0;
 for (const run of runs) steps += await replay(run, stages);
+const tracker = { rules: (await Promise.all(TRACKER_MODULES.map(rulesIn))).flat() };
+for (const file of captures) await replayTracker(file, tracker.rules);
+const measured = [...(captures.length > 0 ? [tracker] : []), ...(runs.length > 0 ? stages : [])];
 
-console.log(`${runs.length} runs, ${steps} steps\napplied changed  rule`);
-for (const { title, name, applied, changed } of stages.flatMap(({ rules }) => rules)) {
+console.log(`${captures.length} captures, ${runs.length} runs, ${steps} steps of runs\napplied changed  rule`);
+for (const { title, name, applied, changed } of measured.flatMap(({ rules }) => rules)) {
   console.log(`${String(applied).padStart(7)} ${String(changed.length).padStart(7)}  ${title}: ${name}`);
   if (values.steps) for (const step of changed) console.log(`${' '.repeat(19)}${step}`);
 }

@@ -21,7 +21,7 @@ test('ignore-errors.mjs works in --through', async () => {
   expect(parseLines(stdout)[0].between.events).toEqual([{ type: 'console_error', message: 'door sensor timed out' }]);
 });
 
-test.each(['ignore-errors.mjs', 'custom-chain.mjs'])('the manual quotes %s as it is', (name) => {
+test.each(['ignore-errors.mjs', 'custom-chain.mjs', 'idle-toasts.mjs'])('the manual quotes %s as it is', (name) => {
   const example = fs.readFileSync(`${ROOT}/examples/${name}`, 'utf8');
   expect(fs.readFileSync(`${ROOT}/docs/operators.md`, 'utf8')).toContain(example);
 });

@@ -20,13 +20,6 @@ const buttonOf = (name: string) => {
   return items.find(({ children }) => children[0].name === name).children[1].ref;
 };
 
-it('keeps a ref through a new rendering with an insert and a sort', async () => {
-  await live.visit(list('anew'));
-  const ref = buttonOf('Bo');
-  await change(`people = ['Dee', 'Cy', 'Bo', 'Ada']; draw()`);
-  expect(await live.click(ref)).toContain('Removed Bo');
-});
-
 it('retires a ref whose element now stands for another record, and prints its successor', async () => {
   await live.visit(list('in place'));
   const ref = buttonOf('Ada');
@@ -35,13 +28,6 @@ it('retires a ref whose element now stands for another record, and prints its su
   expect(llm_observation).toContain(successor);
   expect(await live.fails({ type: 'click', target: ref })).toMatch(new RegExp(`${ref} .*stale.*${successor}`));
   expect(await live.click(successor)).toContain('Removed Bo');
-});
-
-it('does so too when the agent has not seen the change', async () => {
-  await live.visit(list('in place'));
-  const ref = buttonOf('Ada');
-  await live.page.evaluate('people.reverse(); draw()');
-  expect(await live.fails({ type: 'click', target: ref })).not.toContain('Removed');
 });
 
 it.each(['textContent', 'outerHTML'])('retires the refs of slots that swap their bookings, by %s', async (how) => {

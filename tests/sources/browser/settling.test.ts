@@ -108,20 +108,6 @@ describe('noise', () => {
   // Started after the page has been shown, so that it is named in a delta.
   const inBackground = (script: string) => live.page.evaluate(`void (${script})`);
 
-  it('names a counter once, reports a change of kind, and says when it stops', async () => {
-    await live.visit(page('let n = 0, label = "Uploaded"', '<p id="count">Uploaded 0 files</p>'));
-    await inBackground(
-      `window.timer = setInterval(() => { $('count').textContent = label + ' ' + ++n + ' files'; }, 150)`,
-    );
-    expect(await waitUntil('started')).toContain('Uploaded');
-    expect(await live.click('Idle')).not.toContain('Uploaded');
-    await inBackground(`label = 'Rejected'`);
-    await live.page.waitForSelector('text=Rejected');
-    expect(await live.look()).toContain('Rejected');
-    await inBackground('clearInterval(timer)');
-    expect(await waitUntil('stopped')).toContain(await live.page.textContent('#count'));
-  });
-
   it('reports a figure that a tick brings along', async () => {
     await live.visit(page(`let n = 0, errors = 0; $('go').onclick = () => { errors = 37; }`, '<p id="status"></p>'));
     await inBackground(`setInterval(() => { $('status').textContent = errors + ' errors in ' + ++n + ' s'; }, 150)`);

@@ -25,7 +25,7 @@ test('the package exports it', async () => {
     Object.keys(await import(entry))
       .sort()
       .join(' '),
-  ).toBe('events loadRun marbles pageState playRun scoreRun transition');
+  ).toBe('events loadRun marbles pageState playRun replayCapture scoreRun transition');
 });
 
 test('what the builders make is valid', () => {

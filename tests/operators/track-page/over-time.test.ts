@@ -1,0 +1,97 @@
+import { expect, test } from 'vitest';
+import { box, sketchedPage, text } from './sketched-page.js';
+
+const statuses = ({ between }) => between.noise.map(({ status }) => status);
+const reasons = ({ between }, decision: string) => between.reasons.filter((it) => it.decision === decision);
+
+function counter() {
+  const page = sketchedPage(text('count', 'Uploaded 0 files'));
+  let count = 0;
+  const tick = (ms: number, label = 'Uploaded') => {
+    page.wait(ms);
+    return page.draw([text('count', `${label} ${++count} files`)], 'self');
+  };
+  return { page, tick };
+}
+
+test('a counter is noise from its third tick, until it changes in kind or stops', () => {
+  const { page, tick } = counter();
+  expect([100, 300, 100, 200].map((ms) => tick(ms).news)).toEqual([true, true, false, false]);
+  const named = page.look();
+  expect(named.between.noise).toEqual([{ status: 'started', kind: 'content', refs: [page.refOf('count')] }]);
+  expect(reasons(named, 'noise')).toMatchObject([{ rule: 'it changes again with no action between' }]);
+  tick(150);
+  expect(statuses(page.look())).toEqual(['ongoing']);
+  tick(150, 'Rejected');
+  expect(statuses(page.look())).toEqual([]);
+  page.wait(2000);
+  expect(statuses(page.look())).toEqual(['stopped']);
+  expect(statuses(page.look())).toEqual([]);
+});
+
+test('a slow clock is noise though the agent acts between all its ticks', () => {
+  const { page, tick } = counter();
+  for (const clicks of [1, 2, 1, 2]) {
+    for (let done = 0; done < clicks; done++) page.step('click');
+    tick(5000);
+  }
+  const step = page.look();
+  expect(statuses(step)).toEqual(['started']);
+  expect(reasons(step, 'noise')).toMatchObject([{ rule: 'it changes at a steady beat of its own' }]);
+});
+
+test('one change for each action is never noise, however steady and late', () => {
+  const { page, tick } = counter();
+  for (let clicks = 0; clicks < 8; clicks++) {
+    expect(statuses(page.step('click'))).toEqual([]);
+    expect(tick(1000).news).toBe(true);
+  }
+});
+
+test('a feed that only grows is news', () => {
+  const page = sketchedPage(box('feed', 'list'));
+  const orders = [1, 2, 3, 4, 5, 6].map((n) => box(`o${n}`, 'listitem', text(`t${n}`, `Order ${n}`)));
+  for (let length = 1; length <= orders.length; length++) {
+    page.wait(200);
+    expect(page.draw([box('feed', 'list', ...orders.slice(0, length))], 'self').news).toBe(true);
+  }
+  expect(statuses(page.look())).toEqual([]);
+});
+
+test.each(['within a step', 'between two steps'])(
+  'words that come and go %s are told once, with their time',
+  (when) => {
+    const page = sketchedPage(text('title', 'Inbox'));
+    const flash = () => {
+      page.draw([text('title', 'Inbox'), box('toast', 'status', text('words', 'Copied'))]);
+      page.wait(900);
+      page.draw([text('title', 'Inbox')]);
+    };
+    if (when === 'within a step') page.step('click', flash);
+    else {
+      flash();
+      page.look();
+    }
+    expect(page.last.between.gone).toEqual([{ text: 'Copied', shown_ms: 900 }]);
+    expect(page.look().between.gone).toEqual([]);
+  },
+);
+
+test('what comes on an idle page has at once the ref that it is later shown with', () => {
+  const page = sketchedPage(text('title', 'Inbox'));
+  const { idle, nodes } = page.draw([text('title', 'Inbox'), box('toast', 'alert', text('words', 'Offline'))]);
+  page.look();
+  expect(idle).toBe(true);
+  expect(nodes.find(({ id }) => id === 'toast')).toMatchObject({ added_to: 'root', ref: page.refOf('toast') });
+});
+
+test('a step records why it ended, and what it waited for', () => {
+  const page = sketchedPage(text('title', 'Inbox'));
+  const step = page.step('click', () => {
+    page.work({ kind: 'request', detail: 'GET /mail' });
+    page.wait(400);
+    page.work();
+  });
+  expect(step.between.reasons).toMatchObject([{ decision: 'closed', rule: 'the test said so' }, { ms: 400 }]);
+  expect(JSON.stringify(step.between.reasons)).toContain('GET /mail');
+});
