@@ -4,7 +4,7 @@ import { isBlank, MAX_LISTED_REFS } from './brief.js';
 import { isCard, measure } from './measure.js';
 import { type Shape, shapeOf } from './shape.js';
 import { cellsOf, isHeaderRow } from './table.js';
-import { isMereHolder } from './tidy.js';
+import { isLabelOf, isMereHolder } from './tidy.js';
 
 /**
  * Siblings that are printed together though no element holds just them: on one line, or under one shape. It has the
@@ -18,6 +18,7 @@ export interface Bundle extends TreeNode {
 
 /** A changed word reprints its line, so a line holds no more than this. */
 const MAX_BAR = { controls: 12, characters: 200, nodes: 40 };
+const MAX_TOOLBAR = { controls: 24, characters: 400, nodes: 60 };
 const MAX_RECORD = { characters: 500, nodes: 40 };
 /** A longer run of controls is a list, with a line for each. */
 const MAX_RUN = 60;
@@ -75,7 +76,8 @@ const barContent = foldTree<{ fields: number; texts: number } | undefined>((node
 /** A few controls that belong together, such as tabs, or a search box with its button. */
 export function isBar(node: TreeNode): boolean {
   const { controls, characters, nodes } = measure(node);
-  if (controls > MAX_BAR.controls || characters > MAX_BAR.characters || nodes > MAX_BAR.nodes) return false;
+  const most = node.role === 'toolbar' ? MAX_TOOLBAR : MAX_BAR;
+  if (controls > most.controls || characters > most.characters || nodes > most.nodes) return false;
   if (controls === 0 || isDialog(node) || !(isMereHolder(node) || BAR_HOLDERS.has(node.role))) return false;
   const content = node.children && barContent(node);
   if (!content || content.texts > controls + 2) return false;
@@ -102,6 +104,15 @@ function regrouped(
     result.push(keys[start] ? rewrite(run) : run);
   }
   return result.flat();
+}
+
+function withLabels(nodes: readonly TreeNode[], parent: TreeNode): TreeNode[] {
+  const isPair = (label?: TreeNode, field?: TreeNode): boolean =>
+    Boolean(label && !field?.children && isLabelOf(label, field));
+  return nodes.flatMap((node, at) => {
+    if (isPair(nodes[at - 1], node)) return [];
+    return isPair(node, nodes[at + 1]) ? bundle(nodes.slice(at, at + 2), parent) : node;
+  });
 }
 
 function inRecords(nodes: readonly TreeNode[], parent: TreeNode): TreeNode[] {
@@ -140,6 +151,8 @@ function recordKind(siblings: readonly TreeNode[], position: number): string | u
   if (node.role === 'row') return isLine && !isHeaderRow(node) ? `row of ${cellsOf(node).length}` : undefined;
   if (nodes > MAX_RECORD.nodes || characters > MAX_RECORD.characters) return undefined;
   if (containers > (node.role === 'article' ? 1 : 0)) return undefined;
+  // A field is easier to find on a line of its own than in a blank.
+  if (isBundle(node) && isLabelOf(node.children[0] as TreeNode, node.children[1])) return undefined;
   // A paragraph is read as a sentence, however like the next it is.
   const isProse = node.role === 'group' && node.inline && !isCard(siblings, position);
   const isRecord =
@@ -170,7 +183,7 @@ export function bundled(siblings: readonly TreeNode[], parent: TreeNode): TreeNo
     const count = run.reduce((sum, node) => sum + measure(node).controls, 0);
     return count > (run.some(({ children }) => children) ? MAX_BOARD : MAX_LISTED_REFS) ? onOneLine(run) : run;
   });
-  const records = inRecords(nodes, parent);
+  const records = inRecords(withLabels(nodes, parent), parent);
   nodes = regrouped(
     records,
     (_node, at) => recordKind(records, at),

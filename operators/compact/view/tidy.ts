@@ -49,8 +49,17 @@ export function itemsOf(node: TreeNode): TreeNode[] {
     node.role === 'heading' && role === 'link' && !name && !children && /^#./.test(href ?? '') && items.some(isText);
   return items.filter(
     (item, at) =>
-      !(isStillImage(item) && isSaidElsewhere(item)) && !isPermalink(item) && !isSameLink(item, items[at - 1]),
+      !(isStillImage(item) && isSaidElsewhere(item)) &&
+      !isPermalink(item) &&
+      !isLabelOf(item, items[at + 1]) &&
+      !isSameLink(item, items[at - 1]),
   );
+}
+
+/** A text that only says the name of the control after it. */
+export function isLabelOf(text: TreeNode, next: TreeNode | undefined): boolean {
+  const isField = next?.control && !isPressable(next);
+  return isText(text) && Boolean(isField) && text.name === next?.name && states(text) === '';
 }
 
 function isSameLink(link: TreeNode, other: TreeNode | undefined): boolean {

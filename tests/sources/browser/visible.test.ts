@@ -84,6 +84,12 @@ describe('everything that a person can see and use', () => {
     expect(await live.click('Tip')).toContain('Use a comma');
   });
 
+  it('leaves hidden generated text out of a name', async () => {
+    await live.visit(`<style>span::before{content:attr(data-text);display:block;height:0;visibility:hidden}</style>
+      <label><input type="checkbox"><span data-text="Issues">Issues</span> 40</label>`);
+    expect(await live.click('Issues')).toContain('"Issues 40" checked');
+  });
+
   it("reports the browser's validation message, and not a silent check", async () => {
     await live.visit(
       `<form id="form"><input aria-label="Age" type="number" min="18" value="5"><button>Send</button></form><button onclick="$('form').checkValidity()">Check</button>`,
