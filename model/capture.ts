@@ -91,7 +91,10 @@ export interface Closing {
 
 export type Capture =
   | { type: 'tab_activated'; tab?: number }
-  | { type: 'patch'; tab: number; document: string; patch: WirePatch }
+  /** No ref is to cross a page load. */
+  | { type: 'memory_off' }
+  /** A main frame's has its `url`. */
+  | { type: 'patch'; tab: number; document: string; url?: string; patch: WirePatch }
   | { type: 'frame_embedded'; document: string; parent: string; element: string }
   | { type: 'document_closed'; document: string }
   /** `named` is the caller's, and `partial` is what a secret field holds in mid-typing. */
@@ -107,7 +110,7 @@ export type Capture =
   | { type: 'action_ended'; action: Action; result: ActionResult }
   /** Refs are given out when the tree is asked for, so each request is part of the record. */
   | { type: 'tree_requested'; document: string }
-  /** The agent has been shown these refs, or all of them, outside a baseline. */
+  /** An observation has named these controls, or all of them. */
   | { type: 'shown'; refs?: string[] }
   | { type: 'reading'; document: string; frames: FrameReading[] }
   | ({ type: 'checkpoint' } & Closing);

@@ -20,8 +20,10 @@ export const Observation = z.looseObject({
   summary: z.string(),
   /** The whole text that the model gets. */
   llm_observation: z.string(),
-  /** A keyframe that refers to the page before it, as it reads for a model that no longer has that page. */
+  /** A keyframe that refers to earlier pages, as it reads for a model that no longer has them. */
   standalone_observation: z.string().optional(),
+  /** For such a keyframe, the oldest step whose text `llm_observation` needs; 0 for the page before step 1. */
+  relies_on: z.number().int().optional(),
   page: z.object({ url: z.string(), title: z.string(), viewport: Size, scroll: ScrollPosition }),
   changed: z.array(Change),
   /** The controls that the text names. */

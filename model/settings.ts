@@ -1,6 +1,7 @@
 import { z } from 'zod';
 
 export const DEFAULT_MODEL = 'gpt-4.1-mini';
+export const DEFAULT_MEMORY_TOKENS = 16_000;
 
 /** What decides an observation besides the evidence. A run stores them, and they are its defaults in replay. */
 export const Settings = z.looseObject({
@@ -9,5 +10,7 @@ export const Settings = z.looseObject({
   /** The budget for an observation's text; 0 for none. */
   max_tokens: z.number().int().min(0).default(2000),
   ocr: z.boolean().default(true),
+  /** How many tokens of observations back a page load may refer to; 0 for none. Default 16,000. */
+  memory_tokens: z.number().int().min(0).optional(),
 });
 export type Settings = z.infer<typeof Settings>;

@@ -40,6 +40,8 @@ export interface SessionOptions {
   model?: string;
   /** The budget for an observation's text; 0 for none. Default 2,000. */
   maxTokens?: number;
+  /** How many tokens of observations back a page load may refer to; 0 for none, and no ref crosses. Default 16,000. */
+  memoryTokens?: number;
   /** Default true. */
   ocr?: boolean;
   /** The longest that a step waits for the work that its action started. Default 5,000. */

@@ -4,37 +4,54 @@ import { quoted } from '../../model/text.js';
 import { address, title } from '../wording/node.js';
 import { positionWords } from '../wording/position.js';
 import { filtered } from './look/filters.js';
-import { costOf, joined, type Passage, passage } from './passage.js';
+import { costOf, joined, lineCost, type Passage, passage } from './passage.js';
 import { reachable, type Scene } from './scene.js';
 import { dialogLines, tabLines } from './status.js';
 import { amountOf } from './view/gap.js';
 import { cutToFit } from './view/line.js';
-import { type Placeholder, topPart } from './view/part.js';
+import { topPart } from './view/part.js';
 import { printView } from './view/view.js';
 import { wholeCost } from './view/whole-cost.js';
 
 const MAX_TITLE_CHARS = 200;
 
-/** The page as a whole: where we are, and as much of it as fits. */
-export function keyframe(
-  scene: Scene,
-  budget: number,
-  detail?: ObserveOptions['detail'],
-  placeholder?: Placeholder,
-): Passage {
+/** A keyframe in its parts. `content` can be asked to hold the lines of given refs, wherever they are. */
+export interface KeyframeParts {
+  /** The lines after the page's own. */
+  opening: Passage;
+  content(keep?: ReadonlySet<string>): Passage;
+  closing: Passage;
+}
+
+export function keyframeParts(scene: Scene, budget: number, detail?: ObserveOptions['detail']): KeyframeParts {
   const { state, tree, inView } = scene;
-  const opening = passage(pageLine(state, budget), ...tabLines(state), ...dialogLines(state));
+  const opening = passage(...tabLines(state), ...dialogLines(state));
   const roots = reachable(scene);
   const closing = passage(...blockedLines(scene, roots[0] !== state.tree), ...cursorLines(scene));
   const isBrief = detail !== 'full' && Number.isFinite(budget);
   const tops =
     detail === 'min'
       ? filtered(roots, { detail }).map((root) => topPart(root, undefined, undefined, isBrief))
-      : roots.map((root) => topPart(root, tree, placeholder, isBrief));
-  const left = budget - costOf(opening) - costOf(closing);
-  const content = printView(tops, { budget: left, inView, holder: state.tree, style: { full: detail === 'full' } });
-  const isBlank = !state.tree.children || (content.lines.length === 0 && detail !== 'min');
-  return joined([opening, isBlank ? passage('(no text or controls)') : content, closing]);
+      : roots.map((root) => topPart(root, tree, undefined, isBrief));
+  const left = budget - lineCost(pageLine(state, budget)) - costOf(opening) - costOf(closing);
+  const content = (keep?: ReadonlySet<string>): Passage => {
+    const view = printView(tops, {
+      budget: left,
+      inView,
+      keep,
+      holder: state.tree,
+      style: { full: detail === 'full' },
+    });
+    const isBlank = !state.tree.children || (view.lines.length === 0 && detail !== 'min');
+    return isBlank ? passage('(no text or controls)') : view;
+  };
+  return { opening, content, closing };
+}
+
+/** The page as a whole: where we are, and as much of it as fits. */
+export function keyframe(scene: Scene, budget: number, detail?: ObserveOptions['detail']): Passage {
+  const { opening, content, closing } = keyframeParts(scene, budget, detail);
+  return joined([passage(pageLine(scene.state, budget)), opening, content(), closing]);
 }
 
 /** The tokens of the page's whole text, with no budget. */
@@ -42,11 +59,12 @@ export function fullViewCost(state: PageState): number {
   return costOf(passage(pageLine(state, Number.POSITIVE_INFINITY))) + wholeCost(topPart(state.tree));
 }
 
-export function pageLine({ url, title, scroll, viewport }: PageState, budget: number): string {
+/** On the origin of `base`, the address is only its path. */
+export function pageLine({ url, title, scroll, viewport }: PageState, budget: number, base?: string): string {
   const position = positionWords(scroll, viewport);
   const write = (limit = MAX_TITLE_CHARS): string => {
     const name = title && `${quoted(title, Math.min(limit, MAX_TITLE_CHARS))} `;
-    const where = url.length > limit && limit < MAX_TITLE_CHARS ? quoted(url, limit) : address(url);
+    const where = url.length > limit && limit < MAX_TITLE_CHARS ? quoted(url, limit) : address(url, base);
     return `page ${name}${where}${position && ` (${position})`}`;
   };
   return cutToFit(write, Math.max(title.length, url.length), Math.max(30, budget / 3));

@@ -19,6 +19,7 @@ const rounded = (value: number): number => Math.round(value * 100) / 100;
 export function toObservation(evidence: Evidence, rendering: Rendering, base: number): Observation {
   const { step, result, pixels, diff, routing } = rendering.kind === 'scoped' ? withoutChanges(evidence) : evidence;
   const { state } = evidence.after;
+  const { recall, changes = [] } = rendering;
   const text = rendering.text.lines.join('\n');
   const tokens = countTokens(text) + routing.images.reduce((sum, image) => sum + image.tokens, 0);
   const baseline = fullViewCost(state) + routing.screenshot_tokens;
@@ -32,9 +33,9 @@ export function toObservation(evidence: Evidence, rendering: Rendering, base: nu
     ...(result.code && { error_code: result.code }),
     summary: summaryOf(rendering),
     llm_observation: text,
-    ...(rendering.unfolded && { standalone_observation: rendering.unfolded.lines.join('\n') }),
+    ...(recall && { standalone_observation: recall.standalone.lines.join('\n'), relies_on: recall.reliesOn }),
     page: { url: state.url, title: state.title, viewport: state.viewport, scroll: state.scroll },
-    changed: diff.changes,
+    changed: [...diff.changes, ...changes],
     interactive: controlsIn(rendering.text, state),
     patch: diff.patch,
     route: routing.route,

@@ -1,16 +1,20 @@
-import { isScopedLook } from '../../model/action.js';
+import { asksForKeyframe, isScopedLook } from '../../model/action.js';
 import type { DomDiff } from '../../model/diff.js';
 import { noisyRefs } from '../../model/happening.js';
+import { DEFAULT_MEMORY_TOKENS } from '../../model/settings.js';
 import type { TreeNode } from '../../model/tree.js';
 import { followTrees, type StepTrees } from '../../model/tree-index.js';
 import { changedInLook, corrections } from './delta/corrections.js';
 import type { Step } from './delta/entry.js';
 import { outdated } from './delta/index.js';
-import { keyframe } from './keyframe.js';
+import { keyframeParts } from './keyframe.js';
 import { Memory } from './memory.js';
-import { budgetOf } from './passage.js';
+import { budgetOf, costOf } from './passage.js';
+import { type Line, linesOf } from './recall/lines.js';
+import { ShownPages } from './recall/shown-pages.js';
 import {
   type Evidence,
+  isNewPage,
   needsKeyframe,
   type Rendering,
   renderCheaper,
@@ -24,10 +28,17 @@ export class Renderer {
   #trees: StepTrees | undefined;
   #memory: Memory | undefined;
   readonly #shownInLooks = new Map<string, TreeNode>();
+  readonly #pages = new ShownPages();
   #hasBegun = false;
   #hasKeyframe = false;
 
   render(evidence: Evidence, maxTokens: number): Rendering {
+    const rendering = this.#render(evidence, maxTokens);
+    this.#pages.tokens += evidence.routing.images.reduce((sum, { tokens }) => sum + tokens, costOf(rendering.text));
+    return rendering;
+  }
+
+  #render(evidence: Evidence, maxTokens: number): Rendering {
     const { action, result } = evidence;
     const isLook = action.type === 'observe';
     const budget = budgetOf((isLook ? action.options?.maxTokens : undefined) ?? maxTokens);
@@ -39,7 +50,7 @@ export class Renderer {
     const step: Step = {
       before,
       after,
-      memory: this.#memoryOf(before, budgetOf(maxTokens)),
+      memory: this.#memoryOf(before, budgetOf(maxTokens), evidence.step - 1),
       target: result.target?.ref,
       noisy: noisyRefs(evidence.between),
     };
@@ -59,16 +70,40 @@ export class Renderer {
             step,
             budget,
           )
-        : renderKeyframe(evidence, step, budget);
+        : this.#keyframe(evidence, step, budget);
     this.#remember(rendering, evidence.diff, step);
+    if (rendering.pageLines) this.#enter(after, rendering.pageLines, evidence.step);
     return rendering;
   }
 
+  #keyframe(evidence: Evidence, step: Step, budget: number): Rendering {
+    const pages = this.#pages;
+    const reach = evidence.settings.memory_tokens ?? DEFAULT_MEMORY_TOKENS;
+    if (reach > 0 && isNewPage(evidence) && !asksForKeyframe(evidence.action)) {
+      pages.leave(step.before, step.memory);
+      return renderKeyframe(evidence, step, budget, { pages, reach });
+    }
+    pages.clear();
+    return renderKeyframe(evidence, step, budget);
+  }
+
+  #enter({ state }: Scene, lines: readonly Line[], step: number): void {
+    const now = { step, tokens: this.#pages.tokens };
+    this.#pages.enter(
+      state.tree,
+      lines.map((line) => ({ ...line, printed: line.printed ?? now })),
+      now,
+    );
+  }
+
   /** A run that begins with an action, or that has lost steps, is taken to have shown the page before it. */
-  #memoryOf(before: Scene, budget: number): Memory {
+  #memoryOf(before: Scene, budget: number, step: number): Memory {
     if (this.#memory?.document === before.state.tree.ref && !before.state.positional_refs) return this.#memory;
     this.#memory = new Memory(before.state.tree.ref);
-    if (this.#hasKeyframe) this.#memory.note(keyframe(before, budget), before);
+    if (!this.#hasKeyframe) return this.#memory;
+    const content = keyframeParts(before, budget).content();
+    this.#memory.note(content, before);
+    this.#enter(before, linesOf(content, before), step);
     return this.#memory;
   }
 

@@ -3,23 +3,28 @@ import type { Change, DomDiff } from '../../model/diff.js';
 import type { Routing } from '../../model/pixels.js';
 import type { Transition } from '../../model/transition.js';
 import { positionWords } from '../wording/position.js';
-import { boilerplateOf } from './boilerplate.js';
 import { allot } from './delta/allot.js';
 import type { Step } from './delta/entry.js';
 import { eventEntries } from './delta/events.js';
 import { delta } from './delta/index.js';
-import { fullViewCost, keyframe, pageLine } from './keyframe.js';
+import { fullViewCost, keyframeParts, pageLine } from './keyframe.js';
 import { scopedLook } from './look/index.js';
 import { costOf, joined, type Passage, passage } from './passage.js';
+import { ownTitle, recall } from './recall/index.js';
+import { type Line, linesOf } from './recall/lines.js';
+import type { ShownPages } from './recall/shown-pages.js';
 import { failureLines, noiseLines, pendingLines } from './status.js';
-import type { Placeholder } from './view/part.js';
 
 /** What the agent is told about one step. */
 export interface Rendering {
   kind: 'keyframe' | 'delta' | 'scoped';
   text: Passage;
-  /** A keyframe as it reads with nothing folded, if anything was. */
-  unfolded?: Passage;
+  /** For a keyframe: the lines of the page that it tells, in full or by pointing at earlier ones. */
+  pageLines?: Line[];
+  /** For one that points: how it reads on its own, and the oldest step that it needs. */
+  recall?: { standalone: Passage; reliesOn: number };
+  /** How a page that was loaded again differs from the last time. */
+  changes?: Change[];
 }
 
 export type Evidence = Transition & { diff: DomDiff; routing: Routing };
@@ -36,7 +41,7 @@ export function renderScoped(
   return { kind: 'scoped', text: joined([opening, look, pictures]) };
 }
 
-function isNewPage({ diff, before, after }: Evidence): boolean {
+export function isNewPage({ diff, before, after }: Evidence): boolean {
   if (diff.changes.some(({ type }) => type === 'page_changed')) return true;
   return !after.state.positional_refs && before.state.tree.ref !== after.state.tree.ref;
 }
@@ -55,18 +60,38 @@ function frameOf({ result, between, routing }: Evidence, { after }: Step, budget
   return [passage(...failureLines(result, budget)), passage(...closing)];
 }
 
-export function renderKeyframe(evidence: Evidence, step: Step, budget: number): Rendering {
-  const { before, after, memory } = step;
+/** With `memory`, the page is told against those of the last `reach` tokens. */
+export function renderKeyframe(
+  evidence: Evidence,
+  step: Step,
+  budget: number,
+  memory?: { pages: ShownPages; reach: number },
+): Rendering {
+  const { after } = step;
   const [opening, closing] = frameOf(evidence, step, budget);
-  const left = budget - costOf(opening) - costOf(closing);
-  const events = allot(eventEntries(evidence.diff.changes, after.state), left / 2, after.tree);
+  const events = allot(
+    eventEntries(evidence.diff.changes, after.state),
+    (budget - costOf(opening) - costOf(closing)) / 2,
+    after.tree,
+  );
+  const left = budget - costOf(opening) - costOf(closing) - costOf(events);
   const detail = evidence.action.type === 'observe' ? evidence.action.options?.detail : undefined;
-  const write = (placeholder?: Placeholder): Passage =>
-    joined([opening, events, keyframe(after, left - costOf(events), detail, placeholder), closing]);
+  const parts = keyframeParts(after, left, detail);
+  const write = (heading: string, content: Passage): Passage =>
+    joined([opening, events, passage(heading), parts.opening, content, parts.closing, closing]);
+  const heading = pageLine(after.state, left);
 
-  const hasMovedOn = isNewPage(evidence) && evidence.action.type !== 'observe' && before.state.url !== after.state.url;
-  const text = write(hasMovedOn ? boilerplateOf(before.state.tree, memory) : undefined);
-  return { kind: 'keyframe', text, unfolded: text.recalled?.length ? write() : undefined };
+  const { account, changes } = memory ? recall(after, { ...memory, viewWith: parts.content }) : { changes: [] };
+  if (memory && account) {
+    const { view, viewLines, lines, recalled, relation, reliesOn } = account;
+    const short = pageLine({ ...after.state, title: ownTitle(after.state, memory.pages.last) }, left, after.state.url);
+    const text = write(short + relation, { ...view, lines });
+    const pageLines = viewLines.map((line) => ({ ...line, printed: recalled.get(line)?.printed }));
+    const standalone = write(heading, view);
+    if (costOf(text) <= budget) return { kind: 'keyframe', text, pageLines, recall: { standalone, reliesOn }, changes };
+  }
+  const content = parts.content();
+  return { kind: 'keyframe', text: write(heading, content), pageLines: linesOf(content, after), changes };
 }
 
 /** A delta, unless a keyframe would cost less. */

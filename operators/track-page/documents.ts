@@ -40,7 +40,7 @@ export class Documents {
     if (!main?.root) return undefined;
     const frames = [...this.#open.values()].filter(({ tab }) => tab === main.tab);
     for (const frame of frames) this.#embed(frame);
-    const tree = this.ledger.publish(main.root);
+    const tree = this.ledger.publish(main.root, main.url);
     for (const raw of [...this.#closed.splice(0), ...frames]) this.ledger.forget(raw.takeBuried());
     return tree;
   }

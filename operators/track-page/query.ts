@@ -87,6 +87,8 @@ export class PageQuery {
   lookUp(ref: string): Located | string {
     const { ledger, history } = this;
     const holder = this.holderOf(ref);
+    if (holder && ledger.crossings.isWaiting(ref))
+      return `${ref} was on an earlier page, and has not been shown on this one: look first, or use a name`;
     if (holder) {
       const around = this.around(holder).slice(0, -1);
       const doubt = doubtAbout(holder.node, around, ledger, (node) => history.noise.isNoise(node));

@@ -41,6 +41,8 @@ export type RawChange = { node: RawNode; cause: Cause } & (
 export class RawTree {
   root: RawNode | undefined;
   tab: number | undefined;
+  /** A main frame's address, if refs may cross to it from earlier pages. */
+  url: string | undefined;
   /** The element that holds this frame, in its parent's document. */
   owner: Address | undefined;
   #nodes = new Map<string, RawNode>();

@@ -77,6 +77,8 @@ export class Snapshots {
     if (role.baseline) {
       if (draft) this.#baseline = { document: draft.document, layout: state.layout };
       ledger.markShown();
+      ledger.crossings.notePageShown();
+      if (state.tree.children) ledger.pastPages.note(state.url, state.tree);
       secrets.noteShown(state);
     }
     // An image goes out only with every secret in it painted over.

@@ -24,6 +24,7 @@ export class PageTracker {
     this.#snapshots,
   );
   #activeTab: number | undefined;
+  #carriesRefs = true;
 
   take(event: CaptureEvent): SourceEvent | undefined {
     const secrets = this.#secrets;
@@ -65,15 +66,19 @@ export class PageTracker {
     else if (event.type === 'reading') this.#snapshots.compose(event.document, event.frames);
     else if (event.type === 'pixels_changed') this.#history.motion.noteIdleChange(event.places, event.time);
     else if (event.type === 'action_target') this.#ledger.noteTarget(event.ref);
-    else if (event.type === 'shown') this.#ledger.markShown(event.refs);
-    else if (event.type === 'frame_embedded')
+    else if (event.type === 'memory_off') this.#carriesRefs = false;
+    else if (event.type === 'shown') {
+      this.#ledger.markShown(event.refs);
+      this.#ledger.crossings.noteNamed(event.refs);
+    } else if (event.type === 'frame_embedded')
       this.#documents.open(event.document).owner = { document: event.parent, id: event.element };
     else if (event.type === 'secret') this.#secrets[LEARNERS[event.kind]](event.value);
   }
 
-  #patch({ tab, document, patch, time }: Extract<CaptureEvent, { type: 'patch' }>): SourceEvent | undefined {
+  #patch({ tab, document, url, patch, time }: Extract<CaptureEvent, { type: 'patch' }>): SourceEvent | undefined {
     const tree = this.#documents.open(document);
     tree.tab = tab;
+    if (this.#carriesRefs) tree.url = url && this.#secrets.mask(url);
     learnSecrets(this.#secrets, patch);
     const changes = tree.apply(patch);
     if (tab !== this.#activeTab) return undefined;

@@ -206,7 +206,8 @@ export class BrowserSource {
     if (message.type === 'patch') {
       probe.patches++;
       if (addsNodes(message.patch)) listenerScanOf(probe).treeGrew = true;
-      this.events$.next({ type: 'patch', tab: tab.id, document: probe.document, patch: message.patch });
+      const url = probe === tab.main ? tab.url : undefined;
+      this.events$.next({ type: 'patch', tab: tab.id, document: probe.document, url, patch: message.patch });
     } else if (message.type === 'work') {
       probe.work = message.work;
       this.#reportWork();

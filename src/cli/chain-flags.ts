@@ -7,6 +7,7 @@ export interface ChainFlags {
   through?: string;
   model?: string;
   maxTokens?: number;
+  memoryTokens?: number;
   ocr?: boolean;
   json?: boolean;
 }
@@ -16,6 +17,7 @@ export function withChainFlags(command: Command): Command {
     .option('--through <list>', 'the whole chain: operator names and paths to your own modules, with commas between')
     .option('--model <name>', 'the model whose image prices decide the route')
     .option('--max-tokens <n>', "the budget for an observation's text; 0 for none", wholeNumber)
+    .option('--memory-tokens <n>', 'how far back a page load may refer (default: 16000); 0 for not at all', wholeNumber)
     .option('--ocr', 'read text from changed pixels')
     .option('--no-ocr', 'do not read text from changed pixels')
     .option('--json', 'print JSON, a record a line');

@@ -52,9 +52,9 @@ export function withSessionFlags(command: Command): Command {
 
 export async function sessionOptionsOf(flags: SessionFlags): Promise<SessionOptions> {
   const { loadChain } = await import('./chain.js');
-  const { runId, runsDir, force, headless, viewport, model, maxTokens, ocr, watchTimers } = flags;
+  const { runId, runsDir, force, headless, viewport, model, maxTokens, memoryTokens, ocr, watchTimers } = flags;
   return {
-    ...{ runId, runsDir, force, headless, viewport, model, maxTokens, ocr, watchTimers },
+    ...{ runId, runsDir, force, headless, viewport, model, maxTokens, memoryTokens, ocr, watchTimers },
     cdp: flags.cdp,
     runtime: flags.runtime ?? defaultRuntime(flags),
     browser: flags.browser,

@@ -50,13 +50,14 @@ export class Driver {
 
   constructor(
     private readonly runtime: BrowserRuntime,
-    { watchTimers = true, secrets, settleCapMs }: SessionOptions,
+    { watchTimers = true, secrets, settleCapMs, memoryTokens }: SessionOptions,
   ) {
     this.#port = playwrightPort(runtime.page, { ...runtime, shared: runtime.borrowed || runtime.cdpUrl !== undefined });
     this.#dialogs = new Dialogs(runtime);
     const awaitsAnswer = (tab: TabConnection): boolean => this.#dialogs.isHeldOn(pageOf(tab));
     const feed = new PageFeed(secrets);
     this.feed = feed;
+    if (memoryTokens === 0) feed.push({ type: 'memory_off' });
     this.source = new BrowserSource(this.#port, { watchTimers, awaitsAnswer, comparesFrames: feed.comparesFrames });
     this.source.events$.subscribe({ next: feed.push, error: (error: unknown) => feed.end(error) });
     this.#timing = { capMs: settleCapMs, quietMs: watchTimers ? 0 : QUIET_MS };

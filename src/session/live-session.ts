@@ -1,7 +1,7 @@
 import { AsyncLocalStorage } from 'node:async_hooks';
 import { setImmediate as nextTask } from 'node:timers/promises';
 import type { Observable } from 'rxjs';
-import { type Action, isScopedLook, type ObserveOptions, RunnableAction } from '../../model/action.js';
+import { type Action, type ObserveOptions, RunnableAction } from '../../model/action.js';
 import { BrowserDeltaError, InputError } from '../../model/errors.js';
 import type { SourceEvent } from '../../model/event.js';
 import { validatedArgument } from '../../model/input/validate.js';
@@ -103,9 +103,7 @@ export class LiveSession implements Session {
   async #step(action: Action, performer?: Performer, cancelled?: AbortSignal): Promise<Observation | undefined> {
     this.#assertOpen();
     const observation = await this.#pipeline.observationOf(() => this.driver.step(action, performer, cancelled));
-    // A scoped look leaves the baseline alone, yet the agent has seen the controls in it.
-    if (isScopedLook(action))
-      this.driver.feed.push({ type: 'shown', refs: observation?.interactive.map(({ ref }) => ref) ?? [] });
+    this.driver.feed.push({ type: 'shown', refs: observation?.interactive.map(({ ref }) => ref) ?? [] });
     return observation;
   }
 

@@ -20,6 +20,7 @@ const TAKEN_BY: Record<keyof SessionOptions, 'openSession' | 'both'> = {
   secrets: 'both',
   model: 'both',
   maxTokens: 'both',
+  memoryTokens: 'both',
   ocr: 'both',
   settleCapMs: 'both',
   watchTimers: 'both',

@@ -2,10 +2,12 @@ import type { Address } from '../../../model/capture.js';
 import type { Reason } from '../../../model/happening.js';
 import { isTextRef } from '../../../model/ref.js';
 import type { Secrets } from '../../../model/secrets/secrets.js';
-import type { NodeFields, TreeNode } from '../../../model/tree.js';
+import { descendants, type NodeFields, type TreeNode } from '../../../model/tree.js';
 import { NodeMasks } from '../node-masks.js';
 import type { RawNode } from '../raw-tree.js';
+import { Crossings } from './crossings.js';
 import { type Match, matchReplacements } from './matching.js';
+import { PastPages } from './past-pages.js';
 import { Siblings } from './records.js';
 import { recycledAmong, relabelledControls } from './recycling.js';
 import type { Survivor } from './shuffles.js';
@@ -24,6 +26,8 @@ const MAX_REFS_A_REASON = 50;
 export class RefLedger {
   /** The refs of elements that are on screen and not in the tree. */
   decorations = new Map<string, Address>();
+  readonly crossings = new Crossings();
+  readonly pastPages = new PastPages();
   readonly #holders = new Map<string, RawNode>();
   readonly #retired = new Map<string, Retirement>();
   /** For each ref whose node has changed since the agent was last shown the page, the node as it was shown. */
@@ -51,6 +55,8 @@ export class RefLedger {
 
   noteTarget(ref: string | undefined): void {
     this.#actedOn = ref;
+    // It was found by its name or a selector, on this page.
+    if (ref) this.crossings.forget(ref);
   }
 
   /** Why refs were kept or retired since the last call. */
@@ -98,11 +104,15 @@ export class RefLedger {
     else this.#asShown = new Map();
   }
 
-  /** The tree under `root` as it is now. Its cost follows what has changed since the last call. */
-  publish(root: RawNode): TreeNode {
+  /**
+   * The tree under `root` as it is now. Its cost follows what has changed since the last call. A new document with a
+   * `url` takes over refs from earlier pages.
+   */
+  publish(root: RawNode, url?: string): TreeNode {
     this.secrets.settlePartials();
     const tree = this.#draft(root);
-    if (this.#drafts.has(tree)) this.#settle(tree, root.published);
+    if (!root.published && url !== undefined) this.#carry(tree, url);
+    else if (this.#drafts.has(tree)) this.#settle(tree, root.published);
     this.#drafts = new Map();
     return tree;
   }
@@ -125,6 +135,17 @@ export class RefLedger {
     if (raw.embedded) raw.embedded.dirty = false;
     this.#drafts.set(node, raw);
     return node;
+  }
+
+  #carry(tree: TreeNode, url: string): void {
+    const matches = this.pastPages.match(url, tree, (ref) => !this.holderOf(ref));
+    for (const node of descendants(tree)) {
+      const match = matches.get(node);
+      this.#bind(node, match?.old.ref ?? this.#drafts.get(node)?.reserved ?? this.#refFor(node));
+      if (!match) continue;
+      this.crossings.noteCrossed(match.old);
+      this.#explain('kept', match.rule, match.old);
+    }
   }
 
   /** Gives a draft its ref, which is `old`'s if there is one, and then does the same for its children. */

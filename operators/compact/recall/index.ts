@@ -1,0 +1,94 @@
+import { placeOf } from '../../../model/address.js';
+import type { Change } from '../../../model/diff.js';
+import type { PageState } from '../../../model/state.js';
+import { descendants } from '../../../model/tree.js';
+import { TreeIndex } from '../../../model/tree-index.js';
+import { treeChanges } from '../../dom-diff/tree-changes.js';
+import { address } from '../../wording/node.js';
+import { costOf, type Passage } from '../passage.js';
+import type { Scene } from '../scene.js';
+import { differences } from './differences.js';
+import { type Account, type Line, linesOf } from './lines.js';
+import { withRunsRecalled } from './runs.js';
+import type { ShownPage, ShownPages } from './shown-pages.js';
+
+/** Only the differences say what is new, which is worth a few tokens. */
+const MARKS_WORTH_TOKENS = 25;
+/** On the same page, up to this many new nodes are told though they are off screen. */
+const MAX_NEW_NODES = 60;
+const MIN_SHARED_TITLE_CHARS = 12;
+
+/** A page, told against earlier ones. */
+export interface Recall extends Account {
+  /** All that the account tells, as it reads on its own. */
+  view: Passage;
+  viewLines: Line[];
+  /** Goes at the end of the page's own line. */
+  relation: string;
+  /** The oldest step whose text it needs. */
+  reliesOn: number;
+}
+
+interface Options {
+  pages: ShownPages;
+  reach: number;
+  /** The page's content, with the lines of these refs. */
+  viewWith(keep: ReadonlySet<string>): Passage;
+}
+
+/** The cheapest true account of a page in terms of earlier ones, if they have anything to give, and what differs. */
+export function recall(scene: Scene, { pages, reach, viewWith }: Options): { account?: Recall; changes: Change[] } {
+  const { state, tree } = scene;
+  const place = placeOf(state.url);
+  const earlier = place && !state.positional_refs ? pages.within(reach, state.url) : [];
+  if (earlier.length === 0) return { changes: [] };
+  const isKnown = ({ printed }: Line): boolean => printed !== undefined && pages.tokens - printed.tokens <= reach;
+  const nameOf = (page: ShownPage): string =>
+    page === pages.last ? 'the last page' : address(page.url.split('#')[0] as string, state.url);
+  const present = (refs: Iterable<string>): string[] => [...refs].filter((ref) => tree.has(ref));
+  const tell = (keep: string[], relation: string, account: (lines: Line[]) => Account): Recall => {
+    const view = viewWith(tree.withAncestors(keep));
+    const viewLines = linesOf(view, scene);
+    const told = account(viewLines);
+    const reliesOn = Math.min(...Array.from(told.recalled.values(), ({ printed }) => printed?.step ?? 0));
+    return { ...told, view, viewLines, relation, reliesOn };
+  };
+
+  const sources = earlier.map((page) => ({ name: nameOf(page), lines: page.lines, isKnown }));
+  const known = earlier.flatMap(({ told }) => present(told)).filter((ref) => tree.get(ref)?.control);
+  const runs = tell(known, '', (lines) => withRunsRecalled(sources, lines));
+  const visits = earlier.filter(({ url }) => placeOf(url)?.path === place?.path);
+  const same = visits.find(({ url }) => placeOf(url)?.page === place?.page) ?? visits[0];
+  if (!same) return { account: ifUseful(runs), changes: [] };
+
+  const before = new TreeIndex({ ...same.tree, ref: state.tree.ref });
+  const { changes } = treeChanges({ before, after: tree }, new Set());
+  const added = changes.flatMap(({ type, refs }) => (type.endsWith('_added') ? tree.all(refs) : []));
+  const news = added.flatMap((root) => [...descendants(root)].map(({ ref }) => ref));
+  const relation = placeOf(same.url)?.page === place?.page ? 'as before' : `as on ${nameOf(same)}`;
+  const keep = [...present(same.told), ...(news.length <= MAX_NEW_NODES ? news : [])];
+  const again = tell(keep, relation, (lines) => differences(same.lines, lines));
+  const named = new Set(again.view.named.map(({ ref }) => ref));
+  // A line that is merely left out of this view would read as gone.
+  const isTrue = same.lines.every(isKnown) && present(same.told).every((ref) => named.has(ref));
+  if (!isTrue || again.recalled.size === 0 || costOf(again) > costOf(runs) + MARKS_WORTH_TOKENS)
+    return { account: ifUseful(runs), changes };
+  const reliesOn = Math.min(...same.lines.map(({ printed }) => printed?.step ?? 0));
+  return {
+    account: { ...again, reliesOn, relation: `: ${relation}${again.lines.length > 0 ? ', except' : ''}` },
+    changes,
+  };
+}
+
+function ifUseful(account: Recall): Recall | undefined {
+  return account.recalled.size > 0 ? account : undefined;
+}
+
+/** The title without the site's name, if the last page's ended with that too. */
+export function ownTitle({ title }: PageState, last: ShownPage | undefined): string {
+  for (const { index } of title.matchAll(/ [-–—|·•»:] /g)) {
+    const ending = title.slice(index);
+    if (ending.length >= MIN_SHARED_TITLE_CHARS && last?.title.endsWith(ending)) return `${title.slice(0, index)}…`;
+  }
+  return title;
+}

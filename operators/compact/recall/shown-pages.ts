@@ -1,0 +1,78 @@
+import { placeOf } from '../../../model/address.js';
+import { descendants, type TreeNode } from '../../../model/tree.js';
+import type { Memory } from '../memory.js';
+import type { Scene } from '../scene.js';
+import { topPart } from '../view/part.js';
+import { linesInView } from '../view/priority.js';
+import { printView } from '../view/view.js';
+import { type Line, linesOf, type Moment } from './lines.js';
+
+const MAX_PAGES = 12;
+
+/** A page as the agent last knew it. */
+export interface ShownPage {
+  url: string;
+  title: string;
+  tree: TreeNode;
+  lines: Line[];
+  /** The refs of the nodes in those lines. */
+  told: ReadonlySet<string>;
+  /** Of its keyframe. */
+  shown: Moment;
+}
+
+/** The pages that one agent has been shown, and how long ago in its transcript. */
+export class ShownPages {
+  /** The latest first. Of one address, only the latest is kept. */
+  #pages: ShownPage[] = [];
+  #current: Pick<ShownPage, 'tree' | 'lines' | 'shown'> | undefined;
+  /** The tokens of all the observations so far. */
+  tokens = 0;
+
+  /** The page that the agent has just left, if it is kept. */
+  last: ShownPage | undefined;
+
+  /** Those of the site of this address whose keyframe is no more than `reach` tokens back. */
+  within(reach: number, url: string): ShownPage[] {
+    this.#pages = this.#pages.filter(({ shown }) => this.tokens - shown.tokens <= reach);
+    return this.#pages.filter((page) => placeOf(page.url)?.site === placeOf(url)?.site);
+  }
+
+  enter(tree: TreeNode, lines: Line[], shown: Moment): void {
+    this.#current = { tree, lines, shown };
+  }
+
+  /** Keeps the page that is being left, with all that deltas and looks have added to its keyframe. */
+  leave(scene: Scene, memory: Memory): void {
+    const { url, title, tree, positional_refs } = scene.state;
+    const [current, place] = [this.#current, placeOf(url)];
+    this.#current = undefined;
+    this.last = undefined;
+    if (!current || !place || positional_refs || current.tree.ref !== tree.ref) return;
+    const lines = current.tree === tree && !memory.hasGrown ? current.lines : knownLines(scene, memory, current);
+    this.last = { url, title, tree, lines, told: memory.refs(), shown: current.shown };
+    this.#pages = [this.last, ...this.#pages.filter((page) => placeOf(page.url)?.page !== place.page)].slice(
+      0,
+      MAX_PAGES,
+    );
+  }
+
+  clear(): void {
+    [this.#pages, this.last] = [[], undefined];
+  }
+}
+
+function knownLines(scene: Scene, memory: Memory, { lines, shown }: Pick<ShownPage, 'lines' | 'shown'>): Line[] {
+  const { state, tree, inView } = scene;
+  const tops = [topPart(state.tree, tree)];
+  const wanted = [...linesInView(tops, tree.withAncestors(memory.refs()))].filter(({ node }) =>
+    [...descendants(node)].every(({ ref }) => memory.wasPrintedWhole(ref)),
+  );
+  const view = printView(tops, { budget: Number.POSITIVE_INFINITY, inView, holder: state.tree, wanted });
+  const printed = new Map(lines.map((line) => [line.key, line]));
+  return linesOf(view, scene).flatMap((line) => {
+    const first = printed.get(line.key);
+    // A count of what is left out is known only if it was printed.
+    return first ?? (/^[^"]*…|" …/.test(line.text) ? [] : { ...line, printed: shown });
+  });
+}
