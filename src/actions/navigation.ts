@@ -36,6 +36,8 @@ export async function goto(context: ActionContext, url: string): Promise<void> {
   const address = addressOf(context, url);
   await revive(context);
   const { session } = context.tab.cdp;
+  // A page that keeps reloading would overtake us.
+  if (context.tab.leavingFor) await session.send('Page.stopLoading').catch(ignoreFailure);
   const navigated = session.send('Page.navigate', { url: await context.reach(address) });
   const reply = await within(RESPONSE_MS, abortable(context.signal, navigated));
   if (!reply) session.send('Page.stopLoading').catch(ignoreFailure);

@@ -1,5 +1,5 @@
 import type { TreeNode } from '../../../model/tree.js';
-import { isPlainLink } from './page-keys.js';
+import { isPlainLink } from './page-match.js';
 
 const MAX_TOLD_REFS = 20_000;
 

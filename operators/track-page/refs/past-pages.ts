@@ -1,19 +1,16 @@
 import { placeOf } from '../../../model/address.js';
-import { isTextRef } from '../../../model/ref.js';
 import { descendants, foldTree, type TreeNode } from '../../../model/tree.js';
-import { contentOf, type Match, matchReplacements } from './matching.js';
-import { keysOf } from './page-keys.js';
+import type { Match } from './matching.js';
+import { indexPage, matchPages, type PageIndex } from './page-match.js';
 import { wordsOf } from './records.js';
 
 const MAX_PAGES = 12;
-/** A larger page takes over refs only from itself, which needs no keys. */
-const MAX_KEYED_NODES = 5000;
 const MAX_KEPT_NODES = 60_000;
 
 interface PastPage {
   place: NonNullable<ReturnType<typeof placeOf>>;
   tree: TreeNode;
-  keys?: ReturnType<typeof keysOf>;
+  index?: PageIndex;
 }
 
 const sizeOf = foldTree<number>((_node, children) => children.reduce((sum, size) => sum + size, 1));
@@ -41,40 +38,21 @@ export class PastPages {
     const pages = this.#pages.filter((page) => page.place.site === place?.site);
     const matches = new Map<TreeNode, Match>();
     const taken = new Set<string>();
-    const pair = (now: TreeNode, old: TreeNode, rule: string): void => {
-      if (matches.has(now) || taken.has(old.ref) || !isFree(old.ref) || (now.control && isTextRef(old.ref))) return;
-      matches.set(now, { old, rule });
-      taken.add(old.ref);
-    };
+    if (pages.length === 0 || sizeOf(tree) > MAX_KEPT_NODES) return matches;
+    const index = indexPage(tree);
     const visits = pages.filter((page) => page.place.path === place?.path && headingOf(page.tree) === headingOf(tree));
     const same = visits.find((page) => page.place.page === place?.page) ?? visits[0];
-    if (same) pairWithin(same.tree, tree, (now, old) => pair(now, old, 'the same page was loaded again'));
-    if (pages.length === 0 || sizeOf(tree) > MAX_KEYED_NODES || matches.size === sizeOf(tree) - 1) return matches;
-    const keys = keysOf(tree);
     for (const page of new Set([same ?? [], pages].flat())) {
-      page.keys ??= sizeOf(page.tree) > MAX_KEYED_NODES ? [] : keysOf(page.tree);
-      for (const [kind, olds] of page.keys.entries()) {
-        for (const [key, now] of keys[kind] ?? []) {
-          const old = olds.get(key);
-          if (old) pair(now, old, 'an earlier page of the site had it too');
-        }
-      }
+      const rule = page === same ? 'the same page was loaded again' : 'an earlier page of the site had it too';
+      page.index ??= indexPage(page.tree);
+      matchPages(page.index, index, page === same, (now, old) => {
+        if (matches.has(now) || taken.has(old.ref) || !isFree(old.ref) || now.control !== old.control) return false;
+        matches.set(now, { old, rule });
+        taken.add(old.ref);
+        return true;
+      });
     }
     return matches;
-  }
-}
-
-/** The rules for a part that is rendered again, from the top down. */
-function pairWithin(before: TreeNode, after: TreeNode, pair: (now: TreeNode, old: TreeNode) => void): void {
-  const [olds, news] = [before.children ?? [], after.children ?? []];
-  const unmatched = (): boolean => true;
-  const pairs =
-    olds.length === news.length && olds.every((old, at) => contentOf(old) === contentOf(news[at] as TreeNode))
-      ? news.map((now, at) => [now, { old: olds[at] as TreeNode }] as const)
-      : matchReplacements({ all: olds, unmatched }, { all: news, unmatched });
-  for (const [now, { old }] of pairs) {
-    pair(now, old);
-    if (now.children) pairWithin(old, now, pair);
   }
 }
 
