@@ -1,0 +1,241 @@
+import fc from 'fast-check';
+import { Subject } from 'rxjs';
+import { describe, expect, it } from 'vitest';
+import { defaultChain, renderPage, settle } from '../../operators/index.js';
+import { PageTracker } from '../../operators/track-page/index.js';
+import { TranscriptReader } from '../support/transcript-reader.js';
+
+const text = (name) => ({ role: 'text', name });
+const link = (name, href) => ({ role: 'link', name, href, control: true });
+/** `of` is the truth: the record that the control works on. The product never sees it. */
+const button = (name, of?) => ({ role: 'button', name, control: true, of });
+const box = (role, ...children) => ({ role, children });
+const h1 = (name) => ({ role: 'heading', level: 1, name });
+
+const TABS = ['Orders', 'Customers', 'Reports', 'Billing', 'Settings', 'Support'];
+const site = (main, { count = 3, tab = 0, ms = 1 } = {}) => [
+  box(
+    'navigation',
+    ...TABS.map((name, at) => ({ ...link(at ? name : `${name} ${count}`, `/${name}`), current: at === tab || undefined })),
+    button('Sign out'),
+  ),
+  box('main', ...main),
+  box('contentinfo', text('Acme Ltd, all rights reserved'), link('Imprint', '/imprint'), text(`Made in ${ms} ms`)),
+];
+
+/** A tracker and the default chain, joined as a session joins them, with pages in place of a browser. */
+function browse(settings = {}, linesOnScreen = 1000) {
+  const tracker = new PageTracker();
+  const events = new Subject();
+  let [documents, time, observation, state] = [0, 0, undefined as any, undefined as any];
+  let [url, nodes] = ['', [] as any[]];
+  events.pipe(settle(settings), ...defaultChain()).subscribe((it) => (observation = it));
+  const push = (capture) => {
+    const event: any = tracker.take({ ...capture, time: ++time });
+    if (event?.type === 'checkpoint') state = event.snapshot.state;
+    if (event) events.next(event);
+  };
+  const checkpoint = () => {
+    const document = `d${documents}`;
+    const viewport = { width: 1280, height: 720 };
+    const leaves = nodes.filter(({ children }) => !children).slice(0, linesOnScreen);
+    const layout = leaves.map(({ id }, at) => ({ id, node: id, tag: 'p', box: { x: 0, y: at / 2, width: 9, height: 1 } }));
+    const reading = { url, title: 'Acme', viewport, scroll: { x: 0, y: 0, ...viewport }, layout, vanished: [] };
+    push({ type: 'reading', document, frames: [{ document, reading, touched: [] }] });
+    push({ type: 'checkpoint', role: { told: true, baseline: true }, rule: '', document, url, read: { painted: 0 } });
+  };
+  const page = {
+    /** The browser goes to a page, and the agent is not told yet. */
+    load(address, children) {
+      push({ type: 'document_closed', document: `d${documents}` });
+      [url, nodes] = [new URL(address, 'https://acme.test').href, []];
+      const add = ({ children: inner, of, ...fields }) => {
+        const node: any = { id: `n${nodes.length}`, fields: JSON.parse(JSON.stringify(fields)), of };
+        nodes.push(node);
+        node.children = inner?.length ? inner.map(add) : undefined;
+        return node.id;
+      };
+      const patch = { reset: true, root: add(box('page', ...children) as any), nodes, removed: [] };
+      push({ type: 'patch', tab: 1, document: `d${++documents}`, url, patch });
+    },
+    step(action: any = { type: 'reload' }) {
+      push({ type: 'action_started', action_type: action.type });
+      push({ type: 'action_ended', action, result: { ok: true, message: 'done' } });
+      checkpoint();
+      push({ type: 'shown', refs: observation.interactive.map(({ ref }) => ref) });
+      return observation;
+    },
+    visit(address, children) {
+      page.load(address, children);
+      return page.step();
+    },
+    /** What a click on the ref would work on, or why it would fail. */
+    aim(ref) {
+      push({ type: 'tree_requested', document: `d${documents}` });
+      const found = tracker.query.lookUp(ref);
+      return typeof found === 'string' ? found : nodes.find(({ id }) => id === found.id);
+    },
+    freshView: () => renderPage(state).text,
+  };
+  push({ type: 'tab_activated', tab: 1 });
+  page.load('about:blank', []);
+  checkpoint();
+  return page;
+}
+
+const refOf = ({ interactive }, name) => interactive.find((it) => it.name === name).ref;
+const form = (...messages) => [
+  h1('Sign up'),
+  ...messages.map(text),
+  box('form', ...['Name', 'Town'].map((name) => ({ role: 'textbox', name, control: true })), button('Send')),
+];
+
+describe('a page load', () => {
+  it('of the same page is told as what differs, in the text and in `changed`, and keeps its refs', () => {
+    const page = browse();
+    const first = page.visit('/join', site(form()));
+    const again = page.visit('/join', site(form('That name is taken'), { ms: 27 }));
+    expect(again.llm_observation).toBe(
+      'page "Acme" /join: as before, except\nafter h1 "Sign up":\n+ "That name is taken"',
+    );
+    expect(again).toMatchObject({ kind: 'keyframe', relies_on: 1, interactive: first.interactive.map(({ ref }) => ({ ref })) });
+    expect(again.standalone_observation).toBe(page.freshView());
+    expect(again.changed.map(({ type }) => type)).toContain('text_added');
+    expect(page.aim(refOf(first, 'Send')).fields.name).toBe('Send');
+  });
+
+  it('of an earlier page is one line', () => {
+    const page = browse();
+    page.visit('/join', site(form()));
+    page.visit('/terms', site([h1('Terms')]));
+    expect(page.visit('/join', site(form())).llm_observation).toBe('page "Acme" /join: as before');
+  });
+
+  it('of another page leaves out what it shares, though that stands elsewhere in the tree', () => {
+    const page = browse();
+    const first = page.visit('/join', site(form()));
+    const next = page.visit('/terms', [box('group', text('Offer'), ...site([h1('Terms')]))]);
+    expect(next.llm_observation).not.toContain('Billing');
+    expect(refOf(next, 'Sign out')).toBe(refOf(first, 'Sign out'));
+  });
+
+  it.each([
+    ['on another origin', {}, (page) => page.visit('https://other.test/join', site(form()))],
+    ['with the memory off', { memory_tokens: 0 }, (page) => page.visit('/join', site(form()))],
+    [
+      'past the memory',
+      { memory_tokens: 150 },
+      (page) => {
+        page.visit('https://other.test/', [text('word '.repeat(150))]);
+        return page.visit('/join', site(form()));
+      },
+    ],
+    [
+      'after a look that stands alone',
+      {},
+      (page) => {
+        page.visit('/bare', [text('Nothing here')]);
+        page.step({ type: 'observe', options: { delta: false } });
+        return page.visit('/join', site(form()));
+      },
+    ],
+  ])('stands alone %s', (_name, settings, goOn) => {
+    const page = browse(settings);
+    page.visit('/join', site(form()));
+    const observation = goOn(page);
+    expect(observation.llm_observation).toBe(page.freshView());
+    expect(observation.relies_on).toBeUndefined();
+  });
+
+  it("gives another subject's controls new refs", () => {
+    const page = browse();
+    const order = (number) => site([h1(`Order ${number}`), box('toolbar', button('Print'), button('Cancel'))]);
+    const first = page.visit('/orders/1', order(1));
+    page.visit('/orders/2', order(2));
+    expect(page.aim(refOf(first, 'Cancel'))).toMatch(/no longer on the page/);
+  });
+});
+
+const NAMES = ['Ada', 'Bo', 'Cy "the" third', 'Di to Ed', 'Eve', 'Flo, whose name is longer than a handle'];
+const cells = (name) => [text(name), text(name.length % 2 ? 'admin' : 'guest'), button('Edit', name), button('Delete', name)];
+const LISTS = {
+  rows: (names) => [box('table', ...names.map((name) => box('row', ...cells(name))))],
+  cards: (names) => names.map((name) => box('group', ...cells(name))),
+  flat: (names) => names.flatMap(cells),
+  buttonFirst: (names) => [box('list', ...names.map((name) => box('listitem', button('Remove', name), text(name))))],
+  scripted: (names) => [box('list', ...names.map((name) => box('listitem', text(name), { ...link('Drop', '/drop'), of: name })))],
+};
+const pages = fc.record({
+  path: fc.constantFrom('/a', '/a?q=1', '/a?q=2', '/b', '/c'),
+  heading: fc.constantFrom('People', 'People', 'Staff'),
+  message: fc.constantFrom([], [], ['Saved'], ['Failed', 'Try again']),
+  names: fc.shuffledSubarray(NAMES),
+  list: fc.constantFrom(...Object.keys(LISTS)),
+  frame: fc.record({ count: fc.nat(2), tab: fc.nat(1) }),
+});
+const treeOf = ({ heading, message, names, list, frame }) =>
+  site([h1(heading), ...message.map(text), ...LISTS[list](names), ...form().slice(1)], frame);
+/** One site has one kind of list, as a rule. */
+const journeys = fc
+  .tuple(fc.array(pages, { minLength: 2, maxLength: 8 }), fc.constantFrom(...Object.keys(LISTS), undefined))
+  .map(([visits, list]) => visits.map((visit) => ({ ...visit, list: list ?? visit.list })));
+const linesOf = (view) => view.split('\n').slice(1).map((line) => line.trim());
+
+describe('over random sequences of pages', () => {
+  it('the printed text alone gives what a fresh view gives', () => {
+    let recalled = 0;
+    fc.assert(
+      fc.property(journeys, fc.constantFrom(400, 16_000), (visits, memory_tokens) => {
+        const [page, reader] = [browse({ memory_tokens }), new TranscriptReader()];
+        for (const visit of visits) {
+          const observation = page.visit(visit.path, treeOf(visit));
+          if (observation.relies_on !== undefined) recalled++;
+          expect(reader.read(observation.llm_observation)).toEqual(linesOf(page.freshView()));
+        }
+      }),
+      { seed: 1, numRuns: 150 },
+    );
+    expect(recalled).toBeGreaterThan(300);
+  });
+
+  it('it gives what stands alone, also where the budget leaves much of a page out', () => {
+    fc.assert(
+      fc.property(journeys, (visits) => {
+        const [page, reader] = [browse({ max_tokens: 170 }, 12), new TranscriptReader()];
+        for (const visit of visits) {
+          const { llm_observation, standalone_observation = llm_observation } = page.visit(visit.path, treeOf(visit));
+          expect(reader.read(llm_observation)).toEqual(linesOf(standalone_observation));
+        }
+      }),
+      { seed: 2, numRuns: 100 },
+    );
+  });
+
+  it('a carried ref never acts on another record, nor on a page that the agent was not told of', () => {
+    let carried = 0;
+    fc.assert(
+      fc.property(journeys, fc.constantFrom(170, 2000), (visits, max_tokens) => {
+        const page = browse({ max_tokens }, 12);
+        const known = new Map();
+        for (const visit of visits) {
+          page.load(visit.path, treeOf(visit));
+          for (const ref of known.keys()) expect(page.aim(ref)).toBeTypeOf('string');
+          const named = page.step().interactive.map(({ ref }) => ref);
+          for (const [ref, was] of known) {
+            const now = page.aim(ref);
+            if (typeof now === 'string') continue;
+            expect([now.of, now.fields.role, now.fields.href]).toEqual([was.of, was.fields.role, was.fields.href]);
+            if (!now.fields.href) expect(named).toContain(ref);
+            if (now.of) carried++;
+          }
+          for (const ref of named) {
+            expect(page.aim(ref)).toBeTypeOf('object');
+            known.set(ref, page.aim(ref));
+          }
+        }
+      }),
+      { seed: 3, numRuns: 300 },
+    );
+    expect(carried).toBeGreaterThan(300);
+  });
+});
