@@ -80,7 +80,7 @@ export class Renderer {
     const pages = this.#pages;
     const reach = evidence.settings.memory_tokens ?? DEFAULT_MEMORY_TOKENS;
     if (reach > 0 && isNewPage(evidence) && !asksForKeyframe(evidence.action)) {
-      pages.leave(step.before, step.memory);
+      pages.leave(step.before, step.memory, Number.isFinite(budget));
       return renderKeyframe(evidence, step, budget, { pages, reach });
     }
     pages.clear();

@@ -3,7 +3,7 @@ import path from 'node:path';
 import { from } from 'rxjs';
 import { describe, expect, it } from 'vitest';
 import { ChatHistory } from '../../sinks/history/index.js';
-import { heading, look, observe, reloaded, site, stateOf, text } from '../support/made-up-pages.js';
+import { heading, loadedAgain, look, observe, site, stateOf, text } from '../support/made-up-pages.js';
 import { scratch } from '../support/scratch.js';
 
 const counter = (count: number) => site(text(3, `Count: ${count}`));
@@ -63,10 +63,10 @@ describe('a chat history', () => {
   });
 
   it('spells out the frame of a site, since the page that had it is folded', () => {
-    const to = stateOf(reloaded(site(heading(5, 1, 'Thanks'))), { url: 'http://shop.test/thanks' });
+    const to = stateOf(loadedAgain(site(heading(5, 1, 'Thanks'))), { url: 'http://shop.test/thanks' });
     const observations = observe(counter(0), look(), { to });
     expect(observations[1]!.llm_observation).not.toContain('Catalogue');
-    expect(textsOf(historyOf(observations)).at(-1)).toContain('link "Catalogue"');
+    expect(textsOf(historyOf(observations)).at(-1)).toContain('"Catalogue"');
   });
 
   it('writes a crop after its text, in each vendor’s format', () => {

@@ -66,6 +66,9 @@ export const reloaded = (root: TreeNode, suffix = '000') =>
     root,
   );
 
+/** Another document of the site, whose nodes have taken over the refs of the last. */
+export const loadedAgain = (root: TreeNode): TreeNode => ({ ...root, ref: `${root.ref}000` });
+
 export interface StateOptions extends Partial<PageState> {
   /** The leaves on screen: from which, and up to which. */
   leaves?: [number, number];

@@ -51,7 +51,9 @@ export class TranscriptReader {
   /** The lines of the page, without their indents. */
   read(text: string) {
     const [heading, ...body] = text.split('\n').map((line) => line.trim());
-    const [, where, relation] = /^page (?:".*" )?(\S+?)(?: \(.*\))?(?:: as (before|on .*?)(?:, except)?)?$/.exec(heading!)!;
+    const [, where, relation] = /^page (?:".*" )?(\S+?)(?: \(.*\))?(?:: as (before|on .*?)(?:, except)?)?$/.exec(
+      heading!,
+    )!;
     const address = new URL(where!, this.#address || undefined).href;
     const named = (name: string) => {
       const page = this.#pages.get(name === 'the last page' ? this.#address : new URL(name, address).href);
@@ -65,7 +67,8 @@ export class TranscriptReader {
       if (name) {
         const [first, last] = span(named(name), words!);
         lines.push(...named(name).slice(first, last + 1));
-      } else if (line.startsWith('~ ')) lines[lines.findLastIndex((it) => firstRef(it) === firstRef(line))] = line.slice(2);
+      } else if (line.startsWith('~ '))
+        lines[lines.findLastIndex((it) => firstRef(it) === firstRef(line))] = line.slice(2);
       else lines.push(line);
     }
     this.#pages.set(address, lines);

@@ -43,13 +43,14 @@ export class ShownPages {
   }
 
   /** Keeps the page that is being left, with all that deltas and looks have added to its keyframe. */
-  leave(scene: Scene, memory: Memory): void {
+  leave(scene: Scene, memory: Memory, isBrief: boolean): void {
     const { url, title, tree, positional_refs } = scene.state;
     const [current, place] = [this.#current, placeOf(url)];
     this.#current = undefined;
     this.last = undefined;
     if (!current || !place || positional_refs || current.tree.ref !== tree.ref) return;
-    const lines = current.tree === tree && !memory.hasGrown ? current.lines : knownLines(scene, memory, current);
+    const lines =
+      current.tree === tree && !memory.hasGrown ? current.lines : knownLines(scene, memory, current, isBrief);
     this.last = { url, title, tree, lines, told: memory.refs(), shown: current.shown };
     this.#pages = [this.last, ...this.#pages.filter((page) => placeOf(page.url)?.page !== place.page)].slice(
       0,
@@ -62,9 +63,14 @@ export class ShownPages {
   }
 }
 
-function knownLines(scene: Scene, memory: Memory, { lines, shown }: Pick<ShownPage, 'lines' | 'shown'>): Line[] {
+function knownLines(
+  scene: Scene,
+  memory: Memory,
+  { lines, shown }: Pick<ShownPage, 'lines' | 'shown'>,
+  isBrief: boolean,
+): Line[] {
   const { state, tree, inView } = scene;
-  const tops = [topPart(state.tree, tree)];
+  const tops = [topPart(state.tree, tree, undefined, isBrief)];
   const wanted = [...linesInView(tops, tree.withAncestors(memory.refs()))].filter(({ node }) =>
     [...descendants(node)].every(({ ref }) => memory.wasPrintedWhole(ref)),
   );

@@ -7,6 +7,7 @@ import {
   element,
   group,
   heading,
+  loadedAgain,
   look,
   observe,
   orderRow,
@@ -479,21 +480,21 @@ describe('beyond the page', () => {
 });
 
 describe('a new page', () => {
-  const next = stateOf(reloaded(site(heading(5, 1, 'Thanks'))), { url: 'http://shop.test/thanks' });
+  const next = stateOf(loadedAgain(site(heading(5, 1, 'Thanks'))), { url: 'http://shop.test/thanks' });
 
   it('is a keyframe in which the frame of the last page is one line', () => {
     const [observation] = observe(form, { to: next });
     expect(observation!.kind).toBe('keyframe');
     expect(observation!.llm_observation).toMatchInlineSnapshot(`
-      "page "Shop" http://shop.test/thanks
-      e70000 nav as on the last page
+      "page "Shop" /thanks
+      as on the last page: nav: links e71 "Home" …
       main: h1 "Thanks""
     `);
-    expect(observation!.standalone_observation).toContain('e72000 "Catalogue"');
+    expect(observation!.standalone_observation).toContain('e72 "Catalogue"');
   });
 
   it('is whole when a keyframe is asked for', () => {
-    expect(told(form, { to: next }, look({ delta: false }))).toContain('e72000 "Catalogue"');
+    expect(told(form, { to: next }, look({ delta: false }))).toContain('e72 "Catalogue"');
   });
 
   it('lists the tabs when there are several', () => {
