@@ -28,9 +28,12 @@ export async function replayChains({
   through,
   model,
   maxTokens,
+  memoryTokens,
   ocr,
 }: ChainFlags): Promise<Record<'steps' | 'events', ChainOperator[]>> {
-  const given = Object.entries({ model, max_tokens: maxTokens, ocr }).filter(([, value]) => value !== undefined);
+  const given = Object.entries({ model, max_tokens: maxTokens, memory_tokens: memoryTokens, ocr }).filter(
+    ([, value]) => value !== undefined,
+  );
   const withSettings = map((step: Transition) =>
     step.settings ? { ...step, settings: { ...step.settings, ...Object.fromEntries(given) } } : step,
   );

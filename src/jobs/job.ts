@@ -9,6 +9,7 @@ const CompactJob = z.object({
   run: z.string(),
   through: z.string().optional(),
   model: z.string().optional(),
+  memoryTokens: z.number().int().min(0).optional(),
   maxTokens: z.number().int().min(0).optional(),
   ocr: z.boolean().optional(),
   listsSteps: z.boolean(),

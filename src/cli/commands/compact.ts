@@ -22,7 +22,7 @@ export function define(command: Command): void {
 }
 
 async function compact(runs: string[], flags: ChainFlags & JobFlags): Promise<void> {
-  const { through, model, maxTokens, ocr, json } = flags;
+  const { through, model, maxTokens, memoryTokens, ocr, json } = flags;
   // Decoded images count towards V8's heap limit, which would otherwise force a full collection every few steps.
   setFlagsFromString('--heap-growing-percent=300');
   // A wrong chain is said once, and not for each run.
@@ -30,7 +30,7 @@ async function compact(runs: string[], flags: ChainFlags & JobFlags): Promise<vo
   const seen = new Set<string>();
   const distinct = runs.filter((run) => !seen.has(path.resolve(run)) && seen.add(path.resolve(run)));
   const jobs = distinct.map(
-    (run): CompactJob => ({ kind: 'compact', run, through, model, maxTokens, ocr, listsSteps: !json }),
+    (run): CompactJob => ({ kind: 'compact', run, through, model, maxTokens, memoryTokens, ocr, listsSteps: !json }),
   );
   await interruptibly((signal) =>
     runJobs(jobs, flags, {
