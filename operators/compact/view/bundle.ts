@@ -1,10 +1,5 @@
-import { descendants, foldTree, type TreeNode } from '../../../model/tree.js';
-import { isDialog, isPicture, isPlain, isText, isWrapper } from '../../wording/roles.js';
-import { isBlank, MAX_LISTED_REFS } from './brief.js';
-import { isCard, measure } from './measure.js';
-import { type Shape, shapeOf } from './shape.js';
-import { cellsOf, isHeaderRow } from './table.js';
-import { isLabelOf, isMereHolder } from './tidy.js';
+import type { TreeNode } from '../../../model/tree.js';
+import type { Shape } from './shape.js';
 
 /**
  * Siblings that are printed together though no element holds just them: on one line, or under one shape. It has the
@@ -16,82 +11,17 @@ export interface Bundle extends TreeNode {
   shape?: Shape;
 }
 
-/** A changed word reprints its line, so a line holds no more than this. */
-const MAX_BAR = { controls: 12, characters: 200, nodes: 40 };
-const MAX_TOOLBAR = { controls: 24, characters: 400, nodes: 60 };
-const MAX_RECORD = { characters: 500, nodes: 40 };
-/** A longer run of controls is a list, with a line for each. */
-const MAX_RUN = 60;
-const MIN_SERIES = 3;
-/** Lining up a longer series would take more time than a step has. */
-const MAX_SERIES = 300;
-/** Up to this many nameless controls may be a board, whose rows matter. */
-const MAX_BOARD = 100;
-const MAX_LABEL_CHARS = 40;
-const MAX_TICK_CHARS = 4;
-const MAX_PERIOD = 8;
-const BAR_ITEMS = new Set(['link', 'button', 'clickable', 'tab', 'menuitem', 'option', 'menu', 'combobox']);
-const BAR_HOLDERS = new Set(['navigation', 'toolbar', 'tablist', 'menubar', 'search', 'list', 'group']);
-
 export const isBundle = (node: TreeNode): node is Bundle => 'isBundle' in node;
 
 /** The page's own nodes that a node stands for. */
 export const membersOf = (node: TreeNode): TreeNode[] => (isBundle(node) ? node.children.flatMap(membersOf) : [node]);
 
-function bundle(children: TreeNode[], { ref }: TreeNode, shape?: Shape): Bundle {
+export function bundle(children: TreeNode[], { ref }: TreeNode, shape?: Shape): Bundle {
   return { ref, role: 'group', isBundle: true, children, shape };
 }
 
-/** A short control that is worked with one click, or a holder of only that. */
-function isBarItem(node: TreeNode): boolean {
-  const { nodes, characters, controls } = measure(node);
-  if (nodes > 4 || characters > MAX_LABEL_CHARS + 20 || controls > 1) return false;
-  const [only, second] = node.children ?? [];
-  if (only && !second && isMereHolder(node)) return isBarItem(only);
-  return BAR_ITEMS.has(node.role) && !node.options && (Boolean(node.control) || node.expanded === false);
-}
-
-const isLabel = (node: TreeNode): boolean => isText(node) && (node.name?.length ?? 0) <= MAX_LABEL_CHARS;
-
-/** How many fields and texts a subtree has, if it has nothing else but bar items. */
-const barContent = foldTree<{ fields: number; texts: number } | undefined>((node, children) => {
-  if (isBarItem(node) || (isPicture(node) && !node.children)) return { fields: 0, texts: 0 };
-  if (node.options) return undefined;
-  if (!node.children)
-    return isLabel(node) ? { fields: 0, texts: 1 } : node.control ? { fields: 1, texts: 0 } : undefined;
-  if (node.children.length > MAX_BAR.nodes) return undefined;
-  if (!node.inline && inRecords(node.children, node).some(isBundle)) return undefined;
-  const total = { fields: 0, texts: 0 };
-  for (const [at, child] of children.entries()) {
-    const inner = node.children[at] as TreeNode;
-    if (!child || (inner.children && !isBarItem(inner) && !isMereHolder(inner))) return undefined;
-    // Records keep a line each.
-    if (child.texts > 0 && measure(inner).controls > 0 && isCard(node.children, at)) return undefined;
-    total.fields += child.fields;
-    total.texts += child.texts;
-  }
-  return total;
-});
-
-/** A few controls that belong together, such as tabs, or a search box with its button. */
-export function isBar(node: TreeNode): boolean {
-  const { controls, characters, nodes } = measure(node);
-  const most = node.role === 'toolbar' ? MAX_TOOLBAR : MAX_BAR;
-  if (controls > most.controls || characters > most.characters || nodes > most.nodes) return false;
-  if (controls === 0 || isDialog(node) || !(isMereHolder(node) || BAR_HOLDERS.has(node.role))) return false;
-  const content = node.children && barContent(node);
-  if (!content || content.texts > controls + 2) return false;
-  return content.fields === 0 || (content.fields === 1 && controls <= 3 && content.texts === 0);
-}
-
-/** The role of the nameless controls that are all that a subtree holds. */
-const blankRole = foldTree<string | undefined>((node, [first, ...others]) => {
-  if (!node.children) return isBlank(node) ? node.role : undefined;
-  return isWrapper(node) && others.every((role) => role === first) ? first : undefined;
-});
-
 /** Each stretch of nodes that have the same key is rewritten. Nodes with no key stay. */
-function regrouped(
+export function regrouped(
   nodes: readonly TreeNode[],
   keyOf: (node: TreeNode, position: number) => string | false | undefined,
   rewrite: (run: TreeNode[]) => TreeNode[],
@@ -106,99 +36,6 @@ function regrouped(
   return result.flat();
 }
 
-function withLabels(nodes: readonly TreeNode[], parent: TreeNode): TreeNode[] {
-  const isPair = (label?: TreeNode, field?: TreeNode): boolean =>
-    Boolean(label && !field?.children && isLabelOf(label, field));
-  return nodes.flatMap((node, at) => {
-    if (isPair(nodes[at - 1], node)) return [];
-    return isPair(node, nodes[at + 1]) ? bundle(nodes.slice(at, at + 2), parent) : node;
-  });
-}
-
-function inRecords(nodes: readonly TreeNode[], parent: TreeNode): TreeNode[] {
-  const isFlat = (node: TreeNode): boolean =>
-    !node.children && (isLabel(node) || isBarItem(node) || node.role === 'checkbox');
-  return regrouped(
-    nodes,
-    (node) => isFlat(node) && 'flat',
-    (run) => inPeriods(run, parent),
-  );
-}
-
-/** Splits a flat run whose roles repeat into its records, as a CSS grid's are. What precedes them stays. */
-function inPeriods(run: TreeNode[], parent: TreeNode): TreeNode[] {
-  for (let period = 2; period <= Math.min(MAX_PERIOD, run.length / 2); period++) {
-    let start = run.length - period;
-    while (start > 0 && run[start - 1]?.role === run[start - 1 + period]?.role) start--;
-    const length = run.length - start;
-    // With a part of a record left over, there is no telling where each begins.
-    if (start >= period || length < 2 * period || length % period !== 0) continue;
-    const roles = run.slice(-period);
-    if (roles.every(({ role }) => role === roles[0]?.role)) break;
-    return [...run.slice(0, start), ...chunks(run.slice(start), period).map((record) => bundle(record, parent))];
-  }
-  return run;
-}
-
-function chunks(nodes: TreeNode[], size: number): TreeNode[][] {
+export function chunks(nodes: TreeNode[], size: number): TreeNode[][] {
   return Array.from({ length: Math.ceil(nodes.length / size) }, (_, at) => nodes.slice(at * size, (at + 1) * size));
-}
-
-function recordKind(siblings: readonly TreeNode[], position: number): string | undefined {
-  const node = siblings[position] as TreeNode;
-  if (!node.children || isBarItem(node) || blankRole(node)) return undefined;
-  const { nodes, characters, containers, isLine } = measure(node);
-  if (node.role === 'row') return isLine && !isHeaderRow(node) ? `row of ${cellsOf(node).length}` : undefined;
-  if (nodes > MAX_RECORD.nodes || characters > MAX_RECORD.characters) return undefined;
-  if (containers > (node.role === 'article' ? 1 : 0)) return undefined;
-  // A field is easier to find on a line of its own than in a blank.
-  if (isBundle(node) && isLabelOf(node.children[0] as TreeNode, node.children[1])) return undefined;
-  // A paragraph is read as a sentence, however like the next it is.
-  const isProse = node.role === 'group' && node.inline && !isCard(siblings, position);
-  const isRecord =
-    node.control || node.role === 'listitem' || node.role === 'article' || (isPlain(node) && node.role === 'group');
-  return isRecord && !isProse && measure(node).controls > 0 ? node.role : undefined;
-}
-
-/** A title bar before a series or a pager after it begins in another way than the records do, and is left out. */
-function underShape(run: TreeNode[], parent: TreeNode): TreeNode[] {
-  if (run.length < MIN_SERIES || run.length > MAX_SERIES) return run;
-  const openings = run.map((record) =>
-    record.role === 'group' ? [...descendants(record)].find((it) => !it.children)?.role : '',
-  );
-  const isUsual = (opening: string | undefined): boolean => openings.indexOf(opening) < openings.lastIndexOf(opening);
-  const [start, end] = [openings.findIndex(isUsual), openings.findLastIndex(isUsual) + 1];
-  const series = run.slice(start, end);
-  const shape = series.length >= MIN_SERIES ? shapeOf(series) : undefined;
-  return shape ? [...run.slice(0, start), bundle(series, parent, shape), ...run.slice(end)] : run;
-}
-
-/** Siblings as they are printed: runs of them bundled, and the rest as they are. */
-export function bundled(siblings: readonly TreeNode[], parent: TreeNode): TreeNode[] {
-  const onOneLine = (run: TreeNode[]): TreeNode[] => [bundle(run, parent)];
-  const inBars = (least: number, most: number) => (run: TreeNode[]) =>
-    run.length < least || run.length > MAX_RUN ? run : chunks(run, most).flatMap(onOneLine);
-
-  let nodes = regrouped(siblings, blankRole, (run) => {
-    const count = run.reduce((sum, node) => sum + measure(node).controls, 0);
-    return count > (run.some(({ children }) => children) ? MAX_BOARD : MAX_LISTED_REFS) ? onOneLine(run) : run;
-  });
-  const records = inRecords(withLabels(nodes, parent), parent);
-  nodes = regrouped(
-    records,
-    (_node, at) => recordKind(records, at),
-    (run) => underShape(run, parent),
-  );
-  nodes = regrouped(nodes, (node) => !isBundle(node) && isBarItem(node) && 'control', inBars(3, MAX_BAR.controls));
-  const isTick = (node: TreeNode): boolean => isText(node) && (node.name?.length ?? 0) <= MAX_TICK_CHARS;
-  return regrouped(nodes, (node) => isTick(node) && 'tick', inBars(6, 2 * MAX_BAR.controls));
-}
-
-const known = new WeakMap<TreeNode, TreeNode[]>();
-
-export function bundledChildren(node: TreeNode): TreeNode[] {
-  if (isBundle(node)) return node.children;
-  const children = known.get(node) ?? bundled(node.children ?? [], node);
-  known.set(node, children);
-  return children;
 }

@@ -1,8 +1,10 @@
 import { descendants, type TreeNode } from '../../../model/tree.js';
 import type { TreeIndex } from '../../../model/tree-index.js';
 import { isPlain, isWrapper } from '../../wording/roles.js';
-import { bundled, bundledChildren, isBar, isBundle, membersOf } from './bundle.js';
+import { isBar } from './bar.js';
+import { isBundle, membersOf } from './bundle.js';
 import { isCard, MAX_RECORD_NODES, measure } from './measure.js';
+import { bundled, bundledChildren } from './siblings.js';
 
 /**
  * A node as it is printed: all on one `line`, as a line that is `headed` over its indented children, or `bare`, as
