@@ -27,6 +27,8 @@ export interface WirePatch {
   root: string;
   nodes: WireNode[];
   removed: string[];
+  /** Those of `removed` whose elements are still in the document, but not shown. */
+  hidden?: string[];
 }
 
 /** As in the model, but with the id of a tree node in place of a ref, and in the frame's own coordinates. */

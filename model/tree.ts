@@ -37,6 +37,8 @@ export const NodeFields = z.object({
   href: z.string().optional(),
   /** The labels of a native select's options. */
   options: z.array(z.string()).optional(),
+  /** For a text whose one number is an age, as in "5 min ago": the `datetime` that it counts from. */
+  datetime: z.string().optional(),
   /** It has its own scroll bar. */
   scrollable: z.literal(true).optional(),
   /** A frame whose content could not be read. */

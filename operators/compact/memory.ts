@@ -1,4 +1,5 @@
 import { descendants, type TreeNode } from '../../model/tree.js';
+import { Departures } from './delta/returns.js';
 import type { Passage } from './passage.js';
 import type { Scene } from './scene.js';
 
@@ -6,6 +7,7 @@ const CUT = /more characters in (\w+)$/g;
 
 /** What the agent has been shown of one document since its last keyframe. */
 export class Memory {
+  readonly departures = new Departures();
   /** For each ref that was printed, whether it has also been on screen. */
   readonly #printed = new Map<string, boolean>();
 

@@ -7,6 +7,7 @@ import { followTrees, type StepTrees } from '../../model/tree-index.js';
 import { changedInLook, corrections } from './delta/corrections.js';
 import type { Step } from './delta/entry.js';
 import { outdated } from './delta/index.js';
+import { isRemoval } from './delta/structure.js';
 import { keyframeParts } from './keyframe.js';
 import { Memory } from './memory.js';
 import { budgetOf, costOf } from './passage.js';
@@ -21,6 +22,7 @@ import {
   renderKeyframe,
   renderScoped,
 } from './rendering.js';
+import { RepeatedFailures } from './repeated-failures.js';
 import { type Scene, sceneOf } from './scene.js';
 
 /** Renders one agent's steps in order, and remembers what that agent has been shown. */
@@ -29,11 +31,13 @@ export class Renderer {
   #memory: Memory | undefined;
   readonly #shownInLooks = new Map<string, TreeNode>();
   readonly #pages = new ShownPages();
+  readonly #failures = new RepeatedFailures();
   #hasBegun = false;
   #hasKeyframe = false;
 
   render(evidence: Evidence, maxTokens: number): Rendering {
-    const rendering = this.#render(evidence, maxTokens);
+    const rendering = this.#render(this.#failures.omit(evidence), maxTokens);
+    this.#failures.note(evidence, rendering);
     this.#pages.tokens += evidence.routing.images.reduce((sum, { tokens }) => sum + tokens, costOf(rendering.text));
     return rendering;
   }
@@ -113,6 +117,7 @@ export class Renderer {
       this.#hasKeyframe = true;
       this.#memory = new Memory(step.after.state.tree.ref);
     } else {
+      step.memory.departures.note(diff.changes.filter(isRemoval), step);
       step.memory.rename(diff.successors ?? {});
       step.memory.forget(outdated(diff, step, text));
     }

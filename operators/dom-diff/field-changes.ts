@@ -6,6 +6,8 @@ import { title } from '../wording/node.js';
 import { holdsText } from '../wording/roles.js';
 
 const MAX_DETAIL_CHARS = 200;
+/** These follow from a node's content, and tell the agent nothing new. */
+const UNTOLD_FIELDS = new Set(['inline', 'scrollable', 'datetime']);
 
 /** A cell or heading keeps plain text in its name, and anything more in children. */
 export function changedForm(former: TreeNode, node: TreeNode): boolean {
@@ -19,8 +21,7 @@ export function rewrite(former: TreeNode, node: TreeNode): Change {
 }
 
 export function fieldChanges(former: TreeNode, node: TreeNode): Change[] {
-  // How children flow, and whether they overflow, follows from their content and tells the agent nothing new.
-  const fields = differingFields(former, node).filter((field) => field !== 'inline' && field !== 'scrollable');
+  const fields = differingFields(former, node).filter((field) => !UNTOLD_FIELDS.has(field));
   return fields.map((field) => {
     const edit = { field, before: former[field], after: node[field] };
     const words = fieldEdit(edit, MAX_DETAIL_CHARS);

@@ -4,7 +4,7 @@ import type { TreeChanges } from './tree-changes.js';
 
 /** The refs on screen, before or after, that the changes account for. */
 export function touchedRefs(before: PageState, after: PageState, trees: StepTrees, found: TreeChanges): string[] {
-  const own = new Set(Object.entries(found.successors).flat());
+  const own = new Set([...Object.entries(found.successors).flat(), ...(found.churned ?? [])]);
   const wholeBefore = new Set<string>();
   const wholeAfter = new Set<string>();
   for (const { type, ref, refs, field } of found.changes) {

@@ -2,6 +2,7 @@ import type { Change } from '../../model/diff.js';
 import { groupBy } from '../../model/sequence.js';
 import { descendants, type TreeNode } from '../../model/tree.js';
 import type { StepTrees } from '../../model/tree-index.js';
+import { isChurn } from '../wording/churn.js';
 import { gistOfAll } from '../wording/gist.js';
 import { isText, isWrapper } from '../wording/roles.js';
 import { changedForm, fieldChanges, rewrite } from './field-changes.js';
@@ -10,6 +11,8 @@ import { counterparts, matchSiblings, type Sibling } from './siblings.js';
 export interface TreeChanges {
   changes: Change[];
   successors: Record<string, string>;
+  /** The refs of texts that changed with no news in it, as an age does. */
+  churned?: string[];
 }
 
 /** Additions in more places than this among the same siblings are one change. */
@@ -19,7 +22,8 @@ type Task = { change: Change } | { former: TreeNode; node: TreeNode };
 
 /** What differs between two trees of one document, in reading order, apart from what is at or under a `muted` ref. */
 export function treeChanges(trees: StepTrees, muted: ReadonlySet<string>): TreeChanges {
-  const found: TreeChanges = { changes: [], successors: {} };
+  const churned: string[] = [];
+  const found: TreeChanges = { changes: [], successors: {}, churned };
   const stack: Task[] = [{ former: trees.before.root, node: trees.after.root }];
   for (let task = stack.pop(); task; task = stack.pop()) {
     if ('change' in task) {
@@ -35,12 +39,28 @@ export function treeChanges(trees: StepTrees, muted: ReadonlySet<string>): TreeC
     } else if (changedForm(former, node)) {
       found.changes.push(rewrite(former, node));
     } else {
-      found.changes.push(...fieldChanges(former, node));
+      for (const change of fieldChanges(former, node)) {
+        if (change.field === 'name' && isChurn(former, node, trees.after)) churned.push(node.ref);
+        else if (!isOnlyOutgrown(change, former, node, trees)) found.changes.push(change);
+      }
       if (former.children || node.children)
         for (const next of childTasks(former, node, trees, muted).reverse()) stack.push(next);
     }
   }
   return found;
+}
+
+/**
+ * An element that is a control only by its listener or cursor stops counting as one when it comes to hold much, as a
+ * dropdown does that opens, or when its list shrinks. It works as before, and so does its ref.
+ */
+function isOnlyOutgrown({ field }: Change, former: TreeNode, node: TreeNode, { before, after }: StepTrees): boolean {
+  if (!former.control || node.control || (field !== 'control' && field !== 'role')) return false;
+  if (former.role !== node.role && former.role !== 'clickable') return false;
+  const size = (root: TreeNode): number => [...descendants(root)].length;
+  const isListShorter =
+    (after.parentOf(node)?.children?.length ?? 0) < (before.parentOf(former)?.children?.length ?? 0);
+  return size(node) > size(former) || isListShorter;
 }
 
 function childTasks(former: TreeNode, parent: TreeNode, trees: StepTrees, muted: ReadonlySet<string>): Task[] {

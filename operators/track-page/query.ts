@@ -96,6 +96,8 @@ export class PageQuery {
     }
     const decoration = ledger.decorations.get(ref);
     if (decoration) return { ...decoration, node: { ref, role: 'element' } };
+    const hidden = ledger.hidden.describe(ref, (other) => ledger.holderOf(other) !== undefined);
+    if (hidden) return hidden;
     const retired = ledger.retirementOf(ref);
     if (!retired) return ledger.wasIssued(ref) ? `${ref} is no longer on the page` : `there is no ${ref}`;
     const was = described({ ...retired.was, ref });

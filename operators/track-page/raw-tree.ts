@@ -9,11 +9,17 @@ export class RawNode {
   embedded: RawNode | undefined;
   secret = false;
   removed = false;
+  /** It was removed by being hidden: its element is still in the document. */
+  hidden = false;
+  /** It was removed with its whole document, so its id may be another node's. */
+  cleared = false;
   /** It, or something in it, has changed since it was published. */
   dirty = true;
   published: TreeNode | undefined;
   /** The ref that it is to have when it is published, if it has been announced before that. */
   reserved: string | undefined;
+  /** Its reserved ref is the one that it had before it was hidden. */
+  isBack = false;
 
   constructor(
     readonly tree: RawTree,
@@ -66,12 +72,13 @@ export class RawTree {
         changes.push({ kind: 'fields', node, old: node.fields, cause });
       if (!node) {
         node = this.#buried.get(id) ?? new RawNode(this, id, fields);
-        Object.assign(node, { removed: false, children: [] });
+        Object.assign(node, { removed: false, hidden: false, children: [] });
         this.#nodes.set(id, node);
         arrivals.add(node);
       }
       Object.assign(node, { fields, secret });
     }
+    for (const id of patch.hidden ?? []) Object.assign(this.#nodes.get(id) ?? {}, { hidden: true });
     for (const id of patch.removed) this.#bury(id);
     for (const { id, children, cause = 'unknown' } of patch.nodes) {
       const node = this.#nodes.get(id);
@@ -104,6 +111,7 @@ export class RawTree {
     this.root?.parent?.touch();
     if (this.root?.parent) this.root.parent.embedded = undefined;
     for (const id of this.#nodes.keys()) this.#bury(id);
+    for (const node of this.#buried.values()) Object.assign(node, { cleared: true, hidden: false });
     // Ids start again in the next document, so none of these may come back.
     this.#buried = new Map(Array.from(this.#buried.values(), (node, index) => [`cleared-${index}`, node]));
     this.root = undefined;

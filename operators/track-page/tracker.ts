@@ -83,6 +83,7 @@ export class PageTracker {
     const changes = tree.apply(patch);
     if (tab !== this.#activeTab) return undefined;
     const { idle } = this.#history;
+    if (patch.reset) this.#history.noteDocument(tree);
     const news = this.#history.note(changes, time);
     // What comes in the place of something else may be that thing rendered again, and then inherits its ref.
     if (idle && patch.removed.length === 0) this.#ledger.reserve(news.filter(({ published }) => !published));

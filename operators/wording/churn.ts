@@ -1,9 +1,24 @@
+import { maskDigits } from '../../model/text.js';
 import type { TreeNode } from '../../model/tree.js';
 import type { TreeIndex } from '../../model/tree-index.js';
+import { isSameButForAge, splitAges } from './ages.js';
 
-const DURATION = /\d\s?(ms|µs)\b|\d[.,]\d+\s?s(ec(onds)?)?\b/;
+const DURATIONS = /\d+(?:[.,]\d+)?\s?(?:ms|µs)\b|\d+[.,]\d+\s?s(?:ec(?:onds)?)?\b/g;
 
-/** Text whose figures move on with no meaning for the agent, such as how long a server took to make the page. */
+/** A footer often says how long the server took to make the page. Anywhere else a duration may be a result. */
+function hasRenderTime(node: TreeNode, tree: TreeIndex): boolean {
+  return (node.name ?? '').search(DURATIONS) >= 0 && [...tree.lineage(node)].some(({ role }) => role === 'contentinfo');
+}
+
+/** Text whose figures move on with no meaning for the agent: a render time, or an age with no other number beside it. */
 export function figuresAreChurn(node: TreeNode, tree: TreeIndex): boolean {
-  return DURATION.test(node.name ?? '') && [...tree.lineage(node)].some(({ role }) => role === 'contentinfo');
+  if (node.datetime || hasRenderTime(node, tree)) return true;
+  const { rest, ages } = splitAges(node.name ?? '');
+  return ages.length > 0 && maskDigits(rest) === rest;
+}
+
+/** Whether the change of name from `old` to `now`, which is in `tree`, is no news. A count beside the churn still is. */
+export function isChurn(old: TreeNode, now: TreeNode, tree: TreeIndex): boolean {
+  const rest = ({ name = '' }: TreeNode): string => name.replace(DURATIONS, '');
+  return isSameButForAge(old, now) || (hasRenderTime(now, tree) && rest(old) === rest(now));
 }

@@ -13,7 +13,7 @@ export function fieldEdit({ field = '', before, after }: Partial<Change>, limit?
     case 'value':
       return was ? `: ${textEdit(was, now, limit)}` : `=${quoted(now, limit)}`;
     case 'control':
-      return after ? 'now usable' : 'no longer usable';
+      return after ? 'now usable' : 'no longer looks clickable';
     case 'options':
       return optionList(Array.isArray(after) ? after : []);
     case 'sort':

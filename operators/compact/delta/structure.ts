@@ -14,6 +14,7 @@ import { type Entry, fixedEntry, type Step } from './entry.js';
 import { containerWords, neighbourBefore, neighbourWords, placeWords, sectionWords } from './place.js';
 import { MAX_NAMED_NODES, removalEntry } from './removals.js';
 import { splitRepeats } from './repeats.js';
+import { returnEntry } from './returns.js';
 
 /** Up to this many moves among siblings are told one by one. */
 const MAX_MOVES = 2;
@@ -92,7 +93,8 @@ function addition({ changes, nodes }: Batch, container: TreeNode, step: Step): E
   const isAllNew = nodes.length === container.children?.length && nodes.length > 1;
   const place = floats || isAllNew ? '' : placeWords(nodes, step);
   const tops = (isBrief: boolean): Part[] => topParts(nodes, container, tree, isBrief);
-  return blockEntry({ changes, tops, holder: container, mark: '+ ', place }, step);
+  const whole = blockEntry({ changes, tops, holder: container, mark: '+ ', place }, step);
+  return returnEntry({ changes, nodes }, place, whole, step) ?? whole;
 }
 
 function move(change: Change, container: TreeNode, { after: { tree, inView } }: Step): Entry {

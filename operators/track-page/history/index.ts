@@ -1,6 +1,6 @@
 import type { ActionType } from '../../../model/action.js';
 import type { Transient } from '../../../model/happening.js';
-import type { RawChange, RawNode } from '../raw-tree.js';
+import type { RawChange, RawNode, RawTree } from '../raw-tree.js';
 import { MotionDetector } from './motion.js';
 import { NoiseDetector } from './noise.js';
 import { RevertLog } from './reverts.js';
@@ -22,9 +22,14 @@ export class History {
 
   noteAction(type: ActionType): void {
     this.#idle = type === 'wait' || type === 'observe';
+    this.#transients.noteAction(type);
     if (this.#idle) return;
     this.#actions++;
     this.motion.noteAction();
+  }
+
+  noteDocument(tree: RawTree): void {
+    this.#transients.noteDocument(tree);
   }
 
   /** Returns the nodes that have changed, come or gone, and are no noise. */

@@ -39,6 +39,8 @@ class Rhythm {
   noisy = new Set<RawNode>();
   disturbed = false;
   repeats = false;
+  /** The page says that what passes through it is not essential. */
+  inMarquee = false;
   removes = false;
   /** The rule by which the agent was told of it. */
   announced: string | undefined;
@@ -49,6 +51,7 @@ class Rhythm {
 
   /** The rule by which it is noise, if it is. */
   get established(): string | undefined {
+    if (this.inMarquee && this.beats.length > 1) return 'it rotates in a marquee';
     if (this.announced || this.beats.length < MIN_BEATS || !this.repeats || !this.removes) return this.announced;
     const actions = this.beats.slice(1).map(({ step }, index) => step - (this.beats[index]?.step ?? step));
     return firstRule(NOISE_RULES, actions, this.periods);
@@ -85,18 +88,20 @@ export class NoiseDetector {
       if (rhythms.size >= MAX_PLACES) forgetIrregular(rhythms);
       if (rhythms.size >= MAX_PLACES) return;
       rhythms.set(change.node, rhythm);
+      for (let at: RawNode | undefined = change.node; at; at = at.parent)
+        rhythm.inMarquee ||= at.fields.role === 'marquee';
     }
     if (change.kind === 'fields') {
       rhythm.shapes.add(maskDigits(JSON.stringify(change.old)));
       rhythm.removes = true;
       const elapsed = moment.time - (rhythm.beats.at(-1)?.time ?? 0);
       const isUsual = rhythm.figures.follows(textOf(change.old), textOf(change.node.fields), elapsed);
-      if (!isUsual && rhythm.announced) rhythm.disturbed = true;
+      if (!isUsual && rhythm.announced && !rhythm.inMarquee) rhythm.disturbed = true;
       if (!beat(rhythm, change.node, maskDigits(JSON.stringify(change.node.fields)), moment)) rhythm.disturbed = true;
     } else {
       for (const node of change.removed) {
         const shape = shapeOf(node);
-        if (rhythm.shapes.has(shape) && node.published) rhythm.noisy.add(node);
+        if ((rhythm.inMarquee || rhythm.shapes.has(shape)) && node.published) rhythm.noisy.add(node);
         else rhythm.noisy.delete(node);
         rhythm.removes ||= rhythm.shapes.has(shape);
         rhythm.shapes.add(shape);
@@ -150,7 +155,7 @@ function isOwnDoing(cause: Cause, { idle, time }: Moment, rhythm: Rhythm | undef
 
 /** Returns whether the place has said this kind of thing before. */
 function beat(rhythm: Rhythm, node: RawNode, shape: string, { time, step }: Moment): boolean {
-  const known = rhythm.shapes.has(shape);
+  const known = rhythm.inMarquee || rhythm.shapes.has(shape);
   if (rhythm.shapes.size > MAX_SHAPES) rhythm.shapes.clear();
   rhythm.shapes.add(shape);
   if (known) rhythm.noisy.add(node);

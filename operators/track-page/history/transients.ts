@@ -1,26 +1,52 @@
+import type { ActionType } from '../../../model/action.js';
 import type { Transient } from '../../../model/happening.js';
 import { maskDigits } from '../../../model/text.js';
-import type { RawChange, RawNode } from '../raw-tree.js';
+import type { RawChange, RawNode, RawTree } from '../raw-tree.js';
+import { FIELD_ROLES } from '../refs/records.js';
+import { isPassing, type Setting, settingReader } from './passing.js';
 import { wordedNodes } from './words.js';
 
 const MAX_SIGHTINGS = 2000;
 const MAX_DEPARTURES = 200;
+const MAX_TYPED_VALUES = 200;
 
-interface Sighting {
+interface Sighting extends Setting {
   node: RawNode;
   text: string;
   since: number;
 }
 
+/** What went in one patch. */
+interface Departure {
+  sightings: Sighting[];
+  until: number;
+  /** The nodes that were renamed or given new children in the same patch. */
+  refilled: Set<RawNode | undefined>;
+  typed: string[] | undefined;
+}
+
 /** Remembers the words that appeared after the last look and went again. */
 export class TransientLog {
   #showing = new Map<RawNode, Sighting>();
-  /** What went, grouped by the patch in which it did. */
-  #departures: { sightings: Sighting[]; until: number }[] = [];
+  #departures: Departure[] = [];
   /** Words that the last look already had. */
   #known = new Set<string>();
 
+  #newDocuments = new WeakSet<RawTree>();
+  /** During a `type` action, the values that its field has had. */
+  #typed: string[] | undefined;
+
+  noteAction(type: ActionType): void {
+    this.#typed = type === 'type' ? [] : undefined;
+  }
+
+  noteDocument(tree: RawTree): void {
+    this.#newDocuments.add(tree);
+  }
+
   note(changes: readonly RawChange[], time: number): void {
+    const settingOf = settingReader();
+    const refilled = new Set<RawNode | undefined>();
     const departed: Sighting[] = [];
     const depart = (node: RawNode, text: string | undefined): void => {
       const sighting = this.#showing.get(node);
@@ -30,44 +56,73 @@ export class TransientLog {
     };
     const arrive = (node: RawNode): void => {
       const text = node.fields.name;
-      if (text && this.#showing.size < MAX_SIGHTINGS) this.#showing.set(node, { node, text, since: time });
+      if (text && this.#showing.size < MAX_SIGHTINGS)
+        this.#showing.set(node, { node, text, since: time, ...settingOf(node) });
     };
     for (const change of changes) {
+      if (change.kind === 'fields') this.#noteValue(change.node, change.old.value);
       if (change.kind === 'children') {
+        if (change.added.length > 0) refilled.add(change.node);
         for (const node of change.removed.slice(0, MAX_SIGHTINGS).flatMap(wordedNodes))
           if (node.removed) depart(node, node.fields.name);
         for (const node of change.added.slice(0, MAX_SIGHTINGS).flatMap(wordedNodes))
           if (node.dirty && !this.#showing.has(node)) arrive(node);
       } else if (change.old.name !== change.node.fields.name) {
+        refilled.add(change.node);
         depart(change.node, change.old.name);
         arrive(change.node);
       }
     }
     for (const node of this.#showing.keys()) if (node.removed) depart(node, undefined);
-    if (departed.length > 0)
-      this.#departures = [...this.#departures.slice(1 - MAX_DEPARTURES), { sightings: departed, until: time }];
+    if (departed.length === 0) return;
+    const departure = { sightings: departed, until: time, refilled, typed: this.#typed };
+    this.#departures = [...this.#departures.slice(1 - MAX_DEPARTURES), departure];
+  }
+
+  #noteValue({ fields: { role, value } }: RawNode, old: string | undefined): void {
+    if (!this.#typed || !value || value === old || !FIELD_ROLES.has(role)) return;
+    if (this.#typed.push(value) > MAX_TYPED_VALUES) this.#typed.shift();
   }
 
   /** `commit` says that the agent will be told. */
   gone(isNoise: (node: RawNode) => boolean, commit: boolean): Transient[] {
     // Words may have been split or joined since, and numbers may have moved on.
-    const present = maskDigits(Array.from(this.#showing.values(), ({ text }) => text).join(' '));
+    const staying = Array.from(this.#showing.values(), ({ text }) => text).join(' ');
+    const present = maskDigits(staying);
     const isNews = ({ node, text }: Sighting): boolean =>
       !this.#known.has(text) &&
       !present.includes(maskDigits(text)) &&
       !isNoise(node) &&
       !isEarlierForm(text, node.removed ? undefined : node.fields.name);
     const gone: Transient[] = [];
-    for (const { sightings, until } of this.#departures) {
-      const news = sightings.filter(isNews);
+    for (const { sightings, until, refilled, typed } of this.#departures) {
+      const isChurn = ({ node, since, ...sighting }: Sighting): boolean =>
+        isPassing({
+          ...sighting,
+          shownMs: until - since,
+          wasReplaced: refilled.has(placeLeftBy(node)),
+          inNewDocument: this.#newDocuments.has(node.tree),
+          typed,
+          staying,
+        });
+      const news = sightings.filter((sighting) => isNews(sighting) && !isChurn(sighting));
       const text = news.map((sighting) => sighting.text).join(' ');
       if (!text) continue;
       if (isEarlierForm(gone.at(-1)?.text, text)) gone.pop();
       gone.push({ text, shown_ms: Math.round(until - Math.min(...news.map(({ since }) => since))) });
     }
     if (commit) [this.#showing, this.#departures, this.#known] = [new Map(), [], new Set()];
+    if (commit) this.#newDocuments = new WeakSet();
+    this.#typed = undefined;
     return gone;
   }
+}
+
+/** The nearest of a node and its containers that is still on the page. */
+function placeLeftBy(node: RawNode): RawNode | undefined {
+  let at: RawNode | undefined = node;
+  while (at?.removed) at = at.parent;
+  return at;
 }
 
 /** A count on its way up, or words that are being typed. */

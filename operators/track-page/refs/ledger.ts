@@ -6,9 +6,10 @@ import { descendants, type NodeFields, type TreeNode } from '../../../model/tree
 import { NodeMasks } from '../node-masks.js';
 import type { RawNode } from '../raw-tree.js';
 import { Crossings } from './crossings.js';
+import { HiddenRefs } from './hidden.js';
 import { type Match, matchReplacements } from './matching.js';
 import { PastPages } from './past-pages.js';
-import { Siblings } from './records.js';
+import { hasControl, Siblings } from './records.js';
 import { recycledAmong, relabelledControls } from './recycling.js';
 import type { Survivor } from './shuffles.js';
 
@@ -28,6 +29,7 @@ export class RefLedger {
   decorations = new Map<string, Address>();
   readonly crossings = new Crossings();
   readonly pastPages = new PastPages();
+  readonly hidden = new HiddenRefs();
   readonly #holders = new Map<string, RawNode>();
   readonly #retired = new Map<string, Retirement>();
   /** For each ref whose node has changed since the agent was last shown the page, the node as it was shown. */
@@ -91,7 +93,8 @@ export class RefLedger {
       for (const child of node.children) nodes.add(child);
       if (nodes.size > MAX_RESERVED_NODES) return;
     }
-    for (const node of nodes) if (!node.published) node.reserved ??= this.#refFor(node.fields);
+    for (const node of nodes)
+      if (!node.published && !this.hidden.mayBeBack(node)) node.reserved ??= this.#refFor(node.fields);
   }
 
   asShown(node: TreeNode): TreeNode {
@@ -111,8 +114,15 @@ export class RefLedger {
   publish(root: RawNode, url?: string): TreeNode {
     this.secrets.settlePartials();
     const tree = this.#draft(root);
+    const publication = { drafts: this.#drafts, holders: this.#holders, actedOn: this.#actedOn };
+    const returns = root.published ? this.hidden.review(root.published, tree, publication) : [];
+    for (const { old, raw, refusal } of returns) if (!refusal) Object.assign(raw, { reserved: old.ref, isBack: true });
     if (!root.published && url !== undefined) this.#carry(tree, url);
     else if (this.#drafts.has(tree)) this.#settle(tree, root.published);
+    for (const { old, raw, refusal = 'it came back in a reused element' } of returns) {
+      if (raw.published?.ref === old.ref) this.#explain('kept', 'it was hidden, and is back', old);
+      else if (raw.published) this.#retire(old, raw.published, refusal);
+    }
     this.#drafts = new Map();
     return tree;
   }
@@ -155,7 +165,10 @@ export class RefLedger {
     const { children = [] } = node;
     const oldChildren = old?.children ?? [];
     const earlier = (child: TreeNode): TreeNode | undefined => this.#drafts.get(child)?.published;
-    const isNew = (child: TreeNode): boolean => this.#drafts.has(child) && !earlier(child);
+    const isNew = (child: TreeNode): boolean => this.#drafts.get(child)?.isBack === false && !earlier(child);
+    // What is only hidden keeps its refs for itself: another tab's "Save" is another button.
+    const isGone = (child: TreeNode): boolean =>
+      !this.holderOf(child.ref) && !(this.#holders.get(child.ref)?.hidden && hasControl(child));
 
     const survivors = children.flatMap((now): Survivor[] => {
       const was = earlier(now);
@@ -171,10 +184,7 @@ export class RefLedger {
 
     const replacements =
       oldChildren.length > 0 && children.some(isNew)
-        ? matchReplacements(
-            { all: oldChildren, unmatched: ({ ref }) => !this.holderOf(ref) },
-            { all: children, unmatched: isNew },
-          )
+        ? matchReplacements({ all: oldChildren, unmatched: isGone }, { all: children, unmatched: isNew })
         : NO_REPLACEMENTS;
     this.#settleChildren(children, recycled, replacements);
   }
@@ -204,15 +214,18 @@ export class RefLedger {
     const old = raw.published;
     const node: TreeNode = { ref: this.#refFor(raw.fields), ...this.#masks.masked(raw) };
     if (raw.content.length > 0) node.children = raw.content.map((child) => this.#renew(child, rule));
-    if (old) {
-      this.#explain('retired', rule, old);
-      this.#holders.delete(old.ref);
-      this.#retired.set(old.ref, { was: this.asShown(old), successor: node });
-      if (this.#retired.size > MAX_RETIREMENTS) this.#retired.delete(this.#retired.keys().next().value as string);
-    }
+    if (old) this.#retire(old, node, rule);
     this.#drafts.set(node, raw);
     this.#bind(node, node.ref);
     return node;
+  }
+
+  #retire(old: TreeNode, successor: TreeNode, rule: string): void {
+    this.#explain('retired', rule, old);
+    this.#holders.delete(old.ref);
+    this.hidden.release(old.ref);
+    this.#retired.set(old.ref, { was: this.asShown(old), successor });
+    if (this.#retired.size > MAX_RETIREMENTS) this.#retired.delete(this.#retired.keys().next().value as string);
   }
 
   #explain(decision: Reason['decision'], rule: string, { ref, control }: TreeNode): void {
@@ -227,6 +240,7 @@ export class RefLedger {
     node.ref = ref;
     raw.published = node;
     this.#holders.set(ref, raw);
+    this.hidden.release(ref);
   }
 
   #refFor({ role, control }: NodeFields): string {

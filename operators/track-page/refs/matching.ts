@@ -13,7 +13,7 @@ export interface Generation {
 
 const contentCache = new WeakMap<TreeNode, string>();
 
-function contentOf(node: TreeNode): string {
+export function contentOf(node: TreeNode): string {
   let content = contentCache.get(node);
   if (content === undefined) {
     content = `${node.role} ${node.name ?? ''} ${node.href ?? ''}[${node.children?.map(contentOf) ?? ''}]`;

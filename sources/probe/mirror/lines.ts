@@ -1,4 +1,6 @@
+import type { NodeFields } from '../../../model/tree.js';
 import { idOf } from '../flat-tree.js';
+import { datetimeOf } from '../read/age.js';
 import { PICTURE_ROLES } from '../read/role.js';
 import { tidyLines } from '../read/text.js';
 import { type ElementRecord, type Piece, type SemanticNode, semanticNode } from './element-record.js';
@@ -56,10 +58,10 @@ function textNode(owner: ElementRecord, run: TextPiece[]): SemanticNode | undefi
   const id = typeof lead.source === 'string' ? lead.source : textId(lead.source);
   const texts = run.flatMap(({ source }) => (typeof source === 'string' ? [] : [source]));
   for (const text of texts) nodeIdOfText.set(text, id);
-  return {
-    ...semanticNode(id, owner, lead.struck ? { role: 'text', name, struck: true } : { role: 'text', name }),
-    texts,
-  };
+  const fields: NodeFields = lead.struck ? { role: 'text', name, struck: true } : { role: 'text', name };
+  const datetime = datetimeOf(name, texts);
+  if (datetime) fields.datetime = datetime;
+  return { ...semanticNode(id, owner, fields), texts };
 }
 
 /** Setting `textContent` replaces the DOM node, so an only child goes by its parent. */

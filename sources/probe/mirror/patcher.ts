@@ -31,14 +31,21 @@ export class Patcher {
       for (const child of node.children) pending.push(child);
     }
     const removed: string[] = [];
+    const hidden: string[] = [];
     for (let node = orphans.pop(); node; node = orphans.pop()) {
       if (reached.has(node.id) || !this.sent.delete(node.id)) continue;
       removed.push(node.id);
+      if (isHidden(node)) hidden.push(node.id);
       for (const child of node.children) orphans.push(child);
     }
     if (nodes.length === 0) return undefined;
-    return reset ? { reset, root: root.id, nodes, removed } : { root: root.id, nodes, removed };
+    return reset ? { reset, root: root.id, nodes, removed } : { root: root.id, nodes, removed, hidden };
   }
+}
+
+/** The records inside what is not displayed are dropped unread, so the element is asked too. */
+function isHidden({ id, owner }: SemanticNode): boolean {
+  return id === owner.id && owner.element.isConnected && !(owner.shown && owner.element.checkVisibility());
 }
 
 function difference(old: SemanticNode | undefined, node: SemanticNode): WireNode | undefined {

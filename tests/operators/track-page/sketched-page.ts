@@ -9,6 +9,8 @@ export interface Sketch {
   id: string;
   role: string;
   children?: Sketch[];
+  /** It is in the document, but not shown. */
+  hidden?: boolean;
   [field: string]: unknown;
 }
 
@@ -17,14 +19,14 @@ export const button = (id: string, name: string): Sketch => ({ id, role: 'button
 export const box = (id: string, role: string, ...children: Sketch[]): Sketch => ({ id, role, children });
 
 const viewport = { width: 1280, height: 720 };
-const [document, url] = ['d', 'http://shop.test/'];
+const url = 'http://shop.test/';
 
 /** A tracker that is sent the patches a probe would send for each drawing, on a clock that moves only when told to. */
 export function sketchedPage(...first: Sketch[]) {
   const tracker = new PageTracker();
   const events = new Subject<any>();
   let sent = new Map<string, WireNode>();
-  let time = 0;
+  let [document, time, isNewDocument] = ['d', 0, false];
   const push = (capture: Capture) => {
     const event = tracker.take({ ...capture, time });
     if (event) events.next(event);
@@ -48,9 +50,13 @@ export function sketchedPage(...first: Sketch[]) {
     /** Gives the patch event. */
     draw(content: Sketch[], cause?: WireNode['cause']) {
       const now = new Map<string, WireNode>();
-      const add = ({ id, children, ...fields }: Sketch): string => {
-        now.set(id, { id, fields, children: children?.map(add) } as WireNode);
-        return id;
+      const unshown = new Set<string>();
+      const add = ({ id, children, hidden, ...fields }: Sketch, inHidden = false): string[] => {
+        const isHidden = hidden || inHidden;
+        const node = { id, fields, children: children?.flatMap((child) => add(child, isHidden)) } as WireNode;
+        if (isHidden) unshown.add(id);
+        else now.set(id, node);
+        return isHidden ? [] : [id];
       };
       add(box('root', 'page', ...content));
       const nodes = [...now.values()].flatMap((node) => {
@@ -61,9 +67,17 @@ export function sketchedPage(...first: Sketch[]) {
       });
       const removed = [...sent.keys()].filter((id) => !now.has(id));
       sent = now;
-      return push({ type: 'patch', tab: 1, document, patch: { root: 'root', nodes, removed } });
+      const patch = { root: 'root', nodes, removed, hidden: removed.filter((id) => unshown.has(id)) };
+      return push({ type: 'patch', tab: 1, document, patch: isNewDocument ? { ...patch, reset: true } : patch });
     },
-    step(type: 'click' | 'observe', during = () => {}, target?: string) {
+    /** Another document takes this one's place. */
+    load(content: Sketch[]) {
+      push({ type: 'document_closed', document });
+      [document, sent, isNewDocument] = [`${document}+`, new Map(), true];
+      page.draw(content);
+      isNewDocument = false;
+    },
+    step(type: 'click' | 'type' | 'observe', during = () => {}, target?: string) {
       push({ type: 'action_started', action_type: type });
       if (target) push({ type: 'action_target', ref: target });
       push({ type: 'action_ended', action: { type }, result: { ok: true, message: 'done' } });

@@ -57,7 +57,7 @@ it("does not hand a ref on to the next slide's button", async () => {
     `<div style="width:300px;overflow:hidden"><div id="track" style="display:flex">${slide('Shoe')}${slide('Hat')}</div></div><p>Shop</p>`,
   );
   await change(`$('track').style.translate = '-300px'`);
-  expect(await live.fails({ type: 'click', target: refBefore(keyframe, '"Buy"') })).toContain('no longer on the page');
+  expect(await live.fails({ type: 'click', target: refBefore(keyframe, '"Buy"') })).toContain('is hidden now');
 });
 
 it('refuses a ref once, when most of the words beside it changed unseen', async () => {
@@ -111,4 +111,22 @@ it('never uses a ref again after a navigation', async () => {
   await live.ok({ type: 'reload' });
   expect(await live.fails({ type: 'click', target: ref })).toContain('no longer on the page');
   expect(await live.fails({ type: 'click', target: 'e999999' })).toContain('there is no e999999');
+});
+
+it('keeps a ref while its tab is hidden, and says so', async () => {
+  const panel = (id: string) => `<div id="${id}" role="tabpanel">Panel <button>Save ${id}</button></div>`;
+  const keyframe = await live.visit(`<button onclick="$('a').hidden ^= 1">Toggle</button>${panel('a')}${panel('b')}`);
+  const ref = refBefore(keyframe, '"Save a"');
+  await live.click('Toggle');
+  expect(await live.fails({ type: 'click', target: ref })).toContain('is hidden now');
+  await live.click('Toggle');
+  await live.click(ref);
+});
+
+it('leaves out an age that turns, but not a time of day', async () => {
+  const time = (id: string, words: string) => `<p><time id="${id}" datetime="${since}">${words}</time>`;
+  const since = new Date(Date.now() - 330_000).toISOString();
+  await live.visit(time('age', '5m') + time('hour', '14:05'));
+  const { llm_observation } = await change(`$('age').textContent = '6m'; $('hour').textContent = '15:05'`);
+  expect(llm_observation).toBe('~ "14:05" → "15:05" (after "6m")');
 });

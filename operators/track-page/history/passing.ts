@@ -1,0 +1,86 @@
+// Text that comes and goes without being meant for anyone: the states that a page passes through.
+import { firstRule, type Rules } from '../../../model/rules.js';
+import type { RawNode } from '../raw-tree.js';
+
+const MESSAGE_ROLES = new Set(['alert', 'alertdialog', 'status', 'log']);
+const ITEM_ROLES = new Set(['listitem', 'row', 'treeitem', 'menuitem', 'article']);
+/** How many new siblings of one role make a list: items, and anything else. */
+const MIN_LIST = { items: 3, others: 5 };
+/** A shorter piece of what is typed may be a word of any sentence. */
+const MIN_ECHO_CHARS = 3;
+/** What a loading page shows for longer than this, a person has read. */
+const MAX_LOADING_MS = 2000;
+
+/** Where a text stood when it appeared. */
+export interface Setting {
+  inMessage: boolean;
+  inControl: boolean;
+  inList: boolean;
+}
+
+export interface Passing extends Setting {
+  text: string;
+  shownMs: number;
+  /** Something else came as it went. */
+  wasReplaced: boolean;
+  /** Its document is new in this step. */
+  inNewDocument: boolean;
+  /** If it went while a field was being typed into, the values that the field had, in order. */
+  typed: readonly string[] | undefined;
+  /** The texts that came in this step and have stayed. */
+  staying: string;
+}
+
+const PASSING_RULES: Rules<[Passing]> = {
+  'it echoed half of what was typed': ({ typed, text, staying }) => typed !== undefined && isEcho(text, typed, staying),
+  'it was in a list that typing narrowed': ({ typed, inList, inMessage }) =>
+    typed !== undefined && inList && !inMessage,
+  // A message leaves by itself. A placeholder gives way to something, and a control is moved or restyled away.
+  'it was a stage of a loading page': (it) =>
+    it.inNewDocument && it.shownMs < MAX_LOADING_MS && !it.inMessage && (it.wasReplaced || it.inControl),
+};
+
+export const isPassing = (passing: Passing): boolean => firstRule(PASSING_RULES, passing) !== undefined;
+
+/** Makes a function that gives a node's setting. It holds for one patch. */
+export function settingReader(): (node: RawNode) => Setting {
+  const counts = new Map<RawNode, Map<string, number>>();
+  const isListed = ({ parent, published, fields: { role } }: RawNode): boolean => {
+    if (role === 'option') return true;
+    if (!parent || published) return false;
+    let roles = counts.get(parent);
+    if (!roles) {
+      roles = new Map();
+      for (const { fields, published: known } of parent.children)
+        if (!known) roles.set(fields.role, (roles.get(fields.role) ?? 0) + 1);
+      counts.set(parent, roles);
+    }
+    return (roles.get(role) ?? 0) >= (ITEM_ROLES.has(role) ? MIN_LIST.items : MIN_LIST.others);
+  };
+  return (node) => {
+    const setting = { inMessage: false, inControl: false, inList: false };
+    for (let at: RawNode | undefined = node; at; at = at.parent) {
+      setting.inMessage ||= MESSAGE_ROLES.has(at.fields.role);
+      setting.inControl ||= at.fields.control === true;
+      setting.inList ||= isListed(at);
+    }
+    return setting;
+  };
+}
+
+/** `No results for "No"`, on the way to "Nor". What is said of the whole value is never an echo. */
+function isEcho(text: string, typed: readonly string[], staying: string): boolean {
+  const whole = typed.at(-1) ?? '';
+  if (text.includes(whole)) return false;
+  return typed.some((part) => {
+    if (!part.trim() || !whole.startsWith(part)) return false;
+    for (let at = text.indexOf(part); at >= 0; at = text.indexOf(part, at + 1)) {
+      const [before, after] = [text.slice(0, at), text.slice(at + part.length)];
+      const isQuoted = /["'\p{Pi}\p{Ps}]\s?$/u.test(before) && /^\s?["'\p{Pi}\p{Pf}\p{Pe}]/u.test(after);
+      const isWord = !/[\p{L}\p{N}]$/u.test(before) && !/^[\p{L}\p{N}]/u.test(after);
+      if (isQuoted || (isWord && part.length >= MIN_ECHO_CHARS) || staying.includes(before + whole + after))
+        return true;
+    }
+    return false;
+  });
+}

@@ -1,0 +1,72 @@
+// "5 minutes ago", in any language.
+import { maskDigits } from '../../model/text.js';
+import type { NodeFields } from '../../model/tree.js';
+
+const LANGUAGES =
+  'en ar bg ca cs da de el es et fa fi fr he hi hr hu id it ja ko lt lv ms nb nl pl pt ro ru sk sl sr sv th tr uk vi zh zh-Hant';
+/** Hours and days seldom turn during a task, so a change in them is more likely news. */
+const UNIT_SECONDS = { second: 1, minute: 60 } as const;
+/** One of each plural form. */
+const SAMPLES = [1, 2, 3, 5, 11, 21];
+/** An age that grows by more than this is taken for another thing's. */
+const MAX_GROWTH_SECONDS = 600;
+
+interface Phrase {
+  /** In lower case, with `#` for the number. */
+  words: string;
+  seconds: number;
+}
+
+let phrases: Phrase[] | undefined;
+
+/** The longest first, since one language's phrase may be a part of another's. */
+function knownPhrases(): Phrase[] {
+  if (phrases) return phrases;
+  const found = new Map<string, number>();
+  for (const language of LANGUAGES.split(' ')) {
+    const format = new Intl.RelativeTimeFormat(`${language}-u-nu-latn`);
+    for (const [unit, seconds] of Object.entries(UNIT_SECONDS))
+      for (const count of SAMPLES)
+        found.set(maskDigits(format.format(-count, unit as 'second').toLowerCase()), seconds);
+  }
+  phrases = Array.from(found, ([words, seconds]) => ({ words, seconds }))
+    .filter(({ words }) => words.includes('#'))
+    .sort((a, b) => b.words.length - a.words.length);
+  return phrases;
+}
+
+/** A text without the ages in it, and those in seconds. */
+export function splitAges(text: string): { rest: string; ages: number[] } {
+  const ages: number[] = [];
+  let rest = '';
+  let from = 0;
+  for (const { 0: figure, index } of text.matchAll(/\d+/g)) {
+    const [before, after] = [text.slice(from, index), text.slice(index + figure.length)];
+    if (!/\p{L}/u.test(after.slice(0, 2))) continue;
+    const [lowerBefore, lowerAfter] = [before.slice(-20).toLowerCase(), after.slice(0, 30).toLowerCase()];
+    for (const { words, seconds } of knownPhrases()) {
+      const [lead = '', tail = ''] = words.split('#');
+      if (!lowerAfter.startsWith(tail) || !lowerBefore.endsWith(lead)) continue;
+      ages.push(Number(figure) * seconds);
+      rest += `${before.slice(0, before.length - lead.length)}\n`;
+      from = index + figure.length + tail.length;
+      break;
+    }
+  }
+  return { rest: rest + text.slice(from), ages };
+}
+
+/** Whether two names differ only in that time has passed. An age that falls is news: something has happened again. */
+export function isSameButForAge(old: NodeFields, now: NodeFields): boolean {
+  const [was, is] = [old.name ?? '', now.name ?? ''];
+  if (old.datetime && now.datetime) {
+    if (old.datetime !== now.datetime) return false;
+    if (maskDigits(was) === maskDigits(is)) return true;
+  }
+  if (was === is || (now.control && now.role !== 'link') || !/\d/.test(was)) return false;
+  const after = splitAges(is);
+  if (after.ages.length === 0) return false;
+  const before = splitAges(was);
+  const growths = after.ages.map((age, at) => age - (before.ages[at] ?? Number.NaN));
+  return before.rest === after.rest && growths.every((growth) => growth >= 0 && growth <= MAX_GROWTH_SECONDS);
+}

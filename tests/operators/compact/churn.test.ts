@@ -1,0 +1,112 @@
+import { describe, expect, it } from 'vitest';
+import { TreeIndex } from '../../../model/tree-index.js';
+import { figuresAreChurn } from '../../../operators/wording/churn.js';
+import {
+  button,
+  edited,
+  element,
+  look,
+  observe,
+  page,
+  range,
+  reloaded,
+  site,
+  stateOf,
+  text,
+  told,
+} from '../../support/made-up-pages.js';
+
+describe('time passing', () => {
+  const changing = (was: string, is: string, datetimes: string[] = []) =>
+    told(site({ ...text(3, was), datetime: datetimes[0] }), { to: site({ ...text(3, is), datetime: datetimes[1] }) });
+
+  it.each([
+    ['opened 5 minutes ago by kim', 'opened 6 minutes ago by kim'],
+    ['#12, 59 seconds ago', '#12, 1 minute ago'],
+    ['Vor 1 Minute', 'Vor 2 Minuten'],
+    ['4 минуты назад', '5 минут назад'],
+    ['5 分前', '6 分前'],
+  ])('is no change: %s', (was, is) => expect(changing(was, is)).toBe('no change'));
+
+  it.each([
+    ['Saved 5 minutes ago', 'Saved 1 second ago'],
+    ['3 replies, 5 minutes ago', '4 replies, 6 minutes ago'],
+    ['opened 5 minutes ago', 'closed 6 minutes ago'],
+    ['Ready in 5 minutes', 'Ready in 6 minutes'],
+    ['Latency 12 ms', 'Latency 90 ms'],
+    ['5m', '6m'],
+  ])('does not hide news: %s', (was, is) => expect(changing(was, is)).toMatch(/^~ /));
+
+  it('is known by its datetime, however it is worded', () => {
+    expect(changing('5m', '6m', ['2026-01-01T10:00Z', '2026-01-01T10:00Z'])).toBe('no change');
+    expect(changing('5m', '6m', ['2026-01-01T10:00Z', '2026-01-01T09:59Z'])).toBe('~ "5m" → "6m"');
+  });
+
+  it('leaves out a render time, but not the count beside it', () => {
+    const footer = (words: string) => site(element(3, 'contentinfo', {}, [text(4, words)]));
+    expect(told(footer('2 online. Page: 9ms'), { to: footer('2 online. Page: 14ms') })).toBe('no change');
+    expect(told(footer('2 online. Page: 9ms'), { to: footer('3 online. Page: 14ms') })).toContain('3 online');
+  });
+
+  it('takes the figures of a line for churn only if all are ages', () => {
+    const tree = new TreeIndex(page());
+    const lines = ['by kim 5 minutes ago', '3 replies, 5 minutes ago'];
+    expect(lines.map((line) => figuresAreChurn(text(3, line), tree))).toEqual([true, false]);
+  });
+});
+
+it('does not call a dropdown unusable because it has opened', () => {
+  const closed = site(element(3, 'clickable', { control: true }, [button(4, 'Labels')]));
+  const open = site(element(3, 'group', {}, [button(4, 'Labels'), button(5, 'bug')]));
+  expect(told(closed, { to: open })).toMatch(/^\+ e5 button "bug"[^\n]*$/);
+  expect(told(closed, { to: edited(closed, { e3: { role: 'group', control: undefined } }) })).toContain('no longer');
+});
+
+describe('a failure that comes with every page', () => {
+  const visits = (method: string, url: string, ...paths: string[]) =>
+    paths.map((path, at) => ({
+      to: stateOf(reloaded(site(text(3, path)), `00${at}`), { url: `http://shop.test/${path}` }),
+      between: { events: [{ type: 'network_error', method, url: `${url}?v=${at}`, status: 500 }] },
+    }));
+  const saidIn = (...steps: object[]) =>
+    observe(site(), ...steps).map((it) => it.llm_observation.includes('failed 500'));
+
+  it('is said once, and stays in `changed`', () => {
+    const steps = visits('GET', 'http://shop.test/font.woff', 'a', 'b', 'c');
+    expect(saidIn(...steps)).toEqual([true, false, false]);
+    expect(observe(site(), ...steps)[2]!.changed.map(({ type }) => type)).toContain('network_error');
+    expect(saidIn(steps[0]!, look({ delta: false }), steps[1]!)).toEqual([true, false, true]);
+  });
+
+  it('is said again on a reload, for a form, and when an action causes it', () => {
+    expect(saidIn(...visits('GET', 'http://shop.test/data', 'a', 'a'))).toEqual([true, true]);
+    expect(saidIn(...visits('POST', 'http://shop.test/save', 'a', 'b'))).toEqual([true, true]);
+    const [load] = visits('GET', 'http://shop.test/data', 'a');
+    expect(saidIn(load!, { between: load!.between })).toEqual([true, true]);
+  });
+});
+
+describe('what comes back', () => {
+  const panel = element(
+    3,
+    'tabpanel',
+    { name: 'Files' },
+    range(12, 10).map((n) => button(n, `Open file ${n}`)),
+  );
+  const [shown, hidden] = [site(text(4, 'Project'), panel), site(text(4, 'Project'))];
+
+  it('takes one line if the agent has read it, and its controls are listed', () => {
+    const back = observe(shown, look(), { to: hidden }, { to: shown }).at(-1)!;
+    expect(back.llm_observation).toMatch(
+      /^\+ tabpanel "Files" back as before, same refs: e10 button "Open file 10" … e21 button "Open file 21"[^\n]*$/,
+    );
+    expect(back.interactive).toHaveLength(12);
+  });
+
+  it.each([
+    ['it differs', [look(), { to: hidden }, { to: edited(shown, { e15: { disabled: true } }) }]],
+    ['the agent read only a part', [look({ maxTokens: 90 }), { to: hidden }, { to: shown }]],
+    ['a keyframe came between', [look(), { to: hidden }, look({ delta: false }), { to: shown }]],
+    ['it went long ago', [look(), { to: hidden }, ...range(10).map(() => ({})), { to: shown }]],
+  ])('is printed if %s', (_, steps) => expect(told(shown, ...steps)).toContain('"Open file 15"'));
+});

@@ -1,0 +1,53 @@
+import { expect, it } from 'vitest';
+import { range } from '../../support/made-up-pages.js';
+import { box, button, type Sketch, sketchedPage, text } from './sketched-page.js';
+
+const field = (value?: string) => ({ ...button('field', 'Language'), role: 'textbox', value });
+const items = (role: string, count: number) =>
+  box('list', 'list', ...range(count).map((n) => box(`i${n}`, role, text(`w${n}`, `Dialect ${'abcdefgh'[n]}`))));
+
+/** What is told as gone when "Norse" is typed, with this beside the field after each of the first keys. */
+function goneWhileTyping(passing: Sketch[], final: Sketch[] = []) {
+  const page = sketchedPage(field());
+  const { between } = page.step('type', () => {
+    for (const [at, node] of passing.entries()) page.draw([field('Norse'.slice(0, at + 1)), node]);
+    page.draw([field('Norse'), ...final]);
+  });
+  return between.gone.map(({ text }) => text);
+}
+
+it('leaves out the lists and echoes that pass while typing', () => {
+  expect(goneWhileTyping([items('listitem', 4), items('listitem', 1)])).toEqual([]);
+  expect(goneWhileTyping([items('option', 1)])).toEqual([]);
+  expect(goneWhileTyping([text('a', 'Nichts zu „N“'), text('b', 'Add "No" as a tag')])).toEqual([]);
+  expect(goneWhileTyping([text('a', '搜索N的结果')], [text('b', '搜索Norse的结果')])).toEqual([]);
+});
+
+it('keeps the messages that pass while typing, and a list that passes after a click', () => {
+  expect(goneWhileTyping([text('a', 'Not saved'), text('b', 'No connection')])).toEqual(['Not saved', 'No connection']);
+  expect(goneWhileTyping([text('a', '"Norse" is taken')])).toEqual(['"Norse" is taken']);
+  expect(goneWhileTyping([box('alert', 'alert', items('listitem', 3))])).toEqual(['Dialect a Dialect b Dialect c']);
+  const page = sketchedPage(field());
+  const { between } = page.step('click', () => {
+    page.draw([field(), items('listitem', 3)]);
+    page.draw([field()]);
+  });
+  expect(between.gone).toHaveLength(1);
+});
+
+it.each<[string, Sketch, Sketch[], number, boolean]>([
+  ['a placeholder', text('a', 'Loading'), [text('b', 'Orders')], 300, false],
+  ['a control that is folded away', button('a', 'Collaborative'), [], 800, false],
+  ['a toast', text('a', 'Saved'), [], 300, true],
+  ['an alert', box('a', 'alert', text('t', 'Card declined')), [text('b', 'Orders')], 300, true],
+  ['what stood long enough to be read', text('a', 'Retrying'), [text('b', 'Orders')], 2500, true],
+])('on a loading page, %s', (_, passing, final, ms, isTold) => {
+  const page = sketchedPage(field());
+  const { between } = page.step('click', () => {
+    page.load([field()]);
+    page.draw([field(), passing]);
+    page.wait(ms);
+    page.draw([field(), ...final]);
+  });
+  expect(between.gone).toHaveLength(Number(isTold));
+});
