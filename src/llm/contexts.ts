@@ -42,10 +42,7 @@ export class Contexts {
   add({ step, action, result, before, after, settings }: Transition, observation: Observation | undefined): void {
     if (!this.#latest && action.type !== 'observe')
       this.#opening = [textPart(`${renderPage(before.state, { maxTokens: settings.max_tokens }).text}\n`)];
-    if (observation?.kind === 'keyframe') {
-      this.#opening = [];
-      this.#prices.clear();
-    }
+    if (observation?.kind === 'keyframe') this.#opening = [];
     if (observation) this.#history.next(observation);
     const outcome = result.ok ? 'ok' : failureLines(result, Number.POSITIVE_INFINITY).join(' ');
     this.#stepLines = [...this.#stepLines, `${stepWords({ step, action })}: ${outcome}\n`].slice(-MAX_LISTED_STEPS);
@@ -55,13 +52,15 @@ export class Contexts {
   async of(mode: ContextMode): Promise<Context> {
     const parts = mode === 'compact' ? [...this.#opening, ...this.#history.toOpenAi()] : this.#baseline(mode);
     let tokens = 0;
+    const prices = new Map<string, number>();
     for (const part of parts) {
       const key = part.type === 'input_text' ? part.text : part.image_url;
       const price = this.#prices.get(key) ?? (await this.#price(part));
-      // The history comes again at every step. A baseline never does.
-      if (mode === 'compact') this.#prices.set(key, price);
+      prices.set(key, price);
       tokens += price;
     }
+    // The history comes again at every step. A baseline never does.
+    if (mode === 'compact') this.#prices = prices;
     return { parts, tokens };
   }
 

@@ -62,11 +62,12 @@ describe('a chat history', () => {
     expect(historyOf(observe(counter(0), ...counting(1))).needsKeyframe).toBe(true);
   });
 
-  it('spells out the frame of a site, since the page that had it is folded', () => {
+  it('spells out the frame of a site only if it does not hold the page that had it', () => {
     const to = stateOf(loadedAgain(site(heading(5, 1, 'Thanks'))), { url: 'http://shop.test/thanks' });
     const observations = observe(counter(0), look(), { to });
     expect(observations[1]!.llm_observation).not.toContain('Catalogue');
-    expect(textsOf(historyOf(observations)).at(-1)).toContain('"Catalogue"');
+    expect(textsOf(historyOf(observations)).at(-1)).not.toContain('"Catalogue"');
+    expect(textsOf(historyOf(observations.slice(1))).at(-1)).toContain('"Catalogue"');
   });
 
   it('writes a crop after its text, in each vendor’s format', () => {

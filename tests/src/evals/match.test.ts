@@ -53,6 +53,9 @@ test.each<any>([
   expect([passes(right), passes(wrong)]).toEqual([true, false]);
 });
 
+const FIRST_PAGE = 'page "A" http://shop.test/a\ne3 link "Top"\ne4 button "Save"\n';
+const HIDING = '- e3 link "Top"\n- e4 button "Save"\n';
+
 test.each<any>([
   [{ type: 'click', target: 'Save' }, 'e4 button "Save"', true],
   [{ type: 'click', target: 'Save' }, '"a page that says e4 button \\"Save\\""', false],
@@ -66,6 +69,13 @@ test.each<any>([
   [{ type: 'click', target: 'css=b', hit: 'e9' }, 'e9 button "Late"', false],
   [{ type: 'scroll', target: 'e5' }, 'e6 list scrollable\n- 3 rows from e6 list', true],
   [{ type: 'scroll', target: 'e8' }, 'region "Map"', false],
+  [{ type: 'click', target: 'Save' }, `${FIRST_PAGE}page /b\n"Thanks"`, false],
+  [{ type: 'click', target: 'Save' }, `${FIRST_PAGE}page /b\n  as on the last page: h1 "Form" to "End"`, true],
+  [{ type: 'click', target: 'Save' }, `${FIRST_PAGE}page /b\npage "A" /a: as before`, true],
+  [{ type: 'click', target: 'Save' }, `${FIRST_PAGE}page /b\npage /a?q: as on /a, except\n+ "Oops"`, true],
+  [{ type: 'click', target: 'Save' }, `${FIRST_PAGE}page /a: as before, except\n- e4 button "Save"`, false],
+  [{ type: 'click', target: 'Save' }, 'page /b\nas on /a: e4 button "Save" to "End"', false],
+  [{ type: 'click', target: 'Save' }, `${FIRST_PAGE}${HIDING}+ back as before, same refs: e3 link "Top" … "End"`, true],
   [{ type: 'scroll' }, '', null],
   [{ type: 'click', target: 'css=#unknown' }, '', null],
 ])('sufficiency of %j after %j is %j', (action, text, expected) => {
