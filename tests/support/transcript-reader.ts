@@ -5,7 +5,12 @@ const firstRef = (line: string) => /\b[et]\d+\b/.exec(outsideQuotes(line))?.[0];
 
 function find(lines: string[], handle: string) {
   const [, start, number = '1'] = /^(.*?)(?: \(no\. (\d+)\))?(?: …)?$/.exec(handle)!;
-  const places = [...lines.keys()].filter((at) => lines[at]!.startsWith(start!.replace(/…"$/, '')));
+  const ref = /^[et]\d+\b/.exec(start!)?.[0];
+  const holds = (line: string) =>
+    ref
+      ? new RegExp(`\\b${ref}\\b`).test(outsideQuotes(line)) && !line.startsWith('…')
+      : line.startsWith(start!.replace(/…"$/, ''));
+  const places = [...lines.keys()].filter((at) => holds(lines[at]!));
   const place = places[Number(number) - 1];
   if (place === undefined) throw new Error(`"${handle}" points at nothing`);
   return place;
@@ -17,21 +22,31 @@ function span(lines: string[], words: string) {
   return [find(lines, words.slice(0, middle)), find(lines, words.slice(middle + 4))] as const;
 }
 
+/** `e4 "Old" → "New"` replaces a text in the line with that ref. Anything else is the whole line. */
+function changed(lines: string[], edit: string): [at: number, line: string] {
+  const at = find(lines, firstRef(edit)!);
+  const arrow = outsideQuotes(edit).indexOf(' → ');
+  if (arrow < 0) return [at, edit];
+  const [was, now] = [edit.slice(0, arrow), edit.slice(arrow + 3)];
+  const context = was.slice(0, was.length - was.match(/"(?:[^"\\]|\\.)*"/g)!.at(-1)!.length);
+  return [at, lines[at]!.replace(was, () => context + now)];
+}
+
 function edited(earlier: string[], edits: string[]) {
   const lines: string[] = [];
   let next = 0;
   const keepUpTo = (end: number) => lines.push(...earlier.slice(next, end));
   for (const edit of edits) {
     const rest = edit.slice(2).trim();
-    if (edit.startsWith('+ ')) lines.push(rest);
+    if (/^[+ ] /.test(edit)) lines.push(rest);
     else if (edit.startsWith('- ')) {
       const [first, last] = span(earlier, rest);
       keepUpTo(first);
       next = last + 1;
     } else if (edit.startsWith('~ ')) {
-      const at = earlier.findIndex((line, place) => place >= next && firstRef(line) === firstRef(rest));
-      keepUpTo(at);
-      lines.push(rest);
+      const [at, line] = changed(earlier, rest);
+      earlier[at] = line;
+      keepUpTo(at + 1);
       next = at + 1;
     } else if (edit !== 'at the top:') {
       const end = find(earlier, edit.slice('after '.length, -1)) + 1;
@@ -50,7 +65,7 @@ export class TranscriptReader {
 
   /** The lines of the page, without their indents. */
   read(text: string) {
-    const [heading, ...body] = text.split('\n').map((line) => line.trim());
+    const [heading, ...body] = text.split('\n');
     const [, where, relation] = /^page (?:".*" )?(\S+?)(?: \(.*\))?(?:: as (before|on .*?)(?:, except)?)?$/.exec(
       heading!,
     )!;
@@ -61,15 +76,16 @@ export class TranscriptReader {
       return page;
     };
     let lines: string[] = [];
-    if (relation) lines = edited(named(relation === 'before' ? address : relation.slice(3)), body);
-    for (const line of relation ? [] : body) {
+    if (relation) lines = edited([...named(relation === 'before' ? address : relation.slice(3))], body);
+    for (const line of relation ? [] : body.map((it) => it.trim())) {
       const [, name, words] = /^as on (the last page|\S+): (.*?)(?:, except)?$/.exec(line) ?? [];
       if (name) {
         const [first, last] = span(named(name), words!);
         lines.push(...named(name).slice(first, last + 1));
-      } else if (line.startsWith('~ '))
-        lines[lines.findLastIndex((it) => firstRef(it) === firstRef(line))] = line.slice(2);
-      else lines.push(line);
+      } else if (line.startsWith('~ ')) {
+        const [at, now] = changed(lines, line.slice(2));
+        lines[at] = now;
+      } else lines.push(line);
     }
     this.#pages.set(address, lines);
     this.#address = address;

@@ -1,33 +1,72 @@
 import { diffArrays } from 'diff';
-import { type Account, firstRefOf, handleOf, type Line, spanOf } from './lines.js';
+import { costOf } from '../passage.js';
+import { handleOf, spanOf } from './handles.js';
+import { type Account, changeLines, firstRefOf, type Line } from './lines.js';
 
-/** The same page again, as the edits that turn its earlier lines into these: `-` went, `+` came and `~` changed. */
-export function differences(earlier: readonly Line[], lines: readonly Line[]): Account {
+/** What stays between two removals is printed again if it costs no more than this, so that a list reads as a list. */
+const MAX_ISLAND_TOKENS = 25;
+
+/**
+ * The same page again, as the edits that turn its earlier lines into these: `-` went, `+` came and `~` changed. A line
+ * that `wasThere`, but was not told, is no news and has no mark.
+ */
+export function differences(
+  earlier: readonly Line[],
+  lines: readonly Line[],
+  wasThere: (line: Line) => boolean,
+): Account {
   const account: Account = { lines: [], recalled: new Map() };
-  const [olds, news] = [earlier.entries(), lines.values()];
-  // A line that has only changed is found by its ref.
-  const identityOf = (line: Line): string => firstRefOf(line) ?? line.key;
-  /** Where the last line that stayed as it was stands, if the last edit is not right before the next. */
-  let anchor: number | undefined = -1;
-  for (const { added, removed, count } of diffArrays(earlier.map(identityOf), lines.map(identityOf))) {
-    const gone = added ? [] : Array.from({ length: count }, () => olds.next().value as [number, Line]);
-    const come = removed ? [] : Array.from({ length: count }, () => news.next().value as Line);
-    if (removed) {
-      const [start] = gone[0] as [number, Line];
-      account.lines.push(`- ${spanOf(earlier, start, start + count - 1)}`);
-      anchor = undefined;
-    } else if (added) {
-      if (anchor !== undefined) account.lines.push(anchor < 0 ? 'at the top:' : `after ${handleOf(earlier, anchor)}:`);
-      const outermost = Math.min(...come.map(({ indent }) => indent.length));
-      account.lines.push(...come.map(({ indent, text }) => `+ ${indent.slice(outermost)}${text}`));
-    } else {
-      for (const [index, [at, old]] of gone.entries()) {
-        const line = come[index] as Line;
+  for (const { start, gone, come, isKept } of hunksOf(earlier, lines)) {
+    if (isKept) {
+      for (const [index, line] of come.entries()) {
+        const old = gone[index] as Line;
         if (line.key === old.key) account.recalled.set(line, old);
-        else account.lines.push(`~ ${line.text}`);
-        anchor = line.key === old.key ? at : undefined;
+        else account.lines.push(...changeLines(old, line));
       }
+      continue;
     }
+    const anchor = earlier[start - 1];
+    if (gone.length > 0) account.lines.push(`- ${spanOf(earlier, start, start + gone.length - 1)}`);
+    else account.lines.push(anchor ? `after ${handleOf(earlier, start - 1, 'last')}:` : 'at the top:');
+    const outermost = Math.min(...come.map(({ indent }) => indent.length));
+    for (const line of come)
+      account.lines.push(`${wasThere(line) ? ' ' : '+'} ${line.indent.slice(outermost)}${line.text}`);
   }
   return account;
+}
+
+/** Lines of the earlier page from `start` on, and those that stand in their place. */
+interface Hunk {
+  start: number;
+  gone: Line[];
+  come: Line[];
+  /** They are the same lines, one for one, though some may have changed. */
+  isKept: boolean;
+}
+
+function hunksOf(earlier: readonly Line[], lines: readonly Line[]): Hunk[] {
+  // A line that has only changed is found by its ref.
+  const identityOf = (line: Line): string => firstRefOf(line) ?? line.key;
+  const hunks: Hunk[] = [];
+  let [start, at] = [0, 0];
+  for (const { added, removed, count } of diffArrays(earlier.map(identityOf), lines.map(identityOf))) {
+    const gone = added ? [] : earlier.slice(start, start + count);
+    const come = removed ? [] : lines.slice(at, at + count);
+    hunks.push({ start, gone, come, isKept: !added && !removed });
+    [start, at] = [start + gone.length, at + come.length];
+    if (!added && !removed) continue;
+    const [before, island] = [hunks.at(-3), hunks.at(-2)];
+    const isSmall =
+      removed &&
+      before?.gone.length &&
+      costOf({ lines: island?.come.map(({ text }) => text) ?? [] }) <= MAX_ISLAND_TOKENS;
+    const joined = hunks.splice(island && !island.isKept ? -2 : isSmall ? -3 : -1);
+    hunks.push({
+      start: joined[0]?.start ?? start,
+      gone: joined.flatMap((hunk) => hunk.gone),
+      come: joined.flatMap((hunk) => hunk.come),
+      isKept: false,
+    });
+  }
+  return hunks;
 }

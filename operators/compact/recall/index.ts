@@ -8,9 +8,9 @@ import { address } from '../../wording/node.js';
 import { costOf, type Passage } from '../passage.js';
 import type { Scene } from '../scene.js';
 import { differences } from './differences.js';
-import { type Account, type Line, linesOf } from './lines.js';
+import { type Account, isCount, type Line, linesOf } from './lines.js';
 import { withRunsRecalled } from './runs.js';
-import type { ShownPage, ShownPages } from './shown-pages.js';
+import { linesHolding, type ShownPage, type ShownPages } from './shown-pages.js';
 
 /** Only the differences say what is new, which is worth a few tokens. */
 const MARKS_WORTH_TOKENS = 25;
@@ -46,10 +46,10 @@ export function recall(scene: Scene, { pages, reach, viewWith }: Options): { acc
   const nameOf = (page: ShownPage): string =>
     page === pages.last ? 'the last page' : address(page.url.split('#')[0] as string, state.url);
   const present = (refs: Iterable<string>): string[] => [...refs].filter((ref) => tree.has(ref));
-  const tell = (keep: string[], relation: string, account: (lines: Line[]) => Account): Recall => {
+  const tell = (keep: string[], relation: string, account: (lines: Line[], view: Passage) => Account): Recall => {
     const view = viewWith(tree.withAncestors(keep));
     const viewLines = linesOf(view, scene);
-    const told = account(viewLines);
+    const told = account(viewLines, view);
     const reliesOn = Math.min(...Array.from(told.recalled.values(), ({ printed }) => printed?.step ?? 0));
     return { ...told, view, viewLines, relation, reliesOn };
   };
@@ -67,7 +67,16 @@ export function recall(scene: Scene, { pages, reach, viewWith }: Options): { acc
   const news = added.flatMap((root) => [...descendants(root)].map(({ ref }) => ref));
   const relation = placeOf(same.url)?.page === place?.page ? 'as before' : `as on ${nameOf(same)}`;
   const keep = [...present(same.told), ...(news.length <= MAX_NEW_NODES ? news : [])];
-  const again = tell(keep, relation, (lines) => differences(same.lines, lines));
+  const again = tell(keep, relation, (lines, { named }) => {
+    const there = new Set(
+      linesHolding(
+        { tree: before },
+        named.map(({ ref }) => ref),
+        same.isBrief,
+      ).map(({ key }) => key),
+    );
+    return differences(same.lines, lines, (line) => there.has(line.key) || isCount(line));
+  });
   const named = new Set(again.view.named.map(({ ref }) => ref));
   // A line that is merely left out of this view would read as gone.
   const isTrue = same.lines.every(isKnown) && present(same.told).every((ref) => named.has(ref));

@@ -27,10 +27,9 @@ export interface Account {
 }
 
 const QUOTED = /"(?:[^"\\]|\\.)*"/g;
-const A_REF = new RegExp(`\\b${REF_PATTERN}\\b`);
-const UP_TO_FIRST_NAME = /^([^"]*"(?:[^"\\]|\\u....|\\.){0,24})("?)/u;
+const A_REF = new RegExp(`\\b${REF_PATTERN}\\b`, 'g');
 
-export function linesOf({ lines, named }: Passage, { tree }: Scene): Line[] {
+export function linesOf({ lines, named }: Passage, { tree }: Pick<Scene, 'tree'>): Line[] {
   const churn = new Set(named.filter((node) => figuresAreChurn(node, tree)).map(({ name = '' }) => quoted(name)));
   return lines.map((line) => {
     const text = line.trimStart();
@@ -39,23 +38,35 @@ export function linesOf({ lines, named }: Passage, { tree }: Scene): Line[] {
   });
 }
 
-/** Two lines with the same first ref are one line, which may have changed. A count of what is left out has none. */
+/** Whether it counts what is left out. */
+export function isCount({ text }: Line): boolean {
+  return text.replace(QUOTED, '').includes('…');
+}
+
+/** The refs in a line, with their places. A count of what is left out has none of its own. */
+export function refsIn(text: string): RegExpExecArray[] {
+  return text.startsWith('…') ? [] : [...text.replace(QUOTED, (it) => '_'.repeat(it.length)).matchAll(A_REF)];
+}
+
+/** Two lines with the same first ref are one line, which may have changed. */
 export function firstRefOf({ text }: Line): string | undefined {
-  return text.startsWith('…') ? undefined : A_REF.exec(text.replace(QUOTED, ''))?.[0];
+  return refsIn(text)[0]?.[0];
 }
 
-/** The beginning of a line, and which one is meant if earlier lines of its page begin alike. */
-export function handleOf(page: readonly Line[], at: number): string {
-  const { text } = page[at] as Line;
-  const [, start, closed] = UP_TO_FIRST_NAME.exec(text) ?? [];
-  const prefix = start === undefined ? text.split(' ', 6).join(' ') : start + closed;
-  const count = page.slice(0, at + 1).filter((line) => line.text.startsWith(prefix)).length;
-  return `${prefix}${start !== undefined && !closed ? '…"' : ''}${count > 1 ? ` (no. ${count})` : ''}`;
-}
-
-/** The lines from `start` to `last`, both included. */
-export function spanOf(page: readonly Line[], start: number, last: number): string {
-  const first = handleOf(page, start);
-  if (last > start) return `${first} to ${handleOf(page, last)}`;
-  return first.length < (page[start] as Line).text.length ? `${first} …` : first;
+/** How a line has changed: by the texts that were replaced, each after its nearest ref, or else as it now reads. */
+export function changeLines(old: Line, { text }: Line): string[] {
+  const [olds, news] = [old.text, text].map((it) => [...it.matchAll(QUOTED)]);
+  const refs = refsIn(old.text);
+  const edits = (olds ?? []).flatMap(({ 0: was, index }, at) => {
+    const [now, start] = [news?.[at]?.[0], refs.findLast((ref) => ref.index < index)?.index];
+    return was === now ? [] : [start !== undefined && `~ ${old.text.slice(start, index)}${was} → ${now}`];
+  });
+  const whole = `~ ${text}`;
+  const isSameShape = old.text.replace(QUOTED, '""') === text.replace(QUOTED, '""');
+  const [only] = edits;
+  // A second edit would be placed by words that the first may have replaced.
+  const isPlain = edits.every(
+    (edit) => edit && edits.filter((it) => it && refsIn(it)[0]?.[0] === refsIn(edit)[0]?.[0]).length === 1,
+  );
+  return isSameShape && only && isPlain && edits.join().length < 1.5 * whole.length ? (edits as string[]) : [whole];
 }

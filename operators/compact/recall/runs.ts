@@ -1,6 +1,7 @@
 import { groupBy } from '../../../model/sequence.js';
 import { lineCost } from '../passage.js';
-import { type Account, firstRefOf, type Line, spanOf } from './lines.js';
+import { spanOf } from './handles.js';
+import { type Account, changeLines, firstRefOf, type Line } from './lines.js';
 
 /** Looking back is some trouble to a reader, so it must save this much. */
 const MIN_SAVED_TOKENS = 5;
@@ -52,8 +53,10 @@ function runFrom({ name, lines: earlier, isKnown }: Source, start: number, lines
   }
   const indent = lines[0]?.indent ?? '';
   if (length === 0) return undefined;
-  const changed = lines.slice(0, length).filter((line) => !recalled.has(line));
+  const changed = lines
+    .slice(0, length)
+    .flatMap((line, at) => (recalled.has(line) ? [] : changeLines(earlier[start + at] as Line, line)));
   const opening = `${indent}as on ${name}: ${spanOf(earlier, start, start + length - 1)}${changed.length > 0 ? ', except' : ''}`;
   const saved = [...recalled.keys()].reduce((sum, line) => sum + lineCost(line.indent + line.text), -lineCost(opening));
-  return { lines: [opening, ...changed.map(({ text }) => `${indent}~ ${text}`)], recalled, length, saved };
+  return { lines: [opening, ...changed.map((line) => indent + line)], recalled, length, saved };
 }

@@ -1,11 +1,11 @@
 import { placeOf } from '../../../model/address.js';
-import { descendants, type TreeNode } from '../../../model/tree.js';
+import type { TreeNode } from '../../../model/tree.js';
 import type { Memory } from '../memory.js';
 import type { Scene } from '../scene.js';
-import { topPart } from '../view/part.js';
+import { nodesOf, type Part, topPart } from '../view/part.js';
 import { linesInView } from '../view/priority.js';
 import { printView } from '../view/view.js';
-import { type Line, linesOf, type Moment } from './lines.js';
+import { isCount, type Line, linesOf, type Moment } from './lines.js';
 
 const MAX_PAGES = 12;
 
@@ -17,6 +17,7 @@ export interface ShownPage {
   lines: Line[];
   /** The refs of the nodes in those lines. */
   told: ReadonlySet<string>;
+  isBrief: boolean;
   /** Of its keyframe. */
   shown: Moment;
 }
@@ -51,7 +52,7 @@ export class ShownPages {
     if (!current || !place || positional_refs || current.tree.ref !== tree.ref) return;
     const lines =
       current.tree === tree && !memory.hasGrown ? current.lines : knownLines(scene, memory, current, isBrief);
-    this.last = { url, title, tree, lines, told: memory.refs(), shown: current.shown };
+    this.last = { url, title, tree, lines, told: memory.refs(), isBrief, shown: current.shown };
     this.#pages = [this.last, ...this.#pages.filter((page) => placeOf(page.url)?.page !== place.page)].slice(
       0,
       MAX_PAGES,
@@ -63,22 +64,31 @@ export class ShownPages {
   }
 }
 
+/** The lines of a page that hold any of these refs, and that `accepts`. */
+export function linesHolding(
+  scene: Pick<Scene, 'tree'>,
+  refs: Iterable<string>,
+  isBrief: boolean,
+  accepts: (part: Part) => boolean = () => true,
+): Line[] {
+  const { tree } = scene;
+  const tops = [topPart(tree.root, tree, undefined, isBrief)];
+  const inView = tree.withAncestors(refs);
+  const wanted = [...linesInView(tops, inView)].filter(accepts);
+  return linesOf(printView(tops, { budget: Number.POSITIVE_INFINITY, inView, holder: tree.root, wanted }), scene);
+}
+
 function knownLines(
   scene: Scene,
   memory: Memory,
   { lines, shown }: Pick<ShownPage, 'lines' | 'shown'>,
   isBrief: boolean,
 ): Line[] {
-  const { state, tree, inView } = scene;
-  const tops = [topPart(state.tree, tree, undefined, isBrief)];
-  const wanted = [...linesInView(tops, tree.withAncestors(memory.refs()))].filter(({ node }) =>
-    [...descendants(node)].every(({ ref }) => memory.wasPrintedWhole(ref)),
-  );
-  const view = printView(tops, { budget: Number.POSITIVE_INFINITY, inView, holder: state.tree, wanted });
+  const isKnown = (part: Part): boolean => nodesOf(part).every(({ ref }) => memory.wasPrintedWhole(ref));
   const printed = new Map(lines.map((line) => [line.key, line]));
-  return linesOf(view, scene).flatMap((line) => {
+  return linesHolding(scene, memory.refs(), isBrief, isKnown).flatMap((line) => {
     const first = printed.get(line.key);
     // A count of what is left out is known only if it was printed.
-    return first ?? (/^[^"]*…|" …/.test(line.text) ? [] : { ...line, printed: shown });
+    return first ?? (isCount(line) ? [] : { ...line, printed: shown });
   });
 }

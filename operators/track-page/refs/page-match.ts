@@ -20,6 +20,8 @@ interface Entry {
   key: string;
   /** It is a control, and what it does may depend on where it stands. */
   acts: boolean;
+  /** Its key has the words of its row or card. */
+  inRecord: boolean;
   /** The headings and texts over it, which tell one page's subject from another's. */
   subject: string;
 }
@@ -48,7 +50,7 @@ export function indexPage(page: TreeNode): PageIndex {
       const acts = node.control === true && !isPlainLink(node);
       // A row's controls belong to its record.
       const key = keyOf(node) + (node.control ? own.filter((word) => word !== node.name) : '');
-      if (node.name || node.control) entries.push({ node, key, acts, subject });
+      if (node.name || node.control) entries.push({ node, key, acts, inRecord: own.length > 0, subject });
       if (node.children) visit(node, own, subject);
     }
   };
@@ -115,10 +117,11 @@ export function matchPages(
 
 /** A control is another one if words that stood just before it have gone, or if another page puts it in other company. */
 function meansTheSame(old: PageIndex, was: number, now: PageIndex, at: number, isSamePage: boolean): boolean {
-  const { acts, subject } = now.entries[at] as Entry;
+  const { acts, inRecord, subject } = now.entries[at] as Entry;
   if (!acts) return true;
   const hasSameNeighbour = [-1, 1].some((by) => now.entries[at + by]?.key === old.entries[was + by]?.key);
   if (!isSamePage && (subject !== old.entries[was]?.subject || !hasSameNeighbour)) return false;
+  if (inRecord) return true;
   const { single } = CONTEXT_NODES;
   const before = wordsIn(now.entries, at - 2 * single, at);
   return wordsIn(old.entries, was - single, was).every((word) => before.includes(word));
