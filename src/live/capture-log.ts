@@ -17,7 +17,7 @@ export function prepareCaptureFolder({ runId, runsDir = DEFAULT_RUNS_DIR }: Sess
   if (!folder) return;
   const ownRun = runId === undefined ? undefined : realPath(path.resolve(runsDir, runId));
   for (let at = realPath(path.resolve(folder)); at !== path.dirname(at); at = path.dirname(at)) {
-    if (at === ownRun || existsSync(path.join(at, 'run.json')))
+    if (at === ownRun || ['run.json', 'steps.jsonl'].every((name) => existsSync(path.join(at, name))))
       throw new InputError(`BD_CAPTURE: ${folder} is inside the run folder ${at}, which must hold no secrets`);
   }
   try {

@@ -26,8 +26,8 @@ import {
   similarity,
   stageOf,
 } from 'browserdelta/operators';
-import { fromRun } from 'browserdelta/sources';
-import { scoreRun } from 'browserdelta/testing';
+import { fromBrowser, fromJsonl, fromRun } from 'browserdelta/sources';
+import { replayCapture, scoreRun } from 'browserdelta/testing';
 import type { Page } from 'playwright';
 import { concatMap, filter, type MonoTypeOperatorFunction, map, type OperatorFunction, take } from 'rxjs';
 
@@ -140,3 +140,12 @@ export const authored = () =>
     const refs: string[] = [...descendants(step.after.state.tree)].map(({ ref }) => ref);
     return [bytes, refs, stageOf(step, 'diff', 'mine').changes.length, Observation.safeParse(record).success];
   });
+
+export async function eventSources(): Promise<void> {
+  const noFrames = filter((event: SourceEvent) => event.type !== 'frame');
+  await openSession({ through: [noFrames, settle(), ...defaultChain()] });
+  fromBrowser(9222).pipe(noFrames, settle());
+  fromJsonl<SourceEvent>(process.stdin).pipe(settle());
+  for await (const { llm_observation } of replayCapture('file').through(chain(settle(), ...defaultChain())))
+    llm_observation.length;
+}

@@ -103,7 +103,7 @@ test('with the default chain, a step that gives no observation throws', async ()
 
 test("BD_CAPTURE may not be in the run's folder, in another run's, or lead there by a link", () => {
   const runsDir = scratch();
-  writeFile(runsDir, 'old/run.json', '{}');
+  for (const name of ['old/run.json', 'old/steps.jsonl']) writeFile(runsDir, name, '');
   fs.symlinkSync(path.join(runsDir, 'old'), path.join(runsDir, 'link'), 'junction');
   const prepare = (folder: string) => () => {
     vi.stubEnv('BD_CAPTURE', path.join(runsDir, folder));

@@ -2,10 +2,10 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { PassThrough } from 'node:stream';
 import { chromium } from 'playwright';
-import { share } from 'rxjs';
+import { delay, share } from 'rxjs';
 import { afterAll, beforeAll, expect, onTestFinished, test, vi } from 'vitest';
 import idleToasts from '../../../examples/idle-toasts.mjs';
-import { settle } from '../../../operators/index.js';
+import { defaultChain, settle } from '../../../operators/index.js';
 import { toJsonl } from '../../../sinks/index.js';
 import { openSession } from '../../../src/index.js';
 import { fromBrowser, fromJsonl } from '../../../src/sources.js';
@@ -88,17 +88,21 @@ test('`tail --events` piped to `pipe -` gives the texts that tail recorded', asy
   expect(filtered.join()).not.toContain('boom');
 });
 
-test("a session's BD_CAPTURE file replays as its steps, in the library, in pipe and in explain", async () => {
+test('a session may delay its events, and its BD_CAPTURE file replays as its steps, in the library, in pipe and in explain', async () => {
   const folder = scratch();
   vi.stubEnv('BD_CAPTURE', folder);
   vi.spyOn(process, 'emitWarning').mockImplementation(() => {});
-  const session = await openSession({ cdp: browser.url, url: site.add(PAGE) });
+  const session = await openSession({
+    cdp: browser.url,
+    url: site.add(PAGE),
+    through: [delay(20), settle(), ...defaultChain()],
+  });
   const steps: unknown[] = [];
   session.transitions$.subscribe((step) => steps.push(step));
   const live = [await session.observe(), await session.act({ type: 'click', target: 'Save' })];
   live.push(await session.act({ type: 'click', target: 'e999' }));
   await session.close();
-  expect(live.map(({ error_code }) => error_code)).toEqual([undefined, undefined, 'no_target']);
+  expect(live.map((it) => it?.error_code)).toEqual([undefined, undefined, 'no_target']);
 
   const file = path.join(folder, fs.readdirSync(folder)[0]!);
   expect(asJson(await collect(replayCapture(file).through([settle()])))).toEqual(asJson(steps));
