@@ -1,6 +1,6 @@
 import { asksForKeyframe } from '../../model/action.js';
 import type { Change, DomDiff } from '../../model/diff.js';
-import { isSameDocument } from '../../model/document.js';
+import { isNewDocument } from '../../model/document.js';
 import type { Routing } from '../../model/pixels.js';
 import type { Transition } from '../../model/transition.js';
 import { positionWords } from '../wording/position.js';
@@ -43,7 +43,7 @@ export function renderScoped(
 }
 
 export function isNewPage({ diff, before, after }: Evidence): boolean {
-  return !isSameDocument(before.state, after.state) || diff.changes.some(({ type }) => type === 'page_changed');
+  return isNewDocument(before.state, after.state) || diff.changes.some(({ type }) => type === 'page_changed');
 }
 
 export function needsKeyframe(evidence: Evidence): boolean {
