@@ -42,9 +42,11 @@ export function blockEntry(block: Block, { after: { inView } }: Step): Entry {
     const tops = Number.isFinite(budget) ? brief : inFull;
     const options: ViewOptions = { budget, inView, holder, mark };
     if (isSampled) return printView(tops, { ...options, wanted: sample(tops, inView) });
-    const wanted =
-      inFull.length > LONG_LIST && isSeries(inFull) ? sample(tops, inView) : byPriority(tops, inView, false);
-    return printWhole(tops, options) ?? printView(tops, { ...options, wanted });
+    const isLongList = inFull.length > LONG_LIST && isSeries(inFull);
+    const wanted = isLongList ? sample(tops, inView) : byPriority(tops, inView, false);
+    // What a shape saves on a long list is not spent on more of its rows off screen.
+    const all = isLongList && whole > budget ? undefined : printWhole(tops, options);
+    return all ?? printView(tops, { ...options, wanted });
   };
   return {
     changes,

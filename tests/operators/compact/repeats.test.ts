@@ -123,6 +123,13 @@ describe('a series', () => {
     `);
   });
 
+  it('counts its new rows off screen, though their shape would let them fit', () => {
+    const added = told(site(heading(3, 1, 'Issues')), {
+      to: site(heading(3, 1, 'Issues'), ...range(50, 1).map((n) => issue(n))),
+    });
+    expect(added).toMatch(/… 4\d more items in e2$/);
+  });
+
   it.each<ObserveOptions>([{ detail: 'full' }, { maxTokens: 0 }, { selector: 'e1' }, { interactive: true }])(
     'has every control in full with %j',
     (options) => {

@@ -1,4 +1,5 @@
 import { expect, it } from 'vitest';
+import { shownElements } from '../../../src/evals/shown.js';
 import { refBefore, sharedBrowser } from '../../support/live.js';
 
 const live = sharedBrowser();
@@ -14,13 +15,7 @@ it('names an icon by its class, its symbol or its file, and never by a sprite or
     <button aria-label="Close"><i class="fa fa-xmark"></i></button>
     <span onclick="" style="background: url(/sheet.png) -16px 0"></span>
     <button class="css-1x2y3z"><svg></svg><img src="/3f9a0c1d7e.png"></button>`);
-  expect(
-    keyframe
-      .split('\n')
-      .slice(1)
-      .join(' ')
-      .match(/(?<=\be\d+ )\w+( "[^"]*")?/g),
-  ).toEqual([
+  expect([...shownElements(keyframe).values()].map(({ role, name }) => (name ? `${role} "${name}"` : role))).toEqual([
     'button "trash can icon"',
     'button "share icon"',
     'button "bold icon"',
