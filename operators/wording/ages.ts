@@ -12,8 +12,9 @@ const SAMPLES = [1, 2, 3, 5, 11, 21];
 const MAX_GROWTH_SECONDS = 600;
 
 interface Phrase {
-  /** In lower case, with `#` for the number. */
-  words: string;
+  /** The words before and after the number, in lower case. */
+  lead: string;
+  tail: string;
   seconds: number;
 }
 
@@ -29,9 +30,12 @@ function knownPhrases(): Phrase[] {
       for (const count of SAMPLES)
         found.set(maskDigits(format.format(-count, unit as 'second').toLowerCase()), seconds);
   }
-  phrases = Array.from(found, ([words, seconds]) => ({ words, seconds }))
-    .filter(({ words }) => words.includes('#'))
-    .sort((a, b) => b.words.length - a.words.length);
+  phrases = [...found]
+    .sort(([a], [b]) => b.length - a.length)
+    .flatMap(([words, seconds]) => {
+      const [lead = '', tail] = words.split('#');
+      return tail === undefined ? [] : { lead, tail, seconds };
+    });
   return phrases;
 }
 
@@ -44,8 +48,7 @@ export function splitAges(text: string): { rest: string; ages: number[] } {
     const [before, after] = [text.slice(from, index), text.slice(index + figure.length)];
     if (!/\p{L}/u.test(after.slice(0, 2))) continue;
     const [lowerBefore, lowerAfter] = [before.slice(-20).toLowerCase(), after.slice(0, 30).toLowerCase()];
-    for (const { words, seconds } of knownPhrases()) {
-      const [lead = '', tail = ''] = words.split('#');
+    for (const { lead, tail, seconds } of knownPhrases()) {
       if (!lowerAfter.startsWith(tail) || !lowerBefore.endsWith(lead)) continue;
       ages.push(Number(figure) * seconds);
       rest += `${before.slice(0, before.length - lead.length)}\n`;

@@ -10,11 +10,14 @@ function hasRenderTime(node: TreeNode, tree: TreeIndex): boolean {
   return (node.name ?? '').search(DURATIONS) >= 0 && [...tree.lineage(node)].some(({ role }) => role === 'contentinfo');
 }
 
-/** Text whose figures move on with no meaning for the agent: a render time, or an age with no other number beside it. */
-export function figuresAreChurn(node: TreeNode, tree: TreeIndex): boolean {
-  if (node.datetime || hasRenderTime(node, tree)) return true;
-  const { rest, ages } = splitAges(node.name ?? '');
-  return ages.length > 0 && maskDigits(rest) === rest;
+/** A node's name without the figures that move on with no meaning for the agent. A count beside them stays. */
+export function withoutChurn(node: TreeNode, tree: TreeIndex): string {
+  const { name = '', datetime } = node;
+  if (datetime) return `${maskDigits(name)} ${datetime}`;
+  if (hasRenderTime(node, tree)) return name.replace(DURATIONS, '#');
+  const { rest, ages } = splitAges(name);
+  // An age that has fallen to seconds says that something has just happened.
+  return rest + ages.map((age) => (age < 60 ? 's' : 'm')).join('');
 }
 
 /** Whether the change of name from `old` to `now`, which is in `tree`, is no news. A count beside the churn still is. */

@@ -3,6 +3,7 @@ import { Subject } from 'rxjs';
 import { describe, expect, it } from 'vitest';
 import { defaultChain, renderPage, settle } from '../../operators/index.js';
 import { PageTracker } from '../../operators/track-page/index.js';
+import { ChatHistory } from '../../sinks/history/index.js';
 import { TranscriptReader } from '../support/transcript-reader.js';
 
 const text = (name) => ({ role: 'text', name });
@@ -219,6 +220,26 @@ describe('over random sequences of pages', () => {
       { seed: 1, numRuns: 60 },
     );
     expect(recalled).toBeGreaterThan(100);
+  });
+
+  it('so does a chat history, whatever it has dropped', () => {
+    let [folded, recalled] = [0, 0];
+    fc.assert(
+      fc.property(journeys, (visits) => {
+        const [page, history] = [browse(), new ChatHistory({ cachedTokenPrice: 0.9 })];
+        for (const visit of visits) {
+          history.next(page.visit(visit.path, treeOf(visit)));
+          const texts = history.toOpenAi().map((part) => ('text' in part ? part.text.trim() : ''));
+          const held = texts.flatMap((it) => /^step .*:\n([\s\S]*)/.exec(it)?.[1] ?? []);
+          const reader = new TranscriptReader();
+          expect(held.map((it) => reader.read(it)).at(-1)).toEqual(linesOf(page.freshView()));
+          if (held.length < texts.length) folded++;
+          if (/as before|as on/.test(held.at(-1)!)) recalled++;
+        }
+      }),
+      { seed: 4, numRuns: 30 },
+    );
+    expect(Math.min(folded, recalled)).toBeGreaterThan(20);
   });
 
   it('it gives what stands alone, also where the budget leaves much of a page out', () => {

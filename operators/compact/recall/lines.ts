@@ -1,7 +1,7 @@
 // The lines of a page, and how a later text points at them.
 import { REF_PATTERN } from '../../../model/ref.js';
-import { maskDigits, quoted } from '../../../model/text.js';
-import { figuresAreChurn } from '../../wording/churn.js';
+import { quoted } from '../../../model/text.js';
+import { withoutChurn } from '../../wording/churn.js';
 import type { Passage } from '../passage.js';
 import type { Scene } from '../scene.js';
 
@@ -30,10 +30,14 @@ const QUOTED = /"(?:[^"\\]|\\.)*"/g;
 const A_REF = new RegExp(`\\b${REF_PATTERN}\\b`, 'g');
 
 export function linesOf({ lines, named }: Passage, { tree }: Pick<Scene, 'tree'>): Line[] {
-  const churn = new Set(named.filter((node) => figuresAreChurn(node, tree)).map(({ name = '' }) => quoted(name)));
+  const churn = new Map<string, string>();
+  for (const node of named) {
+    const steady = withoutChurn(node, tree);
+    if (node.name && steady !== node.name) churn.set(quoted(node.name), quoted(steady));
+  }
   return lines.map((line) => {
     const text = line.trimStart();
-    const key = churn.size > 0 ? text.replace(QUOTED, (it) => (churn.has(it) ? maskDigits(it) : it)) : text;
+    const key = churn.size > 0 ? text.replace(QUOTED, (it) => churn.get(it) ?? it) : text;
     return { indent: line.slice(0, -text.length), text, key };
   });
 }

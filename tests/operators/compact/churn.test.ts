@@ -1,13 +1,11 @@
 import { describe, expect, it } from 'vitest';
-import { TreeIndex } from '../../../model/tree-index.js';
-import { figuresAreChurn } from '../../../operators/wording/churn.js';
 import {
   button,
   edited,
   element,
+  loadedAgain,
   look,
   observe,
-  page,
   range,
   reloaded,
   site,
@@ -48,10 +46,14 @@ describe('time passing', () => {
     expect(told(footer('2 online. Page: 9ms'), { to: footer('3 online. Page: 14ms') })).toContain('3 online');
   });
 
-  it('takes the figures of a line for churn only if all are ages', () => {
-    const tree = new TreeIndex(page());
-    const lines = ['by kim 5 minutes ago', '3 replies, 5 minutes ago'];
-    expect(lines.map((line) => figuresAreChurn(text(3, line), tree))).toEqual([true, false]);
+  it('is no difference between two loads of a page either, unlike a count beside it', () => {
+    const loading = (was: string, is: string) => {
+      const around = (words: string) => site(text(3, words), element(4, 'contentinfo', {}, [text(5, 'Page: 9ms')]));
+      return told(around(was), look(), { to: loadedAgain(around(is)) });
+    };
+    expect(loading('3 replies, 1 minute ago', '3 replies, 2 minutes ago')).toMatch(/as before$/);
+    expect(loading('3 replies, 1 minute ago', '4 replies, 2 minutes ago')).toContain('4 replies');
+    expect(loading('Synced 9 minutes ago', 'Synced 2 seconds ago')).toContain('2 seconds');
   });
 });
 

@@ -51,3 +51,16 @@ it.each<[string, Sketch, Sketch[], number, boolean]>([
   });
   expect(between.gone).toHaveLength(Number(isTold));
 });
+
+it.each([
+  ['marquee', ['started']],
+  ['status', []],
+])('new words that rotate in a %s are marked as noise: %j', (role, statuses) => {
+  const showing = (words: string) => box('box', role, text('tip', words));
+  const page = sketchedPage(showing('Drag to sort'));
+  for (const words of ['Press ? for help', 'Try dark mode', 'Invite a friend']) {
+    page.wait(5000);
+    page.draw([showing(words)], 'self');
+  }
+  expect(page.look().between.noise.map(({ status }) => status)).toEqual(statuses);
+});
