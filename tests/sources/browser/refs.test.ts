@@ -106,9 +106,12 @@ it('accepts a ref whose new name a scoped look has shown', async () => {
   await live.click(ref);
 });
 
-it('never uses a ref again after a navigation', async () => {
-  const ref = refBefore(await live.visit('<button>Same</button>'), '"Same"');
+it('carries a ref over a reload, and not to another origin', async () => {
+  const body = '<button onclick="this.after(`Pressed`)">Same</button>';
+  const ref = refBefore(await live.visit(body), '"Same"');
   await live.ok({ type: 'reload' });
+  expect(await live.click(ref)).toContain('Pressed');
+  await live.visit(body, { host: 'localhost' });
   expect(await live.fails({ type: 'click', target: ref })).toContain('no longer on the page');
   expect(await live.fails({ type: 'click', target: 'e999999' })).toContain('there is no e999999');
 });
