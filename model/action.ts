@@ -44,6 +44,8 @@ export const ActionType = z.enum([
   'upload',
   'observe',
   'custom',
+  'check',
+  'uncheck',
 ]);
 export type ActionType = z.infer<typeof ActionType>;
 
@@ -52,8 +54,9 @@ export const Action = z.looseObject({
   type: ActionType,
   target: z.string().nullish(),
   text: z.string().nullish(),
+  /** What `press` presses, or the modifiers that are held during a click: `Shift`, `Control+Alt`. */
   key: z.string().nullish(),
-  /** Pixels for `scroll`, milliseconds for `wait`. */
+  /** Pixels for `scroll`, milliseconds for `wait`, how many times for `press`. */
   amount: z.number().nullish(),
   url: z.string().nullish(),
   metadata: z.record(z.string(), z.unknown()).nullish(),
@@ -66,6 +69,17 @@ export const Action = z.looseObject({
   horizontal: z.boolean().nullish(),
   /** Where `drag` ends: a target or a point. */
   to: z.union([z.string(), Point]).nullish(),
+  /** `drag` ends just before or after `to`, and not on it. */
+  place: z.enum(['before', 'after']).nullish(),
+  /** `drag` ends this far from `to`, or without one from where it began. */
+  offset: Point.nullish(),
+  button: z.enum(['left', 'right', 'middle']).nullish(),
+  /** `type` replaces only these words, which must stand in the field once. */
+  replace: z.string().nullish(),
+  /** `type` keeps the value, and writes at the caret. */
+  at_caret: z.boolean().nullish(),
+  /** `type` is followed by Enter. */
+  submit: z.boolean().nullish(),
   files: z.array(z.string()).nullish(),
   tab: z.number().int().nullish(),
   /** What a `custom` step did. */
@@ -85,7 +99,12 @@ const NEEDED_FIELDS = {
   select: [['target'], ['text']],
   press: [['key']],
   switch_tab: [['tab']],
-  drag: [['target', 'point'], ['to']],
+  drag: [
+    ['target', 'point'],
+    ['to', 'offset'],
+  ],
+  check: [['target']],
+  uncheck: [['target']],
   upload: [['target'], ['files']],
 } as const satisfies Needs;
 
@@ -103,6 +122,15 @@ export type StrictAction = {
       : unknown);
 }[ActionType];
 
+const MAX_PRESSES = 200;
+
+function* misuses({ type, amount, replace, at_caret, place, to }: Action): Generator<[Field, string]> {
+  if (type === 'press' && amount && !(Number.isInteger(amount) && amount > 0 && amount <= MAX_PRESSES))
+    yield ['amount', `a key is pressed from 1 to ${MAX_PRESSES} times`];
+  if (type === 'type' && replace && at_caret) yield ['replace', 'give replace or at_caret, not both'];
+  if (type === 'drag' && place && typeof to !== 'string') yield ['place', 'it needs a target in to'];
+}
+
 export const RunnableAction = Action.superRefine((action, context) => {
   for (const choices of (NEEDED_FIELDS as Needs)[action.type] ?? []) {
     if (choices.some((field) => action[field] != null)) continue;
@@ -112,6 +140,7 @@ export const RunnableAction = Action.superRefine((action, context) => {
       message: `a ${action.type} action needs ${choices.join(' or ')}`,
     });
   }
+  for (const [field, message] of misuses(action)) context.addIssue({ code: 'custom', path: [field], message });
 });
 
 /** A look at part of the page. It leaves the baseline alone, so the next delta still reports all that changed. */

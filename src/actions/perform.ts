@@ -5,6 +5,7 @@ import { printable } from '../../model/text.js';
 import { abortable, within } from '../../sources/browser/deadline.js';
 import { ProbeError } from '../../sources/browser/frame-probe.js';
 import { eachProbe, responds } from '../../sources/browser/tab-reading.js';
+import { setChecked } from './check.js';
 import { type ActionContext, ActionFailure } from './context.js';
 import { press, select, type } from './fields.js';
 import { answerDialog, closeTab, goto, isBetweenPages, newTab, reload, switchTab, travel } from './navigation.js';
@@ -27,6 +28,8 @@ const TARGETED = new Set<ActionType>([
   'scroll',
   'hover',
   'select',
+  'check',
+  'uncheck',
   'drag',
   'upload',
 ]);
@@ -42,6 +45,8 @@ export const PERFORMERS: Record<ActionType, Performer> = {
   wait: ({ signal }, { amount }) => sleep(Math.max(0, amount ?? DEFAULT_WAIT_MS), undefined, { signal }),
   hover,
   select,
+  check: (context, action) => setChecked(context, action, true),
+  uncheck: (context, action) => setChecked(context, action, false),
   dialog: answerDialog,
   back: (context) => travel(context, -1),
   forward: (context) => travel(context, 1),

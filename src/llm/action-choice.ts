@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { type Action, ActionType } from '../../model/action.js';
+import { Point } from '../../model/geometry.js';
 import { printable } from '../../model/text.js';
 import type { OpenAiPart } from '../../sinks/history/index.js';
 import { withoutBlanks } from './blank-arguments.js';
@@ -17,12 +18,21 @@ export const PAGE_ACTION_TYPES = ActionType.exclude(['custom', 'observe']).optio
 export const ActionFields = z.object({
   target: z.string().nullable().describe('the element to act on; for scroll and press it may be null'),
   text: z.string().nullable().describe('what to type, the option to select, or the answer to a prompt dialog'),
-  key: z.string().nullable().describe('for press, such as Enter or Control+a'),
+  key: z.string().nullable().describe('for press, such as Enter or Control+a; for click, a key to hold'),
   url: z.string().nullable(),
-  amount: z.number().nullable().describe('pixels to scroll, negative for up or left; or milliseconds to wait'),
+  amount: z
+    .number()
+    .nullable()
+    .describe('pixels to scroll, negative for up or left; times to press; or milliseconds to wait'),
   horizontal: z.boolean().nullable().describe('scroll sideways'),
   accept: z.boolean().nullable().describe('for dialog'),
   to: z.string().nullable().describe('the element on which a drag ends'),
+  place: z.enum(['before', 'after']).nullable().describe('the drag ends beside that element'),
+  offset: Point.nullable().describe('the drag ends this many pixels from that element, or from its start'),
+  button: z.enum(['left', 'right', 'middle']).nullable(),
+  replace: z.string().nullable().describe('for type: the only words to replace'),
+  at_caret: z.boolean().nullable().describe('for type: insert, and keep the value'),
+  submit: z.boolean().nullable().describe('for type: then press Enter'),
   tab: z.number().int().nullable(),
 });
 

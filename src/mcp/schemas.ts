@@ -15,13 +15,22 @@ export const OpenInput = toolInput({ url: z.string().optional().describe('URL or
 export const ActInput = toolInput({
   type: ActionType.exclude(['observe', 'custom']),
   target: z.string().optional().describe('ref (e12), name as printed, or css=, text=, role= selector'),
-  text: z.string().optional().describe('type: replaces the value; select: the option; dialog: the answer'),
-  key: z.string().optional().describe('press: Enter, Control+a'),
+  text: z
+    .string()
+    .optional()
+    .describe('type: replaces the value; select: the option, of any dropdown; dialog: the answer'),
+  key: z.string().optional().describe('press: Enter, Control+a; click: held, as Shift'),
   url: z.string().optional().describe('goto, new_tab'),
-  amount: z.number().optional().describe('scroll: pixels, negative for up; wait: ms'),
+  amount: z.number().optional().describe('scroll: pixels, negative for up; press: times; wait: ms'),
   horizontal: z.boolean().optional().describe('scroll sideways'),
   point: Point.optional().describe('viewport pixels, instead of target'),
   to: z.union([z.string(), Point]).optional().describe('where drag ends'),
+  place: z.enum(['before', 'after']).optional().describe('drag: beside to'),
+  offset: Point.optional().describe('drag: pixels from to, or from the start'),
+  button: z.enum(['left', 'right', 'middle']).optional(),
+  replace: z.string().optional().describe('type: replace only these words'),
+  at_caret: z.boolean().optional().describe('type: insert'),
+  submit: z.boolean().optional().describe('type: then Enter'),
   accept: z.boolean().optional().describe('dialog'),
   files: z.array(z.string()).optional().describe('upload'),
   tab: z.number().optional().describe('switch_tab, close_tab'),

@@ -1,4 +1,4 @@
-import type { Command } from 'commander';
+import { type Command, Option } from 'commander';
 import type { Action, ActionType } from '../../../model/action.js';
 import { InputError } from '../../../model/errors.js';
 import type { Point } from '../../../model/geometry.js';
@@ -8,26 +8,49 @@ import { ACTION_COMMANDS } from './action-list.js';
 
 type Fields = Omit<Action, 'type'>;
 /** Makes an action's fields from a command's arguments, of which commander has checked the number. */
-type Reader = (args: string[], flags: { secret?: boolean; target?: string }) => Fields;
+type Reader = (args: string[], flags: ActionFlags) => Fields;
+
+interface ActionFlags extends Pick<Action, 'button' | 'key' | 'place'> {
+  secret?: boolean;
+  target?: string;
+  replace?: string;
+  atCaret?: boolean;
+  submit?: boolean;
+  offset?: string;
+}
 
 const DIRECTIONS = ['down', 'up', 'right', 'left'];
 const DEFAULT_SCROLL = 600;
 
 const READERS: Partial<Record<ActionType, Reader>> = {
   goto: ([url]) => ({ url }),
-  click: ([target]) => placeOf(target),
-  double_click: ([target]) => placeOf(target),
+  click: ([target], { button, key }) => ({ ...placeOf(target), button, key }),
+  double_click: ([target], { button, key }) => ({ ...placeOf(target), button, key }),
+  check: ([target]) => ({ target }),
+  uncheck: ([target]) => ({ target }),
   hover: ([target]) => placeOf(target),
-  type: ([target, text], { secret }) => ({ target, text, secret }),
+  type: ([target, text], { secret, replace, atCaret, submit }) => ({
+    target,
+    text,
+    secret,
+    replace,
+    at_caret: atCaret,
+    submit,
+  }),
   select: ([target, text]) => ({ target, text }),
-  press: ([key], { target }) => ({ key, target }),
+  press: ([key, times], { target }) => ({ key, target, amount: numberIn(times, 'times') }),
   scroll: (args, { target }) => ({ ...movementOf(args), ...placeOf(target) }),
   wait: ([ms]) => ({ amount: numberIn(ms, 'milliseconds') }),
   dialog: ([answer, text], { secret }) => ({ accept: isAccepted(answer), text, secret }),
   new_tab: ([url]) => ({ url }),
   switch_tab: ([tab]) => ({ tab: numberIn(tab, 'the tab') }),
   close_tab: ([tab]) => ({ tab: numberIn(tab, 'the tab') }),
-  drag: ([from, to]) => ({ ...placeOf(from), to: pointIn(to) ?? to }),
+  drag: ([from, to], { place, offset }) => ({
+    ...placeOf(from),
+    to: pointIn(to) ?? to,
+    place,
+    offset: offsetIn(offset),
+  }),
   upload: ([target, ...files]) => ({ target, files }),
 };
 
@@ -37,6 +60,19 @@ export function define(command: Command): void {
   const [usage] = ACTION_COMMANDS[name];
   if (usage) command.arguments(usage);
   if (type === 'type' || type === 'dialog') command.option('--secret', 'mask the text wherever it turns up');
+  if (type === 'type')
+    command
+      .option('--replace <words>', 'replace only these words')
+      .option('--at-caret', 'keep the value, and write at the caret')
+      .option('--submit', 'then press Enter');
+  if (type === 'click' || type === 'double_click')
+    command
+      .addOption(new Option('--button <button>', 'the mouse button').choices(['left', 'right', 'middle']))
+      .option('--key <modifiers>', 'hold these, such as Shift or Control+Alt');
+  if (type === 'drag')
+    command
+      .addOption(new Option('--place <side>', 'end beside [to], as in a list').choices(['before', 'after']))
+      .option('--offset <x,y>', 'end this many pixels from [to], or from the start');
   if (type === 'press' || type === 'scroll') command.option('--target <target>', 'the element to do it in');
   if (/target/.test(usage))
     command.addHelpText('after', '\nA target is a ref (e12), a name as printed, or css=, text=, role= and so on.');
@@ -55,6 +91,13 @@ function pointIn(target: string | undefined): Point | undefined {
   if (!target?.startsWith('point=')) return undefined;
   const [, x, y] = /^point=(\d+(?:\.\d+)?), ?(\d+(?:\.\d+)?)$/.exec(target) ?? [];
   if (x === undefined) throw new InputError(`${quoted(target, 60)}: a point is written point=X,Y`);
+  return { x: Number(x), y: Number(y) };
+}
+
+function offsetIn(text: string | undefined): Point | undefined {
+  if (text === undefined) return undefined;
+  const [, x, y] = /^(-?\d+(?:\.\d+)?), ?(-?\d+(?:\.\d+)?)$/.exec(text) ?? [];
+  if (x === undefined) throw new InputError(`${quoted(text, 60)}: an offset is written X,Y`);
   return { x: Number(x), y: Number(y) };
 }
 
