@@ -20,6 +20,8 @@ export const NodeFields = z.object({
   expanded: z.boolean().optional(),
   selected: z.literal(true).optional(),
   current: z.literal(true).optional(),
+  /** The option that the arrow keys have reached, and that Enter would choose. */
+  highlighted: z.literal(true).optional(),
   disabled: z.literal(true).optional(),
   readonly: z.literal(true).optional(),
   required: z.literal(true).optional(),
@@ -35,7 +37,7 @@ export const NodeFields = z.object({
   /** The type of an input whose role does not tell it: password, date, file, color and so on. */
   input_type: z.string().optional(),
   href: z.string().optional(),
-  /** The labels of a native select's options. */
+  /** The labels of a native select's options, or what a datalist suggests for the value. */
   options: z.array(z.string()).optional(),
   /** For a text whose one number is an age, as in "5 min ago": the `datetime` that it counts from. */
   datetime: z.string().optional(),

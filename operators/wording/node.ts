@@ -29,6 +29,7 @@ const FLAG_WORDS = {
   expanded: ['expanded', 'collapsed'],
   selected: ['selected', 'not selected'],
   current: ['current', 'not current'],
+  highlighted: ['highlighted', 'not highlighted'],
   disabled: ['disabled', 'enabled'],
   readonly: ['readonly', 'editable'],
   required: ['required', 'optional'],

@@ -55,7 +55,11 @@ export class Finder {
     const element = this.#matched.get(id) ?? node?.owner.element ?? this.mirror.all.get(id)?.element;
     if (!element?.isConnected) return undefined;
     const narrowed = node?.fields.role === 'clickable' && words ? textsWith(element, words) : undefined;
-    return { element, texts: narrowed ?? node?.texts?.filter(({ data }) => /\S/.test(data)) };
+    // A name may be drawn far off screen, with an icon in its place.
+    const drawn = narrowed?.filter(
+      ({ parentElement }) => parentElement && this.mirror.recordOf(parentElement)?.reading?.look.textShown,
+    );
+    return { element, texts: drawn ?? node?.texts?.filter(({ data }) => /\S/.test(data)) };
   }
 
   wordsIn(element: Element): string {

@@ -1,14 +1,15 @@
 // Turns one element, whose children are done, into what it gives its parent.
 import type { NodeFields } from '../../../model/tree.js';
 import { fieldsOf } from '../read/fields.js';
-import { iconName } from '../read/icon.js';
+import { fullDate, hintedName } from '../read/hints.js';
 import type { Look } from '../read/look.js';
-import { nameFromContent } from '../read/name.js';
-import { isEditingHost, PICTURE_ROLES, roleOf, TEXT_ROLES } from '../read/role.js';
+import { PICTURE_ROLES, roleOf, TEXT_ROLES } from '../read/role.js';
+import { addShownStates } from '../read/shown-state.js';
 import { oneLine } from '../read/text.js';
 import { clickableNode, delegatedItems, isSingleControl } from './clickable.js';
+import { controlNode } from './control.js';
 import { ElementRecord, type Piece, type SemanticNode, semanticNode } from './element-record.js';
-import { closeLines, notableNodes, wordsOf } from './lines.js';
+import { closeLines, notableNodes } from './lines.js';
 import { readingOrder } from './order.js';
 
 export interface PageLookup {
@@ -18,7 +19,6 @@ export interface PageLookup {
 
 /** Below this, containers give way to their content, so that no tree is too deep to print, store or parse. */
 const MAX_CONTAINER_DEPTH = 150;
-const VALUE_FROM_CONTENT = new Set(['textbox', 'searchbox', 'combobox', 'spinbutton', 'slider']);
 const KEPT_WHEN_EMPTY = new Set([
   'main',
   'iframe',
@@ -121,12 +121,17 @@ function nodeOf(
   if (look.scrollable && look.shown) fields.scrollable = true;
   if (clickable && !fields.scrollable && isSingleControl(children)) {
     if (fields.role === 'group') return clickableNode(record, children, inline);
-    if (CLICKABLE_AS_THEY_ARE.has(fields.role)) fields.control = true;
+    // Other containers take the focus or listen for the sake of what they hold, unless the cursor says otherwise.
+    const isButton = record.reading?.inherited.pointer && children.every(({ controls }) => controls === 0);
+    if (CLICKABLE_AS_THEY_ARE.has(fields.role) || isButton) {
+      fields.control = true;
+      addShownStates(record.element, fields);
+    }
   }
   const [only] = children;
   if (PICTURE_ROLES.has(fields.role)) {
     const name = fields.name ?? oneLine(record.element.getAttribute('title') ?? '');
-    const told = name || (fields.control && look.iconSized ? iconName(record.element) : '');
+    const told = name || (fields.control && look.iconSized ? hintedName(record.element) : '');
     if (told) fields.name = told;
     if (only) return semanticNode(record.id, record, fields, children);
     return look.shown && (name || fields.control || !look.iconSized)
@@ -142,49 +147,14 @@ function nodeOf(
   if (TEXT_ROLES.has(fields.role)) {
     // What a person reads in a cell or a heading is its content, whatever a screen reader is told.
     delete fields.name;
-    if (children.length === 1 && only.fields.role === 'text')
-      return semanticNode(record.id, record, { ...only.fields, ...fields });
+    if (children.length === 1 && only.fields.role === 'text') {
+      const date = fields.control && fullDate(record.element, only.fields.name);
+      return semanticNode(record.id, record, { ...only.fields, ...fields, ...(date && { name: date }) });
+    }
   }
   if (children.length === 1 && fields.role === 'group' && Object.keys(fields).length === 1) return only;
   if (inline) fields.inline = true;
   // A caption or legend is already the name.
   const isCaption = children.length > 1 && only.fields.role === 'text' && only.fields.name === fields.name;
   return semanticNode(record.id, record, fields, isCaption ? children.slice(1) : children);
-}
-
-function controlNode(record: ElementRecord, look: Look, own: NodeFields, children: SemanticNode[]): SemanticNode {
-  const { element } = record;
-  const fields = { ...own };
-  let kept = notableNodes(children);
-  if (VALUE_FROM_CONTENT.has(fields.role) || isEditingHost(element)) {
-    const value =
-      record.field || (kept.some(({ controls }) => controls > 0) && !isEditingHost(element))
-        ? ''
-        : wordsOf(children, '\n');
-    if (value) fields.value ??= value;
-    fields.name ??= oneLine(element.getAttribute('title') ?? element.getAttribute('aria-placeholder') ?? '');
-  } else if (fields.name === undefined) {
-    fields.name =
-      nameFromContent(element) || oneLine(element.getAttribute('title') ?? '') || oneLine(wordsOf(children));
-    if (children.length === 1 && children[0]?.fields.struck) fields.struck = true;
-    kept = saysMore(children, kept, fields.name)
-      ? children
-      : kept.filter((node) => node.fields.control || node.fields.role !== 'img');
-  } else if (saysMore(children, kept, fields.name)) {
-    kept = children;
-  }
-  // A link with no name is identified by its href instead.
-  if (!fields.name && fields.role === 'button') fields.name = iconName(element);
-  if (!fields.name) delete fields.name;
-  return { ...semanticNode(record.id, record, fields, kept), secret: look.secret };
-}
-
-/** Whether a person can read words in a control that neither its name nor its inner controls have. */
-function saysMore(children: SemanticNode[], kept: SemanticNode[], name: string): boolean {
-  const known = `${name} ${wordsOf(kept)} ${wordsOf(kept.flatMap((node) => node.children))}`.toLowerCase();
-  const words =
-    wordsOf(children)
-      .toLowerCase()
-      .match(/[\p{L}\p{N}]+/gu) ?? [];
-  return words.some((word) => !known.includes(word));
 }

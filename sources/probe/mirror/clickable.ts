@@ -1,7 +1,7 @@
 // Elements that are controls only by their listeners or their cursor.
 import type { NodeFields } from '../../../model/tree.js';
 import { fieldsOf } from '../read/fields.js';
-import { iconName } from '../read/icon.js';
+import { fullDate, hintedName } from '../read/hints.js';
 import { oneLine } from '../read/text.js';
 import { type ElementRecord, type SemanticNode, semanticNode, totalsOf } from './element-record.js';
 import { notableNodes, wordsOf } from './lines.js';
@@ -24,7 +24,9 @@ export function clickableNode(record: ElementRecord, children: SemanticNode[], i
   const words = oneLine(wordsOf(children));
   const plain = children.every(({ controls }) => controls === 0) && words.length <= MAX_NAME_CHARS;
   if (!plain) return semanticNode(record.id, record, inline ? { ...fields, inline } : fields, children);
-  const name = words || fields.name || oneLine(element.getAttribute('title') ?? '') || iconName(element);
+  const name =
+    fullDate(element, words) ??
+    (words || fields.name || oneLine(element.getAttribute('title') ?? '') || hintedName(element));
   return semanticNode(record.id, record, name ? { ...fields, name } : fields, notableNodes(children));
 }
 

@@ -2,6 +2,7 @@ import { clipped } from '../../../model/text.js';
 import type { NodeFields } from '../../../model/tree.js';
 import { givenName } from './name.js';
 import { CONTROL_ROLES } from './role.js';
+import { addShownStates } from './shown-state.js';
 import { oneLine } from './text.js';
 
 const MAX_HREF_CHARS = 500;
@@ -44,6 +45,7 @@ export function fieldsOf(element: Element, role: string): NodeFields {
   if (fields.control && element.matches(':disabled')) fields.disabled = true;
   if (isFormField(element)) addFormStates(element, fields);
   else addNativeStates(element, fields);
+  if ((fields.control || role === 'clickable') && !isFormField(element)) addShownStates(element, fields);
   return fields;
 }
 
@@ -88,12 +90,26 @@ function addFormStates(field: FormField, fields: NodeFields): void {
 function addTypedValue(field: HTMLInputElement | HTMLTextAreaElement, fields: NodeFields): void {
   const files = field instanceof HTMLInputElement ? field.files : null;
   const value = files ? Array.from(files, ({ name }) => name).join(', ') : field.value;
+  // A page may forget to keep `aria-valuenow` up to date. A slider's number says less than its words do.
+  const isWorded =
+    field.type === 'range' && field.ariaValueText && Number(field.ariaValueNow ?? value) === Number(value);
+  if (!isWorded) delete fields.value;
   if (value) fields.value ??= value;
+  if (field instanceof HTMLInputElement && field.list && fields.role === 'combobox')
+    fields.options = suggestions(field.list, value);
   if (field.readOnly) fields.readonly = true;
   if (field instanceof HTMLInputElement && !PLAIN_INPUT_TYPES.has(field.type)) fields.input_type = field.type;
   const placeholder = oneLine(field.placeholder);
   fields.name ??= oneLine(field.title) || placeholder;
   if (placeholder && placeholder !== fields.name) fields.placeholder = placeholder;
+}
+
+/** The browser draws these outside the page, and offers those that hold what has been typed. */
+function suggestions({ options }: HTMLDataListElement, typed: string): string[] {
+  const wanted = typed.toLowerCase();
+  return [...options]
+    .filter(({ value, label, disabled }) => value && !disabled && `${value}\n${label}`.toLowerCase().includes(wanted))
+    .map(({ value }) => oneLine(value));
 }
 
 function addNativeStates(element: Element, fields: NodeFields): void {

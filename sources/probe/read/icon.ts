@@ -12,8 +12,8 @@ const MAX_WORDS = 3;
 const MAX_PARTS = 4;
 
 /** `trash icon`, or nothing if the element is not known to draw one. */
-export function iconName(element: Element): string {
-  const inner = element.querySelectorAll(':not(svg *), use');
+export function iconName(element: Element, popup?: Element): string {
+  const inner = [...element.querySelectorAll(':not(svg *), use')].filter((part) => !popup?.contains(part));
   if (inner.length > MAX_PARTS) return '';
   const parts = [element, ...inner].filter((part) => part.localName === 'use' || part.checkVisibility());
   const words = [...parts.flatMap(statedNames), ...parts.flatMap(fileNames), ownClass(element)]

@@ -1,6 +1,7 @@
 // Accessible names, after https://www.w3.org/TR/accname-1.2/. Libraries for this cannot see into closed shadow roots,
 // and ask each field for its labels, which scans the document once a field.
 import { renderedChildren } from '../flat-tree.js';
+import { popupIn } from './popup.js';
 import { mayHavePseudo, pseudoStyle } from './pseudo.js';
 import { isSecretField } from './secret-fields.js';
 import { oneLine, parseContent } from './text.js';
@@ -95,7 +96,9 @@ function contentText(element: Element, named: Element, withHidden: boolean): str
   // What is drawn on a checkbox is its tick.
   const generates = !(element instanceof HTMLInputElement) && mayHavePseudo(element);
   let text = generates ? generatedText(element, '::before', withHidden) : '';
+  const popup = popupIn(element);
   for (const child of renderedChildren(element)) {
+    if (child === popup) continue;
     if (child instanceof Text) text += child.data;
     else if (child instanceof Element && child !== named) text += childText(child, named, withHidden);
   }

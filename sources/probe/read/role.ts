@@ -1,5 +1,6 @@
 import { CONTROL_ROLES, PICTURE_ROLES, STRUCTURE_ROLES, TEXT_ROLES } from '../../../model/roles.js';
 import { closest, renderedParent } from '../flat-tree.js';
+import { opensOwnList } from './popup.js';
 
 export { CONTROL_ROLES, PICTURE_ROLES, TEXT_ROLES };
 
@@ -63,6 +64,8 @@ export function roleOf(element: Element): string | undefined {
   for (const role of stated.toLowerCase().split(/\s+/)) {
     if (role === 'none' || role === 'presentation') return implicit && keepsRole(implicit) ? implicit : undefined;
     if (role === 'img' || role === 'image') return implicit === 'canvas' ? implicit : 'img';
+    if ((role === 'menu' || role === 'listbox') && opensOwnList(element))
+      return role === 'menu' ? 'button' : 'combobox';
     if (CONTROL_ROLES.has(role) || TEXT_ROLES.has(role) || STRUCTURE_ROLES.has(role)) return role;
   }
   return implicit;

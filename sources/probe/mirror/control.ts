@@ -1,0 +1,75 @@
+// A control's name and value, where they come from what it holds.
+import type { NodeFields } from '../../../model/tree.js';
+import { isWithin } from '../flat-tree.js';
+import { fullDate, hintedName, tooltipOf } from '../read/hints.js';
+import type { Look } from '../read/look.js';
+import { nameFromContent } from '../read/name.js';
+import { popupIn } from '../read/popup.js';
+import { isEditingHost } from '../read/role.js';
+import { oneLine } from '../read/text.js';
+import { type ElementRecord, type SemanticNode, semanticNode } from './element-record.js';
+import { notableNodes, wordsOf } from './lines.js';
+
+const VALUE_FROM_CONTENT = new Set(['textbox', 'searchbox', 'combobox', 'spinbutton', 'slider']);
+const LEADS_NOWHERE = /^(#!?|javascript:.*|)$/i;
+
+export function controlNode(record: ElementRecord, look: Look, own: NodeFields, content: SemanticNode[]): SemanticNode {
+  const { element } = record;
+  const fields = { ...own };
+  const popup = popupIn(element);
+  const { face: children, opened } = popup ? apartFrom(popup, content) : { face: content, opened: [] };
+  let kept = notableNodes(children);
+  const isField = VALUE_FROM_CONTENT.has(fields.role) || isEditingHost(element);
+  if (isField) {
+    const value =
+      record.field || (kept.some(({ controls }) => controls > 0) && !isEditingHost(element))
+        ? ''
+        : wordsOf(children, '\n');
+    if (value) fields.value ??= value;
+    fields.name ??= oneLine(element.getAttribute('title') ?? element.getAttribute('aria-placeholder') ?? '');
+  } else if (fields.name === undefined) {
+    fields.name =
+      nameFromContent(element) || oneLine(element.getAttribute('title') ?? '') || oneLine(wordsOf(children));
+    if (children.length === 1 && children[0]?.fields.struck) fields.struck = true;
+    kept = saysMore(children, kept, fields.name)
+      ? children
+      : kept.filter((node) => node.fields.control || node.fields.role !== 'img');
+  } else if (saysMore(children, kept, fields.name)) {
+    kept = children;
+  }
+  if (!fields.name && !fields.value) {
+    // An address says more than an icon does, and the icon in a field or a checkbox is not what it is for.
+    const hasTellingIcon =
+      fields.role === 'link' ? LEADS_NOWHERE.test(fields.href ?? '') : !isField && fields.checked === undefined;
+    fields.name = hasTellingIcon || fields.role === 'switch' ? hintedName(element, popup) : tooltipOf(element);
+  }
+  if (!isField) fields.name = fullDate(element, fields.name) ?? fields.name;
+  if (!fields.name) delete fields.name;
+  return { ...semanticNode(record.id, record, fields, [...kept, ...opened]), secret: look.secret };
+}
+
+/** Parts what a dropdown always shows from what it has opened. */
+function apartFrom(popup: Element, nodes: SemanticNode[]): { face: SemanticNode[]; opened: SemanticNode[] } {
+  const parts = { face: [] as SemanticNode[], opened: [] as SemanticNode[] };
+  for (const node of nodes) {
+    const { element } = node.owner;
+    if (isWithin(element, popup)) parts.opened.push(node);
+    else if (node.children.length === 0 || !isWithin(popup, element)) parts.face.push(node);
+    else {
+      const inner = apartFrom(popup, node.children);
+      parts.face.push(...inner.face);
+      parts.opened.push(...inner.opened);
+    }
+  }
+  return parts;
+}
+
+/** Whether a person can read words in a control that neither its name nor its inner controls have. */
+function saysMore(children: SemanticNode[], kept: SemanticNode[], name: string): boolean {
+  const known = `${name} ${wordsOf(kept)} ${wordsOf(kept.flatMap((node) => node.children))}`.toLowerCase();
+  const words =
+    wordsOf(children)
+      .toLowerCase()
+      .match(/[\p{L}\p{N}]+/gu) ?? [];
+  return words.some((word) => !known.includes(word));
+}
