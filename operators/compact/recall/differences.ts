@@ -1,14 +1,14 @@
 import { diffArrays } from 'diff';
 import { costOf } from '../passage.js';
 import { handleOf, spanOf } from './handles.js';
-import { type Account, changeLines, firstRefOf, type Line } from './lines.js';
+import { type Account, changeLines, firstRefOf, type Line, withoutRefs } from './lines.js';
 
 /** What stays between two removals is printed again if it costs no more than this, so that a list reads as a list. */
 const MAX_ISLAND_TOKENS = 25;
 
 /**
  * The same page again, as the edits that turn its earlier lines into these: `-` went, `+` came and `~` changed. A line
- * that `wasThere`, but was not told, is no news and has no mark.
+ * that `wasThere` untold, or that has only new refs, is no news and has no mark.
  */
 export function differences(
   earlier: readonly Line[],
@@ -29,8 +29,10 @@ export function differences(
     if (gone.length > 0) account.lines.push(`- ${spanOf(earlier, start, start + gone.length - 1)}`);
     else account.lines.push(anchor ? `after ${handleOf(earlier, start - 1, 'last')}:` : 'at the top:');
     const outermost = Math.min(...come.map(({ indent }) => indent.length));
+    const wordings = new Set(gone.map(withoutRefs));
+    const isNews = (line: Line): boolean => !wasThere(line) && !wordings.delete(withoutRefs(line));
     for (const line of come)
-      account.lines.push(`${wasThere(line) ? ' ' : '+'} ${line.indent.slice(outermost)}${line.text}`);
+      account.lines.push(`${isNews(line) ? '+' : ' '} ${line.indent.slice(outermost)}${line.text}`);
   }
   return account;
 }

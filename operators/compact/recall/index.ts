@@ -95,7 +95,7 @@ function ifUseful(account: Recall): Recall | undefined {
 
 /** The title without the site's name, if the last page's ended with that too. */
 export function ownTitle({ title }: PageState, last: ShownPage | undefined): string {
-  for (const { index } of title.matchAll(/ [-–—|·•»:] /g)) {
+  for (const { index } of title.matchAll(/ [-–—|·•»:] | [[(]/g)) {
     const ending = title.slice(index);
     if (ending.length >= MIN_SHARED_TITLE_CHARS && last?.title.endsWith(ending)) return `${title.slice(0, index)}…`;
   }

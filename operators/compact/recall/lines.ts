@@ -52,6 +52,10 @@ export function refsIn(text: string): RegExpExecArray[] {
   return text.startsWith('…') ? [] : [...text.replace(QUOTED, (it) => '_'.repeat(it.length)).matchAll(A_REF)];
 }
 
+export function withoutRefs({ key }: Line): string {
+  return key.replace(new RegExp(`${QUOTED.source}|${A_REF.source}`, 'g'), (it) => (it.startsWith('"') ? it : ''));
+}
+
 /** Two lines with the same first ref are one line, which may have changed. */
 export function firstRefOf({ text }: Line): string | undefined {
   return refsIn(text)[0]?.[0];
