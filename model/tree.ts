@@ -4,7 +4,8 @@ import { z } from 'zod';
 export const NodeFields = z.object({
   /**
    * An ARIA role, or one of ours: `page` (the root), `text`, `group` (also any plain element that holds several
-   * things), `iframe`, `canvas`, `video`, `clickable` (an element known only by its listener or cursor).
+   * things), `iframe`, `canvas`, `video`, `clickable` (an element known only by its listener or cursor),
+   * `shape` (a part of a drawing), `dot` and `swatch` (a round or a square mark beside words).
    */
   role: z.string(),
   /** The accessible name. For `text`, and for a cell or heading that holds only text, the text itself. */
@@ -41,6 +42,10 @@ export const NodeFields = z.object({
   options: z.array(z.string()).optional(),
   /** For a text whose one number is an age, as in "5 min ago": the `datetime` that it counts from. */
   datetime: z.string().optional(),
+  /** What it looks like, where no name tells it apart: `red circle`, or `3 rows of 3` for a board. Never page text. */
+  appearance: z.string().optional(),
+  /** Where it is in a drawing or a timetable: `20x20 at 30,40`, `level with 9am to 10am`. Never page text. */
+  place: z.string().optional(),
   /** It has its own scroll bar. */
   scrollable: z.literal(true).optional(),
   /** A frame whose content could not be read. */

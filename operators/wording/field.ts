@@ -1,5 +1,6 @@
 import type { Change } from '../../model/diff.js';
 import { quoted } from '../../model/text.js';
+import { appearanceEdit, ownWords } from './appearance.js';
 import { address, flagWord, isFlag, optionList, word } from './node.js';
 import { textEdit } from './text-edit.js';
 
@@ -12,6 +13,10 @@ export function fieldEdit({ field = '', before, after }: Partial<Change>, limit?
       return textEdit(was, now, limit);
     case 'value':
       return was ? `: ${textEdit(was, now, limit)}` : `=${quoted(now, limit)}`;
+    case 'appearance':
+      return appearanceEdit(was, now);
+    case 'place':
+      return now ? `now ${ownWords(now)}` : 'placed otherwise';
     case 'control':
       return after ? 'now usable' : 'no longer looks clickable';
     case 'options':

@@ -1,5 +1,6 @@
 import { printable, quoted } from '../../model/text.js';
 import type { NodeFields, TreeNode } from '../../model/tree.js';
+import { looks } from './appearance.js';
 import { isDialog, isPicture, isText } from './roles.js';
 
 export interface Style {
@@ -66,7 +67,7 @@ export function address(url: string, base?: string): string {
 
 /** Whether an agent may want to aim at it. Other nodes get their ref printed only where something is left out. */
 export function showsRef(node: TreeNode): boolean {
-  return Boolean(node.control || node.scrollable) || isPicture(node) || isDialog(node);
+  return Boolean(node.control || node.scrollable) || isPicture(node) || isDialog(node) || node.role === 'shape';
 }
 
 /** `e3 textbox "Email"`: enough to tell which node is meant. */
@@ -80,6 +81,7 @@ export function title(node: TreeNode, limit = 60, withRef = showsRef(node)): str
 export function states(node: TreeNode, { full, limit }: Style = {}): string {
   let text = '';
   if (node.value) text += `=${quoted(node.value, limit)}`;
+  text += looks(node);
   if (node.input_type) text += ` type=${word(node.input_type)}`;
   if (node.placeholder && (full || !node.value)) text += ` placeholder ${quoted(node.placeholder, limit)}`;
   for (const flag of FLAGS) {

@@ -1,8 +1,10 @@
 import { quoted } from '../../../model/text.js';
 import type { TreeNode } from '../../../model/tree.js';
+import { looks } from '../../wording/appearance.js';
 import { counted, plural, roleWord, type Style, states } from '../../wording/node.js';
 import { isCell, isPlain } from '../../wording/roles.js';
 import { headOf } from './head.js';
+import { looksOfRun } from './run-looks.js';
 import { cellsOf } from './table.js';
 import { isMereHolder, itemsOf, withoutDefaults } from './tidy.js';
 
@@ -11,9 +13,11 @@ const MIN_RUN = 3;
 /** More nameless controls in a row than this are given by the first and the last. */
 export const MAX_LISTED_REFS = 12;
 
-/** It has a role and a ref, and nothing else to tell it from the next. */
+/** It has a role and a ref, and nothing but its looks to tell it from the next. */
 export function isBlank(node: TreeNode): boolean {
-  return Boolean(node.control) && !node.children && headOf(node, {}, false) === roleWord(node);
+  return (
+    Boolean(node.control) && !node.children && headOf({ ...node, appearance: undefined }, {}, false) === roleWord(node)
+  );
 }
 
 /** A node and all that it holds, in as few words as say the same. */
@@ -66,11 +70,12 @@ function runWords(run: TreeNode[], holder: TreeNode, style: Style): string {
   if (run.length < MIN_RUN) return run.map((node) => briefWords(node, style)).join(' ');
   if (run.length > MAX_LISTED_REFS && isBlank(first)) {
     const isConsecutive = run.every(({ ref }, at) => ref === `e${Number(first.ref.slice(1)) + at}`);
-    return `${counted(run.length, roleWord(first))} ${first.ref} to ${last.ref}${isConsecutive ? '' : ` in ${holder.ref}`}`;
+    return `${counted(run.length, roleWord(first))} ${first.ref} to ${last.ref}${isConsecutive ? '' : ` in ${holder.ref}`}${looksOfRun(run)}`;
   }
+  const shared = run.every(({ appearance }) => appearance === first.appearance) ? first.appearance : undefined;
   const each = run.map((node) => {
     const name = node.name ? ` ${quoted(node.name, style.limit)}` : '';
-    return node.ref + name + afterName(node, style);
+    return node.ref + name + afterName(shared ? { ...node, appearance: undefined } : node, style);
   });
-  return `${plural(roleWord(first))} ${each.join(' ')}`;
+  return `${plural(roleWord(first))}${shared ? looks({ appearance: `each ${shared}` }) : ''} ${each.join(' ')}`;
 }

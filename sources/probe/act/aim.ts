@@ -21,7 +21,7 @@ export class Aimer {
     const { element } = target;
     if (purpose === 'press' && isDisabled(element)) return { status: 'disabled' };
     if (rectsOf(target).length === 0) return { status: 'hidden' };
-    const attempt = (): Point | Element | null => firstHit(target);
+    const attempt = (): Point | Element | null => firstHit(target, purpose);
     return this.#scrollingIfNeeded(element, attempt, () => rectsOf(target)[0] ?? element.getBoundingClientRect());
   }
 
@@ -124,7 +124,7 @@ function rectsOf({ element, texts }: Target): DOMRect[] {
 }
 
 /** A point that reaches the target; or else what is in the way; or null when it is out of view. */
-function firstHit(target: Target): Point | Element | null {
+function firstHit(target: Target, purpose: 'press' | 'hover'): Point | Element | null {
   let obstacle: Element | null = null;
   let overInnerControl: Point | undefined;
   for (const rect of rectsOf(target).slice(0, 10)) {
@@ -137,6 +137,7 @@ function firstHit(target: Target): Point | Element | null {
       for (const across of SPOTS) {
         const point = { x: left + width * across, y: top + height * down };
         const hit = elementAt(point.x, point.y);
+        if (purpose === 'hover' && isInsideOutline(hit, target.element)) return point;
         if (!hit || !reaches(hit, target.element)) obstacle ??= hit;
         else if (isInnerControl(hit, target.element)) overInnerControl ??= point;
         else return point;
@@ -144,6 +145,16 @@ function firstHit(target: Target): Point | Element | null {
     }
   }
   return overInnerControl ?? obstacle;
+}
+
+/** The pointer passes through a shape with no fill, yet its inside is where a thing is dropped into it. */
+function isInsideOutline(hit: Element | null, target: Element): boolean {
+  if (!(target instanceof SVGElement) || !target.matches('rect, circle, ellipse')) return false;
+  return (
+    hit instanceof SVGElement &&
+    getComputedStyle(target).fill === 'none' &&
+    isWithin(hit, target.ownerSVGElement ?? target)
+  );
 }
 
 /** A click on a card must not land on the card's own Delete button, if there is any other place. */

@@ -1,5 +1,6 @@
 // Turns one element, whose children are done, into what it gives its parent.
 import type { NodeFields } from '../../../model/tree.js';
+import { described, describedControl } from '../appearance/describe.js';
 import { fieldsOf } from '../read/fields.js';
 import { fullDate, hintedName } from '../read/hints.js';
 import type { Look } from '../read/look.js';
@@ -46,7 +47,14 @@ export function assemble(record: ElementRecord, page: PageLookup): Piece[] {
 
   const isRoot = element === document.documentElement || element === document.body;
   const clickable = look.shown && !isRoot && !look.unclickable && (look.looksClickable || page.hasListener(element));
-  if (inline && !look.fields && !clickable && !look.scrollable)
+  if (
+    inline &&
+    !look.fields &&
+    !clickable &&
+    !look.scrollable &&
+    !look.figure?.role &&
+    !(element instanceof SVGGeometryElement)
+  )
     return look.flow === 'spaced' ? spaced(record, content) : content;
 
   const lines = closeLines(record, content);
@@ -58,7 +66,10 @@ export function assemble(record: ElementRecord, page: PageLookup): Piece[] {
     !isRoot && !look.fields?.control && (clickable || page.hasListener(element))
       ? delegatedItems(record, lines.nodes)
       : undefined;
-  const node = nodeOf(record, look, items ?? lines.nodes, lines.inline || sideBySide, clickable && !items);
+  const node = described(
+    record,
+    nodeOf(record, look, items ?? lines.nodes, lines.inline || sideBySide, clickable && !items),
+  );
   if (node?.id === record.id) record.nodeId = node.id;
   return node ? [{ node, inline }] : [];
 }
@@ -106,7 +117,7 @@ function labelNodes(
   if (!role || !(control instanceof HTMLInputElement) || !/^(checkbox|radio|file)$/.test(control.type))
     return undefined;
   record.nodeId = record.id;
-  return [semanticNode(record.id, record, fieldsOf(control, role)), ...others];
+  return [describedControl(record, semanticNode(record.id, record, fieldsOf(control, role))), ...others];
 }
 
 function nodeOf(

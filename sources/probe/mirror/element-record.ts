@@ -1,4 +1,5 @@
 import type { NodeFields } from '../../../model/tree.js';
+import { minutesOf } from '../appearance/clock.js';
 import { idOf } from '../flat-tree.js';
 import type { Cause } from '../protocol.js';
 import { type FormField, isFormField } from '../read/fields.js';
@@ -16,6 +17,8 @@ export interface SemanticNode {
   /** How many nodes, and how many controls, it holds, itself included. */
   weight: number;
   controls: number;
+  /** How many of its texts are just a time of day. */
+  times: number;
 }
 
 /** What an element gives its parent: text that may run on with its neighbours', or a finished node. */
@@ -102,5 +105,7 @@ export function semanticNode(
   children: SemanticNode[] = [],
 ): SemanticNode {
   const { weight, controls } = totalsOf(children);
-  return { id, owner, fields, children, weight: weight + 1, controls: controls + (fields.control ? 1 : 0) };
+  let times = children.length === 0 && minutesOf(fields.name) !== undefined ? 1 : 0;
+  for (const child of children) times += child.times;
+  return { id, owner, fields, children, weight: weight + 1, controls: controls + (fields.control ? 1 : 0), times };
 }

@@ -1,3 +1,5 @@
+import { isTellingShape } from '../appearance/scene.js';
+import { forgetStrengths } from '../appearance/seen-colour.js';
 import { renderedChildren, shadowRootOf } from '../flat-tree.js';
 import type { Cause } from '../protocol.js';
 import { fieldSignature } from '../read/fields.js';
@@ -68,6 +70,7 @@ export class Mirror implements PageLookup {
     this.#pass++;
     forgetBoxes();
     forgetLabels();
+    forgetStrengths();
     forgetPseudoHosts();
     const element = document.documentElement;
     if (this.root?.element === element) return;
@@ -77,6 +80,10 @@ export class Mirror implements PageLookup {
   }
 
   reread(record: ElementRecord, depth: Depth, cause: Cause): void {
+    // One shape more or less can make a scene of a drawing, or a drawing of a scene.
+    const drawing = record.element instanceof SVGElement && record.element.ownerSVGElement;
+    const outer = drawing && depth !== 'own' && this.recordOf(drawing);
+    if (outer) this.reread(outer, 'own', cause);
     if (record.readDeepIn === this.#pass || (depth === 'own' && record.readIn === this.#pass)) return;
     if (this.all.get(record.id) !== record) return;
     const old = record.reading;
@@ -174,7 +181,7 @@ export class Mirror implements PageLookup {
     for (const node of open ? renderedChildren(element) : []) {
       if (node instanceof Text) {
         record.parts.push(node);
-      } else if (node instanceof Element && this.#isWorthReading(node)) {
+      } else if (node instanceof Element && this.#isWorthReading(node, record)) {
         const known = this.recordOf(node);
         const stays = known?.parent === record;
         if (known && !stays) this.#drop(known);
@@ -188,9 +195,10 @@ export class Mirror implements PageLookup {
     for (const part of old) if (part instanceof ElementRecord && !kept.has(part)) this.#drop(part);
   }
 
-  #isWorthReading(element: Element): boolean {
+  #isWorthReading(element: Element, parent: ElementRecord): boolean {
     if (NEVER_RENDERED.has(element.localName)) return false;
     if (!(element instanceof SVGElement) || SVG_WITH_CONTENT.has(element.localName)) return true;
+    if (isTellingShape(element, parent.reading?.inherited.drawing)) return true;
     return element.hasAttribute('role') || element.hasAttribute('onclick') || this.hasListener(element);
   }
 
@@ -237,6 +245,7 @@ function passesOnSameState({ inherited: a }: ElementReading, { inherited: b }: E
     a.hasWords === b.hasWords &&
     a.pointer === b.pointer &&
     a.arranges === b.arranges &&
+    a.drawing === b.drawing &&
     clipsTheSame(a.flowClip, b.flowClip) &&
     clipsTheSame(a.absoluteClip, b.absoluteClip) &&
     clipsTheSame(a.fixedClip, b.fixedClip)

@@ -1,4 +1,6 @@
 import type { NodeFields } from '../../../model/tree.js';
+import { type Figure, figureOf } from '../appearance/figure.js';
+import { type Drawing, drawingOf } from '../appearance/scene.js';
 import { focusedElement, renderedChildren } from '../flat-tree.js';
 import { facesAway, isCutByPath, isCutByRect, isScaledAway } from './concealment.js';
 import { type FormField, fieldsOf } from './fields.js';
@@ -22,6 +24,7 @@ export interface InheritedState {
   arranges: boolean;
   /** The plain colour behind it, when that is certain. */
   backdrop: Backdrop | undefined;
+  drawing: Drawing;
   flowClip: ClipChain;
   absoluteClip: ClipChain;
   fixedClip: ClipChain;
@@ -51,6 +54,7 @@ export interface Look {
   scrollable: boolean;
   /** Too small for a picture in its own right. */
   iconSized: boolean;
+  figure: Figure | undefined;
 }
 
 export interface ElementReading {
@@ -70,6 +74,7 @@ export const ROOT_STATE: InheritedState = {
   pointer: false,
   arranges: false,
   backdrop: undefined,
+  drawing: undefined,
   flowClip: 'document',
   absoluteClip: 'document',
   fixedClip: 'viewport',
@@ -129,6 +134,7 @@ export function readElement(
     arrangement,
     scrollable: !field && isScrollable(element, placement),
     iconSized: role !== undefined && PICTURE_ROLES.has(role) && Math.max(box.width, box.height) < ICON_SIZE,
+    figure: shown && !before && !after ? figureOf(element, style, parent.drawing === 'scene') : undefined,
   };
   const { clip, position, flowClip, absoluteClip, fixedClip } = placement;
   const insideControl = fields?.control === true || element.localName === 'label';
@@ -145,11 +151,19 @@ export function readElement(
       pointer: pointer || insideControl,
       arranges: arrangement !== undefined,
       backdrop,
+      drawing: drawingIn(element, parent),
       flowClip,
       absoluteClip,
       fixedClip,
     },
   };
+}
+
+/** A drawing in a control is its icon. */
+function drawingIn(element: Element, parent: InheritedState): Drawing {
+  if (!(element instanceof SVGElement)) return undefined;
+  if (!(element instanceof SVGSVGElement) || element.ownerSVGElement) return parent.drawing;
+  return parent.pointer ? undefined : drawingOf(element);
 }
 
 type Placement = Pick<ElementReading, 'clip' | 'position'> &
@@ -233,8 +247,11 @@ function generatedText(style: CSSStyleDeclaration): string {
 }
 
 export function looksTheSame(a: Look, b: Look): boolean {
-  for (const key in a) if (key !== 'fields' && a[key as keyof Look] !== b[key as keyof Look]) return false;
-  return a.fields === b.fields || JSON.stringify(a.fields) === JSON.stringify(b.fields);
+  for (const key in a) {
+    const [was, now] = [a[key as keyof Look], b[key as keyof Look]];
+    if (was !== now && (typeof was !== 'object' || JSON.stringify(was) !== JSON.stringify(now))) return false;
+  }
+  return true;
 }
 
 function hasWords(element: Element): boolean {
