@@ -1,5 +1,6 @@
 import { renderedParent } from '../flat-tree.js';
-import { channelsOf, colourName } from './colour.js';
+import { channelsOf } from './channels.js';
+import { colourName } from './colour-name.js';
 
 /** With less than this of its own colour, what is behind a thing decides how it looks. */
 const MIN_OPAQUE = 0.75;

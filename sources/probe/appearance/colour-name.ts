@@ -16,12 +16,12 @@ const EXACT_NAMES = new Map([
 const HUES = [
   [14, 'dark red', 'red', 'pink'],
   [42, 'brown', 'orange', 'light orange'],
-  [50, 'brown', 'gold', 'light yellow'],
+  [51, 'brown', 'gold', 'light yellow'],
   [68, 'olive', 'yellow', 'light yellow'],
   [165, 'dark green', 'green', 'light green'],
   [190, 'teal', 'cyan', 'light cyan'],
   [250, 'dark blue', 'blue', 'light blue'],
-  [290, 'dark purple', 'purple', 'light purple'],
+  [295, 'dark purple', 'purple', 'light purple'],
   [315, 'purple', 'magenta', 'pink'],
   [342, 'dark pink', 'pink', 'light pink'],
   [360, 'dark red', 'red', 'pink'],
@@ -33,7 +33,6 @@ const GREYS = [
   [0.97, 'light grey'],
   [1, 'white'],
 ] as const;
-const MAX_CACHED_COLOURS = 512;
 
 export function colourName([red, green, blue]: Rgba): string {
   const exact = EXACT_NAMES.get(`${red},${green},${blue}`);
@@ -53,32 +52,4 @@ export function colourName([red, green, blue]: Rgba): string {
   if (needsBrightness ? high < 180 : lightness < 0.24 || (dark === 'dark red' && high < 150)) return dark;
   if (lightness > 0.75) return needsBrightness && hue < 68 && chroma < 80 && high < 248 ? 'beige' : light;
   return needsBrightness && hue < 50 && chroma < 100 ? 'tan' : middle;
-}
-
-const parsed = new Map<string, Rgba>();
-let pixel: OffscreenCanvasRenderingContext2D | null | undefined;
-
-/** Of a computed colour, or nothing for a gradient, a pattern or `none`. */
-export function channelsOf(colour: string): Rgba | undefined {
-  if (!/^(rgba?|(ok)?l(ab|ch)|color)\(/.test(colour)) return undefined;
-  let channels = parsed.get(colour);
-  if (!channels) {
-    if (parsed.size >= MAX_CACHED_COLOURS) parsed.clear();
-    const [red = 0, green = 0, blue = 0, alpha = 1] = colour.startsWith('rgb')
-      ? (colour.match(/[\d.]+/g) ?? []).map(Number)
-      : drawn(colour);
-    channels = [red, green, blue, alpha];
-    parsed.set(colour, channels);
-  }
-  return channels;
-}
-
-/** A computed colour stays in the space that it was written in, and a canvas converts from any. */
-function drawn(colour: string): number[] {
-  pixel ??= new OffscreenCanvas(1, 1).getContext('2d', { willReadFrequently: true });
-  if (!pixel) return [0, 0, 0, 0];
-  pixel.clearRect(0, 0, 1, 1);
-  pixel.fillStyle = colour;
-  pixel.fillRect(0, 0, 1, 1);
-  return [...pixel.getImageData(0, 0, 1, 1).data].map((value, at) => (at === 3 ? value / 255 : value));
 }
