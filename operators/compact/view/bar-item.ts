@@ -18,8 +18,11 @@ export function isBarItem(node: TreeNode): boolean {
 
 export const isLabel = (node: TreeNode): boolean => isText(node) && (node.name?.length ?? 0) <= MAX_LABEL_CHARS;
 
-/** The role of the nameless controls that are all that a subtree holds. */
-export const blankRole = foldTree<string | undefined>((node, [first, ...others]) => {
+/** The role of the nameless controls that are all that a subtree holds. A subtree with words is not walked. */
+export const blankRole = (node: TreeNode): string | undefined =>
+  measure(node).characters === 0 ? soleRole(node) : undefined;
+
+const soleRole = foldTree<string | undefined>((node, [first, ...others]) => {
   if (!node.children) return isBlank(node) ? node.role : undefined;
   return isWrapper(node) && others.every((role) => role === first) ? first : undefined;
 });

@@ -7,6 +7,10 @@ export interface Measure {
   nodes: number;
   characters: number;
   controls: number;
+  /** Fields and buttons. */
+  formControls: number;
+  /** Headings of the first two levels. */
+  mainHeadings: number;
   rows: number;
   /** Regions in it that hold exactly one control. */
   loneControls: number;
@@ -35,6 +39,8 @@ export const measure = foldTree<Measure>((node, children) => {
     nodes: 1,
     characters: (node.name?.length ?? 0) + (node.value?.length ?? 0),
     controls: node.control ? 1 : 0,
+    formControls: node.control && node.role !== 'link' && node.role !== 'clickable' ? 1 : 0,
+    mainHeadings: node.role === 'heading' && (node.level ?? 2) <= 2 ? 1 : 0,
     rows: node.role === 'row' ? 1 : 0,
     loneControls: 0,
     containers: 0,
@@ -46,6 +52,8 @@ export const measure = foldTree<Measure>((node, children) => {
     total.nodes += child.nodes;
     total.characters += child.characters;
     total.controls += child.controls;
+    total.formControls += child.formControls;
+    total.mainHeadings += child.mainHeadings;
     total.rows += child.rows;
     total.loneControls += child.loneControls;
     total.containers += child.containers;

@@ -1,4 +1,4 @@
-import { foldTree, type TreeNode } from '../../../model/tree.js';
+import type { TreeNode } from '../../../model/tree.js';
 import { isRegion } from '../../wording/roles.js';
 import { isCard, measure } from './measure.js';
 import { childPart, childrenOf, type Filter, linesOf, linesUnder, nodesOf, type Part } from './part.js';
@@ -54,17 +54,9 @@ function* outlineOf(tops: readonly Part[], inView: ReadonlySet<string>, enters: 
     }
     return lines;
   };
-  yield* taken(holdsFormControl, OUTLINE_CONTROL_LINES);
-  yield* taken(holdsMainHeading, OUTLINE_HEADINGS);
+  yield* taken((node) => measure(node).formControls > 0, OUTLINE_CONTROL_LINES);
+  yield* taken((node) => measure(node).mainHeadings > 0, OUTLINE_HEADINGS);
 }
-
-const holdsFormControl = foldTree<boolean>(
-  ({ control, role }, children) =>
-    (Boolean(control) && role !== 'link' && role !== 'clickable') || children.includes(true),
-);
-const holdsMainHeading = foldTree<boolean>(
-  ({ role, level = 2 }, children) => (role === 'heading' && level <= 2) || children.includes(true),
-);
 
 function isListTail(parent: Part | undefined, position: number): boolean {
   const siblings = parent ? childrenOf(parent) : [];

@@ -10,7 +10,7 @@ import { isLabelOf } from './tidy.js';
 const MAX_RECORD = { characters: 500, nodes: 40 };
 const MIN_SERIES = 3;
 /** Lining up a longer series would take more time than a step has. */
-const MAX_SERIES = 300;
+export const MAX_SERIES = 300;
 const MAX_PERIOD = 8;
 
 export function inRecords(nodes: readonly TreeNode[], parent: TreeNode): TreeNode[] {

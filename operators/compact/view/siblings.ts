@@ -5,7 +5,7 @@ import { blankRole, isBarItem } from './bar-item.js';
 import { MAX_LISTED_REFS } from './brief.js';
 import { bundle, chunks, isBundle, regrouped } from './bundle.js';
 import { measure } from './measure.js';
-import { inRecords, recordKind, underShape } from './series.js';
+import { inRecords, MAX_SERIES, recordKind, underShape } from './series.js';
 import { isLabelOf } from './tidy.js';
 
 /** A longer run of controls is a list, with a line for each. */
@@ -25,6 +25,7 @@ function withLabels(nodes: readonly TreeNode[], parent: TreeNode): TreeNode[] {
 
 /** Siblings as they are printed: runs of them bundled, and the rest as they are. */
 export function bundled(siblings: readonly TreeNode[], parent: TreeNode): TreeNode[] {
+  if (siblings.length > MAX_SERIES && siblings.every(({ role }) => role === 'row')) return [...siblings];
   const onOneLine = (run: TreeNode[]): TreeNode[] => [bundle(run, parent)];
   const inBars = (least: number, most: number) => (run: TreeNode[]) =>
     run.length < least || run.length > MAX_RUN ? run : chunks(run, most).flatMap(onOneLine);
