@@ -4,7 +4,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { launch } from '../dist/src/browser/launch.js';
 import { Driver } from '../dist/src/session/driver.js';
-import { sendFile, serve } from './rig/serve.mjs';
+import { sendHtml, serve } from './rig/serve.mjs';
 
 const [folder] = process.argv.slice(2);
 if (!folder) throw new Error('usage: node bench/accname.mjs WPT_ACCNAME_FOLDER');
@@ -23,7 +23,8 @@ function casesIn(scripted) {
 }
 
 const plain = (name = '') => name.replace(/\s+/g, ' ').trim();
-const server = await serve((url, response) => sendFile(response, path.join(folder, url.pathname)));
+let page = '';
+const server = await serve((url, response) => sendHtml(response, (url.pathname.endsWith('.html') && page) || ''));
 const driver = new Driver(await launch({}), {});
 let [controls, agree] = [0, 0];
 try {
@@ -32,6 +33,8 @@ try {
     const html = fs.readFileSync(path.join(folder, file), 'utf8');
     const scripted = scriptedCase(html);
     if (!scripted && !html.includes('data-expectedlabel')) continue;
+    // A password would be masked in the names of every later page.
+    page = html.replace(/<input[^>]*type="password"[^>]*>/g, (tag) => tag.replace(/ value="[^"]*"/, ''));
     await driver.step({ type: 'goto', url: `${server.origin}/${file}` });
     const probe = driver.source.active.main;
     const { result } = await probe.session.send('Runtime.evaluate', {

@@ -30,6 +30,8 @@ export const NodeFields = z.object({
   busy: z.literal(true).optional(),
   /** Its text is struck through, as an old price or a finished to-do is. */
   struck: z.literal(true).optional(),
+  /** In a field of several lines that has the focus, the line that the caret is in, from 1. */
+  caret_line: z.number().optional(),
   sort: z.string().optional(),
   /** The browser's own validation message, from when it was shown until the value is valid. */
   message: z.string().optional(),

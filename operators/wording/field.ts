@@ -21,6 +21,8 @@ export function fieldEdit({ field = '', before, after }: Partial<Change>, limit?
       return after ? 'now usable' : 'no longer looks clickable';
     case 'options':
       return optionList(Array.isArray(after) ? after : []);
+    case 'caret_line':
+      return `caret in line ${now}`;
     case 'sort':
       return now ? `sorted ${word(now)}` : 'not sorted';
     case 'href':

@@ -89,6 +89,7 @@ export function states(node: TreeNode, { full, limit }: Style = {}): string {
     if (node[flag] !== undefined && (node[flag] || flag !== 'pressed' || full))
       text += ` ${flagWord(flag, node[flag])}`;
   }
+  if (node.caret_line) text += ` caret in line ${node.caret_line}`;
   if (node.sort) text += ` sorted ${word(node.sort)}`;
   if (node.message) text += ` message ${quoted(node.message, limit)}`;
   if (node.href !== undefined && (full || (!node.name && !node.children))) text += ` href ${address(node.href)}`;

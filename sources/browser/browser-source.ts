@@ -20,6 +20,7 @@ import type { ProbeMessage, WirePatch } from '../probe/protocol.js';
 import { ignoreFailure } from './deadline.js';
 import type { FrameProbe } from './frame-probe.js';
 import { type PageScripts, pageScripts } from './page-scripts.js';
+import { FILE_CHOOSER } from './prompts.js';
 import { ACKNOWLEDGE_AFTER_MS, frameChanges, type ScreenFrame, screencast, whileAtRest } from './screencast.js';
 import { TabConnection, type TabEvent } from './tab-connection.js';
 import { eachProbe, listenerScanOf, readTab } from './tab-reading.js';
@@ -64,6 +65,7 @@ export class BrowserSource {
   readonly #subscription = new Subscription();
   #tabCount = 0;
   #acting = false;
+  #uploading = false;
   #lastWork = '[]';
 
   constructor(
@@ -114,6 +116,7 @@ export class BrowserSource {
   /** Whatever is running now is not this step's work. */
   async openStep(type: ActionType): Promise<void> {
     this.#acting = type !== 'wait' && type !== 'observe';
+    this.#uploading = type === 'upload';
     if (this.#acting) this.#resting.next(false);
     this.#lastWork = '[]';
     this.events$.next({ type: 'action_started', action_type: type });
@@ -213,11 +216,13 @@ export class BrowserSource {
       this.#reportWork();
     } else if (message.type === 'secret') this.events$.next({ ...message, kind: 'partial' });
     else if (message.type === 'refused') this.events$.next({ ...message, type: 'form_refused' });
+    else if (message.type === 'notice') this.#onBrowserEvent(tab, message);
     else if (message.type === 'download') tab.changeWork(expected('download', message.url));
     else this.messages$.next({ tab, probe, message });
   }
 
   #onBrowserEvent(tab: TabConnection, event: BrowserEvent): void {
+    if (this.#uploading && event.type === 'notice' && event.message === FILE_CHOOSER) return;
     if (event.type === 'dialog_opened' && tab !== this.active && event.dialog.type !== 'alert') this.activate(tab);
     if (tab === this.active || event.type.startsWith('dialog')) this.#report(event);
     if ((event.type === 'dialog_opened' && this.isHeldUp) || this.active?.crashed) this.#holdUps.next();

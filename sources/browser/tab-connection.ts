@@ -11,6 +11,7 @@ import { pageErrors } from './page-errors.js';
 import type { PageScripts } from './page-scripts.js';
 import { pendingWork, type WorkChange } from './pending-work.js';
 import { ProbeRoster } from './probe-roster.js';
+import { prompts } from './prompts.js';
 import { Underway } from './underway.js';
 import { ended, workChanges } from './work-changes.js';
 
@@ -104,7 +105,7 @@ export class TabConnection {
     const everyDocument = (source: string, worldName?: string): Promise<unknown> =>
       session.send('Page.addScriptToEvaluateOnNewDocument', { source, worldName, runImmediately: true });
     const calls = Promise.all([
-      session.send('Page.enable'),
+      session.send('Page.enable', { enableFileChooserOpenedEvent: true }),
       session.send('Page.getFrameTree').then(({ frameTree }) => this.#noteFrames(session, frameTree)),
       session.send('Network.enable', { maxTotalBufferSize: 0, maxResourceBufferSize: 0, maxPostDataSize: 0 }),
       session.send('Runtime.enable'),
@@ -208,7 +209,7 @@ export class TabConnection {
             this.events$.next({ type: 'message', probe, message: JSON.parse(payload) });
         }),
       ),
-      pageErrors(session).pipe(tap((event) => this.#report(event))),
+      merge(pageErrors(session), prompts(session)).pipe(tap((event) => this.#report(event))),
       workChanges(session, this.scripts.causes === undefined).pipe(tap((change) => this.changeWork(change))),
     ).subscribe({ complete: forgetTarget });
   }

@@ -14,6 +14,7 @@ import { Mirror } from './mirror/mirror.js';
 import { Patcher } from './mirror/patcher.js';
 import { Watcher } from './mirror/watcher.js';
 import { Pacer } from './pacer.js';
+import { watchPrompts } from './prompts.js';
 import type {
   Aim,
   ChangesSinceRead,
@@ -26,6 +27,7 @@ import type {
   Surveyed,
   Typing,
 } from './protocol.js';
+import { readPdf } from './read/pdf.js';
 import { boxOf } from './read/reach.js';
 import { isSecretField, secretIn } from './read/secret-fields.js';
 import { layersOverPage } from './screen/blocker.js';
@@ -95,6 +97,14 @@ export class Probe implements ProbeApi {
         downloadRequest !== null && send({ type: 'download', url: destination.url }),
       { signal },
     );
+    watchPrompts(channel, signal, (message) => send({ type: 'notice', message }));
+    // Reading a PDF selects its text, which is not ours to do under someone else's hands.
+    const pdf = watchInput ? undefined : readPdf(signal);
+    if (pdf)
+      this.#work.waitFor(
+        'reading the PDF',
+        pdf.then(() => this.refresh()),
+      );
     this.#listen();
     this.#pushSoon();
   }

@@ -11,6 +11,7 @@ export type ProbeMessage =
   | { type: 'work'; work: Work[] }
   | { type: 'secret'; value: string }
   | { type: 'download'; url: string }
+  | { type: 'notice'; message: string }
   /** The browser has shown a validation message that is already in the tree. */
   | { type: 'refused'; message: string }
   /** The page has had a press. It was stopped if it would have landed on `stoppedBy`, and not on its target. */

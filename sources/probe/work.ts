@@ -22,6 +22,7 @@ export class WorkReporter {
   #reply: string | undefined;
   #reportTimer: number | undefined;
   #begun = false;
+  #own: Work[] = [];
 
   constructor(private readonly host: WorkHost) {
     const { channel, signal } = host;
@@ -35,8 +36,18 @@ export class WorkReporter {
 
   begin(): void {
     this.#begun = true;
+    this.#own = [];
     this.#ask(BEGIN);
     this.#background = new WeakSet(this.#animations());
+  }
+
+  /** Holds the current step for work of the probe's own. */
+  waitFor(detail: string, done: Promise<void>): void {
+    this.#own = [{ kind: 'script', detail }];
+    void done.then(() => {
+      this.#own = [];
+      this.report();
+    });
   }
 
   /** Whether a step has started since the document did. */
@@ -58,7 +69,7 @@ export class WorkReporter {
     // Later steps do not wait again for a picture that never loads, or a document that never ends.
     const isLoaded = this.#begun || document.readyState === 'complete';
     const loading: Work[] = isLoaded ? [] : [{ kind: 'navigation', detail: location.href }];
-    const work = [...loading, ...this.#scriptWork(), ...this.#animationWork()];
+    const work = [...loading, ...this.#own, ...this.#scriptWork(), ...this.#animationWork()];
     this.host.report(work);
     return work.length > 0;
   }

@@ -1,6 +1,7 @@
 import type { Point } from '../../../model/geometry.js';
 import { closest, elementAt, isWithin, renderedParent, tagOf } from '../flat-tree.js';
 import type { Aim, Obstacle } from '../protocol.js';
+import { areaBox, imageOf } from '../read/image-map.js';
 import { contentBoxOf, toBox } from '../screen/layout.js';
 
 /** An element, or some of the text in it. */
@@ -68,7 +69,8 @@ export class Aimer {
     // A full-size overlay stays where it is, so scrolling would only disturb the page.
     if (outcome === null || (outcome instanceof Element && !fillsViewport(outcome))) {
       const before = box();
-      element.scrollIntoView({ block: 'center', inline: 'nearest', behavior: 'instant' });
+      const drawn = (element instanceof HTMLAreaElement && imageOf(element)) || element;
+      drawn.scrollIntoView({ block: 'center', inline: 'nearest', behavior: 'instant' });
       const { y, height } = box();
       if (y + height < 0 || y > innerHeight) scrollBy({ top: y - innerHeight / 2, behavior: 'instant' });
       scrolled = box().x !== before.x || box().y !== before.y;
@@ -113,6 +115,7 @@ function fillsViewport(element: Element): boolean {
 }
 
 function rectsOf({ element, texts }: Target): DOMRect[] {
+  if (element instanceof HTMLAreaElement) return [areaBox(element)].filter(({ width }) => width > 0);
   const ofContents = (node: Node): DOMRect[] => {
     const range = new Range();
     range.selectNodeContents(node);

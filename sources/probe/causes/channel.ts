@@ -6,6 +6,7 @@ export const REPLY = ':reply';
 export const BUSY_CHANGED = ':busy';
 /** Dispatched on an element to hand it to the probe. */
 export const PICK = ':pick';
+export const PERMISSION = ':permission';
 
 export const BEGIN = 'begin';
 export const CAUSE = 'cause';

@@ -1,7 +1,8 @@
 // The one script that runs in the page's own world. It wraps the ways in which a page puts work off until later, so
 // that a step can wait for exactly what its action started. Proxies keep each function looking as it did.
-import { ASK, BEGIN, BUSY_CHANGED, CAUSE, REPLY, STOP } from './channel.js';
+import { ASK, BEGIN, BUSY_CHANGED, CAUSE, PERMISSION, REPLY, STOP } from './channel.js';
 import { watchMessages } from './messages.js';
+import { watchPermissions } from './permissions.js';
 import { watchRequests } from './requests.js';
 import { watchServices } from './services.js';
 import { TaskTracker } from './task-tracker.js';
@@ -60,4 +61,5 @@ export function install(channel: string): void {
   watchRequests(tasks);
   watchMessages(tasks);
   watchServices(tasks);
+  watchPermissions((name) => send(PERMISSION, name));
 }

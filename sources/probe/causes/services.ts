@@ -1,5 +1,5 @@
 import type { Job, TaskTracker } from './task-tracker.js';
-import { type Arguments, apply, finish, MAX_TIMER_MS, on, until, wrap } from './wrapping.js';
+import { type Arguments, apply, finish, MAX_TIMER_MS, on, prototypeOf, until, wrap } from './wrapping.js';
 
 /** By interface, the methods whose promises the browser settles without waiting for a person. */
 const ASYNC_METHODS = {
@@ -39,9 +39,4 @@ export function watchServices(tasks: TaskTracker): void {
     });
   untilEvent('IDBFactory', 'open', 'success', 'error', 'blocked');
   untilEvent('IDBDatabase', 'transaction', 'complete', 'abort');
-}
-
-/** Some of these exist only on secure origins. */
-function prototypeOf(name: string): object {
-  return (window as unknown as Record<string, { prototype: object } | undefined>)[name]?.prototype ?? {};
 }

@@ -82,3 +82,8 @@ export function until(promise: unknown, job: Job): unknown {
     },
   ]);
 }
+
+/** Some of these exist only on secure origins. */
+export function prototypeOf(name: string): object {
+  return (window as unknown as Record<string, { prototype: object } | undefined>)[name]?.prototype ?? {};
+}

@@ -4,14 +4,18 @@ import { described, describedControl } from '../appearance/describe.js';
 import { fieldsOf } from '../read/fields.js';
 import { fullDate, hintedName } from '../read/hints.js';
 import type { Look } from '../read/look.js';
+import { pdfLines } from '../read/pdf.js';
 import { PICTURE_ROLES, roleOf, TEXT_ROLES } from '../read/role.js';
 import { addShownStates } from '../read/shown-state.js';
 import { oneLine } from '../read/text.js';
 import { clickableNode, delegatedItems, isSingleControl } from './clickable.js';
 import { controlNode } from './control.js';
+import { editorNode } from './editor.js';
 import { ElementRecord, type Piece, type SemanticNode, semanticNode } from './element-record.js';
 import { closeLines, notableNodes } from './lines.js';
+import { namedByNeighbour } from './neighbours.js';
 import { readingOrder } from './order.js';
+import { withSpansFilled } from './spans.js';
 
 export interface PageLookup {
   recordOf(element: Element): ElementRecord | undefined;
@@ -58,6 +62,12 @@ export function assemble(record: ElementRecord, page: PageLookup): Piece[] {
     return look.flow === 'spaced' ? spaced(record, content) : content;
 
   const lines = closeLines(record, content);
+  const editor = editorNode(record, lines.nodes);
+  if (editor) {
+    record.nodeId = editor.id;
+    return [{ node: editor, inline }];
+  }
+  lines.nodes = namedByNeighbour(withSpansFilled(record, lines.nodes));
   if (record.level > MAX_CONTAINER_DEPTH && !look.fields?.control && lines.nodes.length > 1)
     return lines.nodes.map((node) => ({ node, inline: false }));
   const sideBySide =
@@ -83,6 +93,10 @@ function contentOf(record: ElementRecord, look: Look): Piece[] {
   for (const part of readingOrder(record.parts, look)) {
     if (part instanceof ElementRecord) for (const piece of part.pieces) content.push(piece);
     else if (look.textShown) addText(look.keepsLines ? part.data : part.data.replace(/\s+/g, ' '), part);
+  }
+  for (const [at, line] of pdfLines(record.element).entries()) {
+    const name = oneLine(line);
+    if (name) content.push({ node: semanticNode(`${record.id}-${at}`, record, { role: 'text', name }), inline: false });
   }
   if (look.shown) addText(look.after, `${record.id}-after`);
   return content;

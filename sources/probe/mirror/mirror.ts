@@ -7,6 +7,7 @@ import { type ElementReading, looksTheSame, ROOT_STATE, readElement } from '../r
 import { forgetLabels, labelsOf } from '../read/name.js';
 import { forgetPseudoHosts } from '../read/pseudo.js';
 import { type ClipChain, forgetBoxes } from '../read/reach.js';
+import { isTitledShape } from '../read/role.js';
 import { assemble, type PageLookup } from './assemble.js';
 import { ElementRecord, type SemanticNode, semanticNode, strongerCause } from './element-record.js';
 import { closeLines } from './lines.js';
@@ -198,7 +199,7 @@ export class Mirror implements PageLookup {
   #isWorthReading(element: Element, parent: ElementRecord): boolean {
     if (NEVER_RENDERED.has(element.localName)) return false;
     if (!(element instanceof SVGElement) || SVG_WITH_CONTENT.has(element.localName)) return true;
-    if (isTellingShape(element, parent.reading?.inherited.drawing)) return true;
+    if (isTitledShape(element) || isTellingShape(element, parent.reading?.inherited.drawing)) return true;
     return element.hasAttribute('role') || element.hasAttribute('onclick') || this.hasListener(element);
   }
 

@@ -1,5 +1,6 @@
 import { clipped } from '../../../model/text.js';
 import type { NodeFields } from '../../../model/tree.js';
+import { caretLine } from './caret.js';
 import { givenName } from './name.js';
 import { CONTROL_ROLES } from './role.js';
 import { addShownStates } from './shown-state.js';
@@ -46,6 +47,8 @@ export function fieldsOf(element: Element, role: string): NodeFields {
   if (isFormField(element)) addFormStates(element, fields);
   else addNativeStates(element, fields);
   if ((fields.control || role === 'clickable') && !isFormField(element)) addShownStates(element, fields);
+  const line = role === 'textbox' ? caretLine(element) : undefined;
+  if (line) fields.caret_line = line;
   return fields;
 }
 

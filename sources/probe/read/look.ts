@@ -7,7 +7,7 @@ import { type FormField, fieldsOf } from './fields.js';
 import { type Backdrop, backdropOf, isLegible } from './legibility.js';
 import { mayHavePseudo, pseudoStyle } from './pseudo.js';
 import { boxOf, type ClipChain, fillsMuchOfViewport, isReachable, overflowOf } from './reach.js';
-import { PICTURE_ROLES, roleOf } from './role.js';
+import { ICON_SIZE, PICTURE_ROLES, roleOf } from './role.js';
 import { isSecretField } from './secret-fields.js';
 import { parseContent } from './text.js';
 
@@ -81,7 +81,6 @@ export const ROOT_STATE: InheritedState = {
 };
 
 const MIN_OPACITY = 0.05;
-const ICON_SIZE = 48;
 /** Styled versions of these are often the real thing made transparent, lying over a drawing of it. */
 const USABLE_WHEN_TRANSPARENT = /^(checkbox|radio|file|range|select-one|date|color)$/;
 
@@ -94,7 +93,8 @@ export function readElement(
   const style = getComputedStyle(element);
   const { display } = style;
   const boxless = display === 'contents';
-  if (display === 'none' || (!boxless && !hasBox)) return undefined;
+  const isArea = element instanceof HTMLAreaElement;
+  if (isArea ? boxOf(element).width === 0 : display === 'none' || (!boxless && !hasBox)) return undefined;
 
   const box = boxOf(element);
   const placement = placementOf(element, style, display, parent);
@@ -141,7 +141,7 @@ export function readElement(
   return {
     look,
     clip,
-    position,
+    position: isArea ? 'moved' : position,
     hasPseudo: Boolean(before ?? after),
     inherited: {
       invisible,
@@ -217,7 +217,16 @@ function isTransparent(style: CSSStyleDeclaration): boolean {
 
 function isUsableWhenTransparent(field: FormField | undefined, box: DOMRect): boolean {
   if (!field || box.width < 2 || box.height < 2) return false;
-  return USABLE_WHEN_TRANSPARENT.test(field.type) || field === focusedElement();
+  return USABLE_WHEN_TRANSPARENT.test(field.type) || field === focusedElement() || coversItsDrawing(field, box);
+}
+
+/** As the one field of a code does, which lies over a row of drawn boxes. */
+function coversItsDrawing(field: FormField, box: DOMRect): boolean {
+  const { parentElement: parent } = field;
+  const { position, pointerEvents } = getComputedStyle(field);
+  if (!parent || position !== 'absolute' || pointerEvents === 'none' || field.tabIndex < 0) return false;
+  const around = boxOf(parent);
+  return parent.childElementCount > 1 && box.height >= around.height / 2 && box.width >= around.width / 2;
 }
 
 function flowOf(element: Element, style: CSSStyleDeclaration, display: string): Look['flow'] {

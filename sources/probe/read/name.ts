@@ -10,10 +10,11 @@ const CAPTION_OF_TAG = new Map([
   ['fieldset', 'legend'],
   ['table', 'caption'],
   ['figure', 'figcaption'],
-  ['svg', 'title'],
 ]);
 const DEFAULT_BUTTON_TEXT: Record<string, string> = { submit: 'Submit', reset: 'Reset', button: '' };
 const NO_TEXT = new Set(['script', 'style', 'noscript', 'template', 'desc', 'defs']);
+const TYPED_FIELDS =
+  'select, textarea, input:not([type=checkbox], [type=radio], [type=button], [type=submit], [type=reset], [type=image], [type=file])';
 
 /** For each element whose text names others, those others. */
 export const namedBy = new WeakMap<Element, Set<Element>>();
@@ -65,7 +66,13 @@ function textOfSources(element: Element, sources: readonly Element[]): string {
   const texts = sources.map((source) => {
     namedBy.set(source, (namedBy.get(source) ?? new Set()).add(element));
     const hidden = !source.checkVisibility({ visibilityProperty: true });
-    return source.getAttribute('aria-label')?.trim() || ownText(source) || contentText(source, element, hidden);
+    return (
+      (source === element ? undefined : embeddedValue(source)) ??
+      (source.getAttribute('aria-label')?.trim() ||
+        ownText(source) ||
+        contentText(source, element, hidden) ||
+        (source.getAttribute('title') ?? ''))
+    );
   });
   return oneLine(texts.join(' '));
 }
@@ -77,7 +84,8 @@ function nativeName(element: Element): string {
     return fallback === undefined ? '' : (element.getAttribute('value') ?? fallback);
   }
   if (element instanceof HTMLImageElement) return element.alt;
-  const caption = CAPTION_OF_TAG.get(element.localName);
+  if (element instanceof HTMLAreaElement) return element.alt;
+  const caption = element instanceof SVGElement ? 'title' : CAPTION_OF_TAG.get(element.localName);
   if (!caption) return '';
   const child = [...element.children].find(({ localName }) => localName === caption);
   return child ? contentText(child, element, caption === 'title') : '';
@@ -92,6 +100,24 @@ function ownText(element: Element): string {
   return nativeName(element) || element.value;
 }
 
+/** A field in the middle of a label reads as its value, whatever its own name: "Retry 3 times". */
+function embeddedValue(element: Element): string | undefined {
+  if (element.matches(TYPED_FIELDS)) return ownText(element);
+  const { role } = element;
+  if (role === 'slider' || role === 'spinbutton') return element.ariaValueText ?? element.ariaValueNow ?? '';
+  if (role !== 'combobox' && role !== 'listbox' && role !== 'textbox') return undefined;
+  const chosen = [element, ...ownedBy(element)].flatMap((it) => [...it.querySelectorAll('[aria-selected=true]')]);
+  if (chosen.length === 0 && role === 'listbox') return '';
+  return (chosen.length > 0 ? chosen : [element]).map((it) => contentText(it, element, false)).join(' ');
+}
+
+/** Leaves out what holds other owners, so that owners cannot go round in a circle. */
+function ownedBy(element: Element): Element[] {
+  const ids = element.getAttribute('aria-owns')?.split(/\s+/) ?? [];
+  const owned = ids.flatMap((id) => (element.getRootNode() as Partial<Document>).getElementById?.(id) ?? []);
+  return owned.filter((it) => !element.contains(it) && !it.contains(element) && !it.querySelector('[aria-owns]'));
+}
+
 function contentText(element: Element, named: Element, withHidden: boolean): string {
   // What is drawn on a checkbox is its tick.
   const generates = !(element instanceof HTMLInputElement) && mayHavePseudo(element);
@@ -100,8 +126,11 @@ function contentText(element: Element, named: Element, withHidden: boolean): str
   for (const child of renderedChildren(element)) {
     if (child === popup) continue;
     if (child instanceof Text) text += child.data;
-    else if (child instanceof Element && child !== named) text += childText(child, named, withHidden);
+    else if (child instanceof Element) text += child === named ? ' ' : childText(child, named, withHidden);
   }
+  // What a button owns is its popup, and what a field in a label does is in its value.
+  if (element !== named && !element.role && !element.matches('[aria-expanded], [aria-haspopup]'))
+    for (const owned of ownedBy(element)) text += ` ${embeddedValue(owned) ?? ''}`;
   return generates ? text + generatedText(element, '::after', withHidden) : text;
 }
 
@@ -112,9 +141,12 @@ function childText(element: Element, named: Element, withHidden: boolean): strin
   if (!withHidden && (display === 'none' || visibility !== 'visible' || element.ariaHidden === 'true')) return '';
   // A tree item is named by its own row, not by the items under it.
   if (element.role === 'group' || element.role === 'menu') return '';
-  const label = element.getAttribute('aria-label')?.trim() || ownText(element);
+  const value = embeddedValue(element);
+  if (value !== undefined) return ` ${value} `;
+  const label = (element.localName !== 'slot' && element.getAttribute('aria-label')?.trim()) || ownText(element);
   if (label) return ` ${label} `;
-  const text = contentText(element, named, withHidden) || (element.getAttribute('title') ?? '');
+  const isOrnament = element.role === 'presentation' || element.role === 'none';
+  const text = contentText(element, named, withHidden) || (isOrnament ? '' : (element.getAttribute('title') ?? ''));
   return display === 'inline' || display === 'contents' ? text : ` ${text} `;
 }
 

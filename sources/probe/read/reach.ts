@@ -1,4 +1,5 @@
 // Whether scrolling could ever bring a box into view.
+import { areaBox } from './image-map.js';
 
 export type Overflow = 'visible' | 'hidden' | 'scroll';
 
@@ -31,7 +32,7 @@ export function forgetBoxes(): void {
 export function boxOf(element: Element): DOMRect {
   let box = boxes.get(element);
   if (!box) {
-    box = element.getBoundingClientRect();
+    box = element instanceof HTMLAreaElement ? areaBox(element) : element.getBoundingClientRect();
     boxes.set(element, box);
   }
   return box;

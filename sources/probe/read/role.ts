@@ -1,6 +1,7 @@
 import { CONTROL_ROLES, PICTURE_ROLES, STRUCTURE_ROLES, TEXT_ROLES } from '../../../model/roles.js';
 import { closest, renderedParent } from '../flat-tree.js';
 import { opensOwnList } from './popup.js';
+import { boxOf } from './reach.js';
 
 export { CONTROL_ROLES, PICTURE_ROLES, TEXT_ROLES };
 
@@ -54,6 +55,7 @@ const ROLE_OF_INPUT: Record<string, string> = {
   submit: 'button',
 };
 
+export const ICON_SIZE = 48;
 const SECTIONING = new Set(['article', 'aside', 'main', 'nav', 'section']);
 
 /** The element's role, or nothing for one that only carries text or style. */
@@ -82,6 +84,7 @@ function implicitRole(element: Element): string | undefined {
   if (isEditingHost(element)) return 'textbox';
   switch (tag) {
     case 'a':
+    case 'area':
       return element.hasAttribute('href') || element.hasAttribute('xlink:href') ? 'link' : undefined;
     case 'svg':
       return element.parentNode instanceof SVGElement ? undefined : 'img';
@@ -96,8 +99,17 @@ function implicitRole(element: Element): string | undefined {
     case 'th':
       return tableRole(element);
     default:
+      if (isTitledShape(element)) return 'img';
       return Object.hasOwn(ROLE_OF_TAG, tag) ? ROLE_OF_TAG[tag] : undefined;
   }
+}
+
+/** A part of a chart or a map that says what it is. The parts of an icon have titles too, from the program that drew it. */
+export function isTitledShape(element: Element): boolean {
+  if (!(element instanceof SVGGeometryElement) || !element.ownerSVGElement) return false;
+  if (!element.hasAttribute('aria-label') && element.firstElementChild?.localName !== 'title') return false;
+  const { width, height } = boxOf(element.ownerSVGElement);
+  return Math.max(width, height) >= ICON_SIZE;
 }
 
 function inputRole(input: HTMLInputElement): string {
