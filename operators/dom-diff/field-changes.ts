@@ -8,6 +8,8 @@ import { holdsText } from '../wording/roles.js';
 const MAX_DETAIL_CHARS = 200;
 /** These follow from a node's content, and tell the agent nothing new. */
 const UNTOLD_FIELDS = new Set(['inline', 'scrollable', 'datetime']);
+/** These are in one place at a time, so only where they arrive is told. */
+const MOVING_FIELDS = new Set(['highlighted', 'caret_line']);
 
 /** A cell or heading keeps plain text in its name, and anything more in children. */
 export function changedForm(former: TreeNode, node: TreeNode): boolean {
@@ -21,7 +23,9 @@ export function rewrite(former: TreeNode, node: TreeNode): Change {
 }
 
 export function fieldChanges(former: TreeNode, node: TreeNode): Change[] {
-  const fields = differingFields(former, node).filter((field) => !UNTOLD_FIELDS.has(field));
+  const fields = differingFields(former, node).filter(
+    (field) => !UNTOLD_FIELDS.has(field) && !(MOVING_FIELDS.has(field) && !node[field]),
+  );
   return fields.map((field) => {
     const edit = { field, before: former[field], after: node[field] };
     const words = fieldEdit(edit, MAX_DETAIL_CHARS);

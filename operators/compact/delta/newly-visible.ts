@@ -63,7 +63,7 @@ function freshLeaves(
     const ref = formerRefs.get(node.ref) ?? node.ref;
     if (node.children || told.has(node) || (before.inView.has(ref) && !wasBlocked) || !before.tree.has(ref))
       return false;
-    return isDeliberate ? !memory.wasSeenOnScreen(ref) : !memory.wasPrinted(ref);
+    return !memory.wasSeenOnScreen(ref) && (isDeliberate || !memory.wasPrintedWhole(ref));
   });
 }
 

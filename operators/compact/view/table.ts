@@ -16,9 +16,12 @@ export function isHeaderRow(node: TreeNode | undefined): boolean {
 
 /** The header of the column that a node is in, if the table is regular enough to tell. */
 export function columnOf(node: TreeNode, row: TreeNode, tree: TreeIndex): TreeNode | undefined {
-  let header = [...tree.lineage(tree.parentOf(row))].find((above) => !isWrapper(above))?.children?.[0];
-  while (header && isWrapper(header)) header = header.children?.[0];
-  if (!header || header === row || !isHeaderRow(header)) return undefined;
+  let rows = [...tree.lineage(tree.parentOf(row))].find((above) => !isWrapper(above))?.children ?? [];
+  while (rows[0] && isWrapper(rows[0])) rows = rows[0].children ?? [];
+  // Of several header rows, the last is the most exact.
+  const body = rows.findIndex((it) => !isHeaderRow(it));
+  const header = body === 0 ? undefined : rows.at(body < 0 ? -1 : body - 1);
+  if (!header || isHeaderRow(row)) return undefined;
   const [headers, cells] = [cellsOf(header), cellsOf(row)];
   const around = new Set(tree.lineage(node));
   return headers.length === cells.length ? headers[cells.findIndex((cell) => around.has(cell))] : undefined;

@@ -52,11 +52,12 @@ export function itemsOf(node: TreeNode): TreeNode[] {
       !(isStillImage(item) && isSaidElsewhere(item)) &&
       !isPermalink(item) &&
       !isLabelOf(item, items[at + 1]) &&
+      !isLabelOf(item, items[at - 1]) &&
       !isSameLink(item, items[at - 1]),
   );
 }
 
-/** A text that only says the name of the control after it. */
+/** A text that only says the name of the control beside it. */
 export function isLabelOf(text: TreeNode, next: TreeNode | undefined): boolean {
   const isField = next?.control && !isPressable(next);
   return isText(text) && Boolean(isField) && text.name === next?.name && states(text) === '';

@@ -5,9 +5,9 @@ const MAX_CHARS = 1_000_000;
 
 let lines: string[] = [];
 
-/** The lines of the PDF that this element shows, once they are known. */
+/** The lines of the PDF that is shown in this element, once they are known. The plugin itself holds a frame. */
 export function pdfLines(element: Element): string[] {
-  return lines.length > 0 && element.id === 'plugin' ? lines : [];
+  return lines.length > 0 && element.querySelector(':scope > embed#plugin') ? lines : [];
 }
 
 /** Resolves when the text is known. Outside the viewer there is none to wait for. */
