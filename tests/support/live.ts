@@ -23,15 +23,15 @@ export async function startSite() {
         .write(FRAME + searchParams.get('html') + ' '.repeat(2000));
     else if (pathname === '/status') response.writeHead(Number(searchParams.get('code'))).end();
     else if (pathname === '/redirect') response.writeHead(302, { location: searchParams.get('to')! }).end();
-    else response.writeHead(page ? 200 : 404, { 'content-type': 'text/html', ...page?.headers }).end(page?.body);
+    else response.writeHead(page?.status ?? 404, { 'content-type': 'text/html', ...page?.headers }).end(page?.body);
   });
   await once(server.listen(0, '127.0.0.1'), 'listening');
   const { port } = server.address() as any;
   return {
     /** Serves a body and returns its URL; `host: 'localhost'` makes it another site. */
-    add(body: string, { headers = {}, host = '127.0.0.1', bare = false } = {}) {
+    add(body: string, { headers = {}, host = '127.0.0.1', bare = false, status = 200 } = {}) {
       const name = `/page${pages.size + 1}`;
-      pages.set(name, { body: bare ? body : FRAME + body, headers });
+      pages.set(name, { body: bare ? body : FRAME + body, headers, status });
       return `http://${host}:${port}${name}`;
     },
     release() {

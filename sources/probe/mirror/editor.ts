@@ -22,8 +22,8 @@ export function editorNode(host: ElementRecord, content: SemanticNode[]): Semant
   const surface = input && surfaceIn(host, MAX_SURFACE_DEPTH);
   if (!input || !surface) return undefined;
   const { value: _buffer, caret_line: _line, ...fields } = fieldsOf(input.element, 'textbox');
-  const lines = linesIn(surface);
-  const rows = withBlankLines(lines);
+  input.nodeId = host.id;
+  const rows = withBlankLines(linesIn(surface));
   const value = rows
     .map(({ text }) => text)
     .join('\n')

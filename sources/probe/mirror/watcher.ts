@@ -247,6 +247,9 @@ export class Watcher {
 
   readonly #onPointer = (event: Event): void => {
     this.#pointerEvent = event;
+    // An editor's textarea is not on screen, where the rest is read again at each step.
+    const [target] = event.type.startsWith('focus') ? event.composedPath() : [];
+    if (target instanceof HTMLTextAreaElement) this.mark(target, 'own', this.host.cause());
   };
 
   readonly #onPress = (): void => this.notePress();

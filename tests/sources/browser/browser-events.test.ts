@@ -53,3 +53,32 @@ it('reports rejections and failed requests, and counts repeats', async () => {
   expect(text).toContain('TypeError: no cart');
   expect(text).toContain('Sync failed {code: 7}');
 });
+
+it('says what the page asked of the browser', async () => {
+  await live.visit(`<input type="file" aria-label="Attach"><button onclick="print()">Receipt</button>
+    <button onclick="navigator.geolocation.getCurrentPosition(() => {})">Locate</button>`);
+  expect(await live.click('Attach')).toContain('a file chooser opened');
+  expect(await live.click('Receipt')).toContain('asked to print');
+  expect(await live.click('Locate')).toContain('asked for the geolocation permission');
+});
+
+it('says that a site asks for a password', async () => {
+  const url = live.site.add('', { status: 401, headers: { 'www-authenticate': 'Basic realm="Staff"' } });
+  await live.visit(`<a href="${url}">Handbook</a>`);
+  expect(await live.click('Handbook')).toContain('asks for a user name and password');
+});
+
+it('reads the text of a PDF', async ({ skip }) => {
+  await live.visit('');
+  skip(!(await live.page.evaluate(() => navigator.pdfViewerEnabled)), 'this Chromium downloads PDFs');
+  const pdf = `%PDF-1.4
+1 0 obj<</Type/Catalog/Pages 2 0 R>>endobj
+2 0 obj<</Type/Pages/Kids[3 0 R]/Count 1>>endobj
+3 0 obj<</Type/Page/Parent 2 0 R/MediaBox[0 0 300 200]/Contents 4 0 R/Resources<</Font<</F1<</Type/Font/Subtype/Type1/BaseFont/Helvetica>>>>>>>>endobj
+4 0 obj<</Length 44>>stream
+BT /F1 12 Tf 20 99 Td (Amount due 812) Tj ET
+endstream endobj
+trailer<</Root 1 0 R>>`;
+  await live.visit(pdf, { bare: true, headers: { 'content-type': 'application/pdf' } });
+  await expect.poll(() => live.look({ delta: false }), { timeout: 20_000 }).toContain('"Amount due 812"');
+});
