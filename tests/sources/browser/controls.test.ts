@@ -114,8 +114,8 @@ describe('states', () => {
 
   it('tells whole what a shift of the layout brings into view', async () => {
     const keyframe =
-      await live.visit(`<button onclick="$('gap').remove()">Dismiss</button><div id="gap" style="height: 3000px">${'An offer for you today. '.repeat(200)}</div>
-      <p>${'Many plain words go here. '.repeat(200)}The end.</p>`);
+      await live.visit(`<button onclick="$('gap').remove()">Dismiss</button><div id="gap" style="height: 3000px">${`<p>${'An offer for you today. '.repeat(120)}`.repeat(2)}</div>
+      <p>${'Many plain words go here. '.repeat(120)}The end.</p>`);
     expect(keyframe).not.toContain('The end.');
     expect(await live.click(refBefore(keyframe, '"Dismiss"'))).toContain('The end.');
   });
