@@ -16,6 +16,8 @@ export const ObserveOptions = z.strictObject({
   maxTokens: z.number().int().min(0).optional(),
   /** The places where these words stand. */
   find: z.string().min(1).optional(),
+  /** The rows of the chief table or list, as JSON, with no budget unless `maxTokens` is given. */
+  rows: z.boolean().optional(),
   /** `false` asks for a keyframe. */
   delta: z.boolean().optional(),
   /** Reads the whole page again, and answers with a keyframe. */
@@ -56,7 +58,7 @@ export const Action = z.looseObject({
   text: z.string().nullish(),
   /** What `press` presses, or the modifiers that are held during a click: `Shift`, `Control+Alt`. */
   key: z.string().nullish(),
-  /** Pixels for `scroll`, milliseconds for `wait`, how many times for `press`. */
+  /** Pixels for `scroll`, milliseconds for `wait` (with a condition, the most), how many times for `press`. */
   amount: z.number().nullish(),
   url: z.string().nullish(),
   metadata: z.record(z.string(), z.unknown()).nullish(),
@@ -80,6 +82,8 @@ export const Action = z.looseObject({
   at_caret: z.boolean().nullish(),
   /** `type` is followed by Enter. */
   submit: z.boolean().nullish(),
+  /** `wait` lasts until its `text`, `target` or `url` is no longer there; with none of them, until the URL changes. */
+  gone: z.boolean().nullish(),
   files: z.array(z.string()).nullish(),
   tab: z.number().int().nullish(),
   /** What a `custom` step did. */
@@ -146,8 +150,13 @@ export const RunnableAction = Action.superRefine((action, context) => {
 /** A look at part of the page. It leaves the baseline alone, so the next delta still reports all that changed. */
 export function isScopedLook({ type, options }: Action): boolean {
   if (type !== 'observe' || !options) return false;
-  const { detail, region, selector, depth, interactive, find } = options;
-  return detail === 'outline' || interactive === true || [region, selector, depth, find].some((it) => it !== undefined);
+  const { detail, region, selector, depth, interactive, find, rows } = options;
+  return (
+    detail === 'outline' ||
+    interactive === true ||
+    rows === true ||
+    [region, selector, depth, find].some((it) => it !== undefined)
+  );
 }
 
 /** A look whose options ask for the whole page again. */

@@ -1,5 +1,6 @@
 // What a browser is seen to do, before any judgement of it. None of it is masked, and none of it is public.
 import type { Action, ActionResult, ActionType } from './action.js';
+import type { BatchPlace } from './batch.js';
 import type { Box, Size } from './geometry.js';
 import type { BrowserEvent, Work } from './happening.js';
 import type { ImageHandle } from './image.js';
@@ -89,6 +90,7 @@ export interface Closing {
   dialog?: NativeDialog;
   tabs?: Tab[];
   error?: string;
+  batch?: BatchPlace;
 }
 
 export type Capture =

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { Action, ActionResult } from './action.js';
+import { BatchPlace } from './batch.js';
 import { BrowserEvent, NoiseMark, Reason, Transient, Work } from './happening.js';
 import { ImageHandle } from './image.js';
 import { Snapshot } from './state.js';
@@ -24,6 +25,7 @@ export const Checkpoint = z.object({
   reasons: z.array(Reason).optional(),
   /** Why the step has failed, whatever became of its action: the tab has crashed, or the browser is silent. */
   error: z.string().optional(),
+  batch: BatchPlace.optional(),
 });
 
 /** What a live source emits, in order. `time` is in milliseconds since the epoch. Secrets are already masked. */

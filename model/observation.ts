@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { Action } from './action.js';
+import { BatchPlace } from './batch.js';
 import { Change } from './diff.js';
 import { Size } from './geometry.js';
 import { ScrollPosition } from './layout.js';
@@ -17,6 +18,8 @@ export const Observation = z.looseObject({
   action_result: z.enum(['success', 'failed']),
   /** The `code` of a failed action's result, if it has one. */
   error_code: z.string().optional(),
+  /** For one of several actions in a call. Only the last that was done has any text, which tells the net change. */
+  batch: BatchPlace.optional(),
   summary: z.string(),
   /** The whole text that the model gets. */
   llm_observation: z.string(),

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { Action, ActionResult } from './action.js';
+import { BatchPlace } from './batch.js';
 import { Between } from './happening.js';
 import { Settings } from './settings.js';
 import { PageElement } from './state.js';
@@ -34,6 +35,7 @@ export const StepRow = z.looseObject({
   after: SnapshotFiles,
   between: Between.optional(),
   times: StepTimes.optional(),
+  batch: BatchPlace.optional(),
 });
 export type StepRow = z.infer<typeof StepRow>;
 

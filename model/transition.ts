@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { Action, ActionResult } from './action.js';
+import { BatchPlace } from './batch.js';
 import { DomDiff } from './diff.js';
 import { InputError } from './errors.js';
 import { Between } from './happening.js';
@@ -28,6 +29,7 @@ export const Transition = z.looseObject({
   between: Between,
   settings: Settings,
   times: StepTimes.optional(),
+  batch: BatchPlace.optional(),
   diff: DomDiff.optional(),
   pixels: PixelDiff.optional(),
   routing: Routing.optional(),

@@ -1,5 +1,6 @@
 import { concatMap, map, type Observable, of } from 'rxjs';
 import { isScopedLook } from '../model/action.js';
+import { isMidBatch } from '../model/batch.js';
 import { area } from '../model/geometry.js';
 import type { ImageHandle } from '../model/image.js';
 import { oneForOne } from '../model/pacing.js';
@@ -13,6 +14,7 @@ import { percent, plainRegion } from './visual/regions.js';
 
 /** Why the image before has no bearing on a step. */
 export const SKIP_RULES: Rules<[Transition]> = {
+  'the last step of its batch tells the net change': isMidBatch,
   'the page is shown afresh': startsAfresh,
   'a scoped look leaves changes to the next step': ({ action }) => isScopedLook(action),
 };

@@ -1,4 +1,5 @@
 import type { Writable } from 'node:stream';
+import { isMidBatch } from '../model/batch.js';
 import type { Observation } from '../model/observation.js';
 import { printable } from '../model/text.js';
 import { styled, styledByMark } from './colour.js';
@@ -11,6 +12,8 @@ export function stepHeading({ step, route, reduction_pct, confidence }: Observat
 
 /** An observation for a person: a heading, the model's text, and where its images are. */
 export function formatObservation(observation: Observation, stream: Writable): string {
+  if (isMidBatch(observation))
+    return styled('bold', `step ${observation.step}: told with the rest of its batch`, stream);
   // A user's operator may have put anything in the text, so it is made printable here too.
   const lines = observation.llm_observation.split('\n').map(printable);
   return [

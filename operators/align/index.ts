@@ -2,6 +2,7 @@ import { map, of } from 'rxjs';
 import type { Component } from '../../imaging/components.js';
 import { tintedLike } from '../../imaging/tint.js';
 import { isScopedLook } from '../../model/action.js';
+import { isMidBatch } from '../../model/batch.js';
 import type { DomDiff } from '../../model/diff.js';
 import { area, contains, padded } from '../../model/geometry.js';
 import { oneForOne } from '../../model/pacing.js';
@@ -51,7 +52,7 @@ function alignSteps(): Refinement {
     const { before, after, action } = transition;
     const isFirstLook = !hasShownPage && action.type === 'observe';
     hasShownPage ||= !isScopedLook(action);
-    if (!after.image) return of(pixels);
+    if (!after.image || isMidBatch(transition)) return of(pixels);
     if (isFirstLook || isScopedLook(action) || startsAfresh(transition)) return of(withPictures(transition, pixels));
     if (!before.image || pixels.regions.length === 0) return of(pixels);
     return framesOf(transition, before.image, after.image).pipe(

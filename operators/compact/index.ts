@@ -1,4 +1,5 @@
 import { defer, map } from 'rxjs';
+import { leavesBaseline } from '../../model/batch.js';
 import { InputError } from '../../model/errors.js';
 import type { Observation } from '../../model/observation.js';
 import { oneForOne } from '../../model/pacing.js';
@@ -35,7 +36,7 @@ export function compact({ maxTokens }: CompactOptions = {}): StageOperator<'diff
           const rendering = renderer.render(evidence, maxTokens ?? transition.settings.max_tokens);
           const { step } = transition;
           const base = lastLook?.step === step - 1 ? lastLook.base : step - 1;
-          lastLook = rendering.kind === 'scoped' ? { step, base } : undefined;
+          lastLook = leavesBaseline(transition) ? { step, base } : undefined;
           return toObservation(evidence, rendering, base);
         }),
       );

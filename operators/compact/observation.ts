@@ -1,3 +1,4 @@
+import { isMidBatch } from '../../model/batch.js';
 import type { Observation } from '../../model/observation.js';
 import type { Routing } from '../../model/pixels.js';
 import { type PageElement, type PageState, toPageElement } from '../../model/state.js';
@@ -22,7 +23,8 @@ export function toObservation(evidence: Evidence, rendering: Rendering, base: nu
   const { recall, changes = [] } = rendering;
   const text = rendering.text.lines.join('\n');
   const tokens = countTokens(text) + routing.images.reduce((sum, image) => sum + image.tokens, 0);
-  const baseline = fullViewCost(state) + routing.screenshot_tokens;
+  // Any tool may keep silent within a batch, so that is counted as no saving.
+  const baseline = isMidBatch(evidence) ? 0 : fullViewCost(state) + routing.screenshot_tokens;
   const paths = routing.images.map(({ path }) => path);
   return {
     step,
@@ -31,6 +33,7 @@ export function toObservation(evidence: Evidence, rendering: Rendering, base: nu
     action: evidence.action,
     action_result: result.ok ? 'success' : 'failed',
     ...(result.code && { error_code: result.code }),
+    ...(evidence.batch && { batch: evidence.batch }),
     summary: summaryOf(rendering),
     llm_observation: text,
     ...(recall && { standalone_observation: recall.standalone.lines.join('\n'), relies_on: recall.reliesOn }),
@@ -52,7 +55,7 @@ export function toObservation(evidence: Evidence, rendering: Rendering, base: nu
     visual_phash_distance: pixels?.phash_distance ?? null,
     tokens_estimate: tokens,
     baseline_tokens_estimate: baseline,
-    reduction_pct: rounded(100 * (1 - tokens / baseline)),
+    reduction_pct: baseline && rounded(100 * (1 - tokens / baseline)),
   };
 }
 

@@ -1,4 +1,5 @@
 import { asksForKeyframe, isScopedLook } from '../../model/action.js';
+import { isMidBatch } from '../../model/batch.js';
 import type { DomDiff } from '../../model/diff.js';
 import { noisyRefs } from '../../model/happening.js';
 import { DEFAULT_MEMORY_TOKENS } from '../../model/settings.js';
@@ -10,7 +11,7 @@ import { outdated } from './delta/index.js';
 import { isRemoval } from './delta/structure.js';
 import { keyframeParts } from './keyframe.js';
 import { Memory } from './memory.js';
-import { budgetOf, costOf } from './passage.js';
+import { budgetOf, costOf, passage } from './passage.js';
 import { type Line, linesOf } from './recall/lines.js';
 import { ShownPages } from './recall/shown-pages.js';
 import {
@@ -36,10 +37,19 @@ export class Renderer {
   #hasKeyframe = false;
 
   render(evidence: Evidence, maxTokens: number): Rendering {
+    if (isMidBatch(evidence)) {
+      this.#begin(evidence);
+      return { kind: 'scoped', text: passage() };
+    }
     const rendering = this.#render(this.#failures.omit(evidence), maxTokens);
     this.#failures.note(evidence, rendering);
     this.#pages.tokens += evidence.routing.images.reduce((sum, { tokens }) => sum + tokens, costOf(rendering.text));
     return rendering;
+  }
+
+  #begin({ action }: Evidence): void {
+    if (!this.#hasBegun) this.#hasKeyframe = action.type !== 'observe';
+    this.#hasBegun = true;
   }
 
   #render(evidence: Evidence, maxTokens: number): Rendering {
@@ -49,12 +59,11 @@ export class Renderer {
     this.#trees = followTrees(this.#trees, evidence.before.state.tree, evidence.after.state.tree);
     const before = sceneOf(evidence.before.state, this.#trees.before);
     const after = sceneOf(evidence.after.state, this.#trees.after);
-    if (!this.#hasBegun) this.#hasKeyframe = !isLook;
-    this.#hasBegun = true;
+    this.#begin(evidence);
     const step: Step = {
       before,
       after,
-      memory: this.#memoryOf(before, budgetOf(maxTokens), evidence.step - 1),
+      memory: this.#memoryOf(before, budgetOf(maxTokens), evidence.step - (evidence.batch?.position ?? 1)),
       target: result.target?.ref,
       noisy: noisyRefs(evidence.between),
     };

@@ -14,7 +14,7 @@ import { costOf, joined, type Passage, passage } from './passage.js';
 import { ownTitle, recall } from './recall/index.js';
 import { type Line, linesOf } from './recall/lines.js';
 import type { ShownPages } from './recall/shown-pages.js';
-import { failureLines, noiseLines, pendingLines } from './status.js';
+import { batchLines, failureLines, noiseLines, pendingLines } from './status.js';
 
 /** What the agent is told about one step. */
 export interface Rendering {
@@ -51,13 +51,13 @@ export function needsKeyframe(evidence: Evidence): boolean {
 }
 
 /** The lines that go before and after the page's own, in a keyframe and in a delta alike. */
-function frameOf({ result, between, routing }: Evidence, { after }: Step, budget: number): [Passage, Passage] {
+function frameOf({ result, batch, between, routing }: Evidence, { after }: Step, budget: number): [Passage, Passage] {
   const closing = [
     ...noiseLines(between.noise, after),
     ...pendingLines(between.pending, after.state.url),
     ...routing.lines,
   ];
-  return [passage(...failureLines(result, budget)), passage(...closing)];
+  return [passage(...batchLines(batch, result), ...failureLines(result, budget)), passage(...closing)];
 }
 
 /** With `memory`, the page is told against those of the last `reach` tokens. */
@@ -117,8 +117,9 @@ function caveats({ pixels, before, after }: Evidence): string[] {
 }
 
 /** "No change" is said only when the tree, the pixels and the events all agree. */
-function quietLines({ action, result, routing, pixels, between, diff, after }: Evidence): string[] {
-  if (!result.ok || routing.lines.length > 0) return [];
+function quietLines({ action, batch, result, routing, pixels, between, diff, after }: Evidence): string[] {
+  // What a batch did before its failure is still to be told.
+  if ((!result.ok && (batch?.position ?? 1) === 1) || routing.lines.length > 0) return [];
   if (!(pixels?.checked ?? after.image)) return ['no change in the text; pixels unchecked'];
   if (routing.accounted < 1 || routing.images.length > 0) return ['no change in the text, but some pixels changed'];
   if (between.pending.length > 0) return ['no change yet'];

@@ -1,4 +1,5 @@
 import type { ActionResult } from '../../model/action.js';
+import type { BatchPlace } from '../../model/batch.js';
 import type { NoiseMark, Work } from '../../model/happening.js';
 import type { PageState } from '../../model/state.js';
 import { clipped, printable, quoted } from '../../model/text.js';
@@ -21,6 +22,16 @@ export function failureLines({ ok, error, message }: ActionResult, budget: numbe
   return [
     cutToFit((limit) => `failed: ${printable(clipped(reason, limit ?? reason.length))}`, reason.length, budget / 2),
   ];
+}
+
+/** Where a batch has ended, unless all of it was done. */
+export function batchLines(batch: BatchPlace | undefined, { ok }: ActionResult): string[] {
+  if (!batch || (ok && batch.stopped === undefined)) return [];
+  const { position, size, stopped } = batch;
+  const rest = position + 1 < size ? `${position + 1} to ${size}` : size;
+  const undone = position < size ? `, ${rest} not done` : '';
+  if (!ok) return [`stopped at action ${position} of ${size}${undone}`];
+  return [`stopped after action ${position} of ${size}${undone}: ${printable(stopped ?? '')}`];
 }
 
 export function dialogLines({ dialog }: PageState): string[] {

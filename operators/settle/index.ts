@@ -1,5 +1,5 @@
 import { defer, EMPTY, mergeMap, type OperatorFunction, of } from 'rxjs';
-import { isScopedLook } from '../../model/action.js';
+import { leavesBaseline } from '../../model/batch.js';
 import { InputError } from '../../model/errors.js';
 import type { SourceEvent } from '../../model/event.js';
 import type { Work } from '../../model/happening.js';
@@ -88,7 +88,7 @@ class StepFolder {
   }
 
   #close({ action, result, time: acted }: EventOf<'action_ended'>, checkpoint: EventOf<'checkpoint'>): Transition {
-    const { snapshot, gone = [], noise = [], reasons, error, time } = checkpoint;
+    const { snapshot, gone = [], noise = [], reasons, error, batch, time } = checkpoint;
     const transition: Transition = {
       format_version: FORMAT_VERSION,
       step: ++this.#step,
@@ -106,10 +106,11 @@ class StepFolder {
       },
       settings: this.settings,
       times: { started: this.#startedAt, acted, settled: time },
+      ...(batch && { batch }),
     };
     [this.#ended, this.#waits] = [undefined, undefined];
     this.#frames = 0;
-    if (!isScopedLook(action)) {
+    if (!leavesBaseline(transition)) {
       this.#baseline = snapshot;
       this.#events = new EventTally();
     }

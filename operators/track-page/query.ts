@@ -29,6 +29,20 @@ export class PageQuery {
     return this.snapshots.latest;
   }
 
+  /** The page as the open step's last reading found it. */
+  get read(): PageState | undefined {
+    return this.snapshots.read;
+  }
+
+  /** The address at which the agent was last shown the page. */
+  get shownUrl(): string | undefined {
+    return this.snapshots.shownUrl;
+  }
+
+  wasIssued(ref: string): boolean {
+    return this.ledger.wasIssued(ref);
+  }
+
   get hasSecrets(): boolean {
     return this.secrets.any;
   }

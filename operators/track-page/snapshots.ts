@@ -1,3 +1,4 @@
+import { isMidBatch } from '../../model/batch.js';
 import type { Closing, FrameReading, Reading } from '../../model/capture.js';
 import type { SourceEvent } from '../../model/event.js';
 import type { Box } from '../../model/geometry.js';
@@ -27,6 +28,7 @@ export class Snapshots {
   #draft: Draft | undefined;
   #baseline: { document: string; layout: LayoutEntry[] } | undefined;
   #latest: PageState | undefined;
+  #shownUrl: string | undefined;
 
   constructor(
     private readonly documents: Documents,
@@ -37,6 +39,15 @@ export class Snapshots {
 
   get latest(): PageState | undefined {
     return this.#latest;
+  }
+
+  /** The page as the last reading found it, until a step closes. */
+  get read(): PageState | undefined {
+    return this.#draft && this.#stateOf(this.#draft, this.#draft.main.url);
+  }
+
+  get shownUrl(): string | undefined {
+    return this.#shownUrl;
   }
 
   get secretBoxes(): Box[] {
@@ -59,7 +70,7 @@ export class Snapshots {
     return new Map(frames.map(([key, frame]) => [key, places.map((box) => inFrame(box, frame))]));
   }
 
-  checkpoint({ role, rule, document, url, read, dialog, tabs, error }: Closing, time: number): Checkpoint {
+  checkpoint({ role, rule, document, url, read, dialog, tabs, error, batch }: Closing, time: number): Checkpoint {
     const { ledger, history, secrets } = this;
     const draft = read && this.#draft;
     this.#draft = undefined;
@@ -71,11 +82,13 @@ export class Snapshots {
       : [];
     const page = draft ? this.#stateOf(draft, url) : this.#lastKnown(document, url);
     const gone = history.endStep(role.baseline).map((it) => ({ ...it, text: secrets.maskPassing(it.text) }));
+    if (isMidBatch({ batch })) history.noteMidBatch();
     const state = { ...page, ...secrets.maskAll({ ...(dialog && { dialog }), ...(tabs && { tabs }) }) };
     this.#latest = state;
     if (draft) ledger.decorations = draft.screen.decorations;
     if (role.baseline) {
       if (draft) this.#baseline = { document: draft.document, layout: state.layout };
+      this.#shownUrl = state.url;
       ledger.markShown();
       ledger.crossings.notePageShown();
       if (state.tree.children) ledger.pastPages.note(state.url, state.tree);
@@ -92,6 +105,7 @@ export class Snapshots {
       noise: marks.map(({ rule: _rule, ...mark }) => mark),
       reasons: [{ decision: 'closed', rule }, ...ledger.takeReasons(), ...noise],
       ...(error !== undefined && { error }),
+      ...(batch && { batch }),
     };
   }
 

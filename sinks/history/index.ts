@@ -1,5 +1,6 @@
 import { type Observable, Subject } from 'rxjs';
 import { asksForKeyframe } from '../../model/action.js';
+import { isMidBatch } from '../../model/batch.js';
 import { InputError } from '../../model/errors.js';
 import type { Observation } from '../../model/observation.js';
 import { clipped } from '../../model/text.js';
@@ -92,9 +93,14 @@ export class ChatHistory {
     if (this.#current.at(-1)?.step !== step - 1) this.#heldFrom = step;
     if (kind === 'keyframe') this.#notePage(observation, extra);
     else this.#deltaTokens += tokens_estimate;
-    this.#rule.noteRequest();
 
     const heading = stepWords(observation);
+    if (isMidBatch(observation)) {
+      this.#current.push({ step, line: heading, content: [{ text: `${heading}\n` }], tokens: countTokens(heading) });
+      if (this.needsKeyframe && !wasNeeded) this.#requests.next();
+      return;
+    }
+    this.#rule.noteRequest();
     const images = observation.images.map(({ image }) => imageContent(image));
     const isBrief = this.#holdsAllFor(observation);
     const text = `${heading}:\n${isBrief ? llm_observation : wholeText}\n`;

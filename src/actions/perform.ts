@@ -1,4 +1,3 @@
-import { setTimeout as sleep } from 'node:timers/promises';
 import type { Action, ActionResult, ActionType } from '../../model/action.js';
 import { messageOf } from '../../model/errors.js';
 import { printable } from '../../model/text.js';
@@ -13,10 +12,10 @@ import { click, drag, hover, scroll } from './pointer.js';
 import { recordable } from './secret-actions.js';
 import { findScope } from './targets.js';
 import { upload } from './upload.js';
+import { hasCondition, wait } from './wait.js';
 
 export type Performer = (context: ActionContext, action: Action) => Promise<unknown>;
 
-const DEFAULT_WAIT_MS = 1000;
 /** A page that is stuck in a loop acknowledges no input. */
 const INPUT_MS = 15_000;
 const UNTIMED = new Set<ActionType>(['goto', 'new_tab', 'wait', 'custom', 'observe']);
@@ -42,7 +41,7 @@ export const PERFORMERS: Record<ActionType, Performer> = {
   type,
   press,
   scroll,
-  wait: ({ signal }, { amount }) => sleep(Math.max(0, amount ?? DEFAULT_WAIT_MS), undefined, { signal }),
+  wait,
   hover,
   select,
   check: (context, action) => setChecked(context, action, true),
@@ -92,6 +91,8 @@ async function attempt(context: ActionContext, action: Action, performer: Perfor
     await performer(context, action);
     return;
   }
+  // A dialog ends any other action well, and is this one's failure.
+  if (hasCondition(action)) return void (await performer(context, action));
   const tab = source.active;
   if ((tab?.stuck || tab?.leavingFor) && TARGETED.has(action.type) && !(await responds(tab)))
     throw new ActionFailure(tab.stuck ? 'the page does not respond' : 'the page is being left: wait for the next');

@@ -50,7 +50,7 @@ export async function findScope(context: ActionContext, selector: string): Promi
   return [...new Set(refs)];
 }
 
-async function candidatesFor(context: ActionContext, target: string, suits: Suits): Promise<Found[]> {
+export async function candidatesFor(context: ActionContext, target: string, suits: Suits): Promise<Found[]> {
   const [, engine, body = target] = ENGINE.exec(target) ?? [];
   const tree = context.tree();
   // A password may be an ordinary word, which the tree has masked in some names and not in others.

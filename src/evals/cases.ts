@@ -1,4 +1,5 @@
 import type { Action } from '../../model/action.js';
+import { isMidBatch } from '../../model/batch.js';
 import type { BaselineMode, ContextMode, EvalStep, TokenCounts } from '../../model/eval.js';
 import { Contexts, MAX_LISTED_STEPS } from '../llm/contexts.js';
 import type { PredictorInput } from './predictor.js';
@@ -37,7 +38,8 @@ export async function* casesOf(steps: AsyncIterable<ShownStep>, options: CaseOpt
   let last: ShownStep | undefined;
   for await (const current of steps) {
     const { transition, observation } = current;
-    if (last && lastAction && isPredictable(transition.action)) {
+    // The later actions of a batch were chosen with its first, and not from an observation.
+    if (last && lastAction && isPredictable(transition.action) && !isMidBatch(last.transition)) {
       const [compact, baseline] = [await contexts.of('compact'), await contexts.of(baselineMode)];
       const move = recordedMove(transition, last.transition.after.state);
       for (const { mode, read } of readers) {

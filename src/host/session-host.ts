@@ -59,10 +59,10 @@ export class SessionHost {
   }
 
   /** `cancelled` ends the step early. It still gives its observation. */
-  async act(action: Action, cancelled?: AbortSignal): Promise<Observation | undefined> {
+  async act(action: Action | Action[], cancelled?: AbortSignal): Promise<Observation | undefined> {
     const session = this.session as LiveSession;
     try {
-      return await session.act(action.url ? { ...action, url: fileOrLink(action.url) } : action, cancelled);
+      return await session.act(Array.isArray(action) ? action.map(withAddress) : withAddress(action), cancelled);
     } catch (error) {
       if (this.#lostBecause === undefined) throw error;
       throw new BrowserDeltaError(`${this.#lostBecause}: ${this.howToOpen}`, { cause: error });
@@ -106,6 +106,11 @@ export function urlOf(address: string): string {
   const url = toUrl(address, ['.']);
   if (url) return url;
   throw new InputError(`${quoted(address, 200)} is no file, and a URL needs its scheme, such as https://`);
+}
+
+/** What a `wait` is given is only part of an address. */
+function withAddress(action: Action): Action {
+  return action.url && action.type !== 'wait' ? { ...action, url: fileOrLink(action.url) } : action;
 }
 
 /** `/orders` and `/` are links from the open page, unless there is a file, and not a folder, of that name. */

@@ -1,8 +1,10 @@
 // The two ways to end a step: on a reading of the page, or on what its probes last sent.
 import { changedPlaces } from '../../imaging/changed-places.js';
 import { paintOver } from '../../imaging/paint.js';
+import { type BatchPlace, isMidBatch } from '../../model/batch.js';
 import type { Closing } from '../../model/capture.js';
 import type { Box } from '../../model/geometry.js';
+import type { PageState } from '../../model/state.js';
 import type { BrowserSource } from '../../sources/browser/browser-source.js';
 import { abortable } from '../../sources/browser/deadline.js';
 import { openClosedRoots } from '../../sources/browser/hidden-parts.js';
@@ -16,13 +18,25 @@ export interface LivePage {
   feed: PageFeed;
 }
 
-type Why = Pick<Closing, 'role' | 'rule' | 'error'>;
+/** Gives the closing step's place in its batch. `read` is the page, unless it could not be read. */
+export type PlaceInBatch = (read: PageState | undefined) => BatchPlace;
+
+type Why = Pick<Closing, 'role' | 'rule' | 'error'> & { placeInBatch?: PlaceInBatch };
+type Decided = Pick<Closing, 'role' | 'rule' | 'error' | 'batch'>;
+
+/** Whether a step of a batch is shown is known only now: a surprise makes it the last. */
+function decide({ placeInBatch, ...why }: Why, read: () => PageState | undefined): Decided {
+  if (!placeInBatch) return why;
+  const batch = placeInBatch(read());
+  return { ...why, batch, ...(isMidBatch({ batch }) && { role: { told: false, baseline: false } }) };
+}
 
 const CRASHED = 'the tab has crashed: reload it, or go to another page';
 
 export function closeAsKnown(page: LivePage, why: Why): void {
   const tab = page.source.active;
-  close(page, tab, tab?.crashed ? { ...why, error: CRASHED } : why);
+  const decided = decide(why, () => undefined);
+  close(page, tab, tab?.crashed ? { ...decided, error: CRASHED } : decided);
 }
 
 /** A reading that lacks the main frame is of no use. At the `deadline` the page is not read again. */
@@ -61,11 +75,12 @@ export async function closeOnReading(
   const image = unpainted && (await paintOver(unpainted, secretBoxes, viewport));
   if (!url.startsWith('chrome-error:')) tab.url = url;
   tab.title = title;
-  if (why.role.baseline) {
+  const decided = decide(why, () => feed.query.read);
+  if (decided.role.baseline) {
     source.baseline = { probe: main, image: unpainted };
     for (const [probe, { serial }] of readings) probe.since = serial;
   }
-  close(page, tab, { ...why, read: { image, changed, painted: secretBoxes.length } });
+  close(page, tab, { ...decided, read: { image, changed, painted: secretBoxes.length } });
 }
 
 function patchesOf({ probes }: TabConnection): Map<unknown, number> {
@@ -92,7 +107,7 @@ async function lookAgain(
   return found;
 }
 
-function close({ source, feed }: LivePage, tab: TabConnection | undefined, how: Why & Pick<Closing, 'read'>): void {
+function close({ source, feed }: LivePage, tab: TabConnection | undefined, how: Decided & Pick<Closing, 'read'>): void {
   const tabs = source.tabs.map(({ id, url, title }) => ({ id, url, title, active: id === source.active?.id }));
   source.closeStep();
   feed.push({

@@ -6,7 +6,7 @@ import type { PageState, Snapshot } from '../../model/state.js';
 import { countTokens } from '../../model/tokens.js';
 import type { Transition } from '../../model/transition.js';
 import { renderPage } from '../../operators/compact/index.js';
-import { failureLines } from '../../operators/compact/status.js';
+import { batchLines, failureLines } from '../../operators/compact/status.js';
 import { imageContent, toOpenAi } from '../../sinks/history/content.js';
 import { ChatHistory, type OpenAiPart } from '../../sinks/history/index.js';
 import { stepWords } from '../../sinks/history/step-words.js';
@@ -39,12 +39,16 @@ export class Contexts {
     return this.#history.needsKeyframe;
   }
 
-  add({ step, action, result, before, after, settings }: Transition, observation: Observation | undefined): void {
+  add(
+    { step, action, result, batch, before, after, settings }: Transition,
+    observation: Observation | undefined,
+  ): void {
     if (!this.#latest && action.type !== 'observe')
       this.#opening = [textPart(`${renderPage(before.state, { maxTokens: settings.max_tokens }).text}\n`)];
     if (observation?.kind === 'keyframe') this.#opening = [];
     if (observation) this.#history.next(observation);
-    const outcome = result.ok ? 'ok' : failureLines(result, Number.POSITIVE_INFINITY).join(' ');
+    const outcome =
+      [...failureLines(result, Number.POSITIVE_INFINITY), ...batchLines(batch, result)].join('; ') || 'ok';
     this.#stepLines = [...this.#stepLines, `${stepWords({ step, action })}: ${outcome}\n`].slice(-MAX_LISTED_STEPS);
     this.#latest = after;
   }

@@ -24,7 +24,7 @@ export async function observationResult(observations: Observation[]): Promise<Ca
   }
   const last = observations.at(-1);
   if (!last) return { content: await fitted(['done']) };
-  if (last.action_result === 'success') return { content: await fitted(parts) };
+  if (last.action_result === 'success' && last.batch?.stopped === undefined) return { content: await fitted(parts) };
   return { content: await fitted([...parts, ...nextStepAfter(last.error_code)]), isError: true };
 }
 

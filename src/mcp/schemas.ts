@@ -12,15 +12,17 @@ function toolInput<Shape extends z.ZodRawShape>(shape: Shape): z.ZodType<z.infer
 
 export const OpenInput = toolInput({ url: z.string().optional().describe('URL or local file') });
 
-export const ActInput = toolInput({
+const ACTION = {
   type: ActionType.exclude(['observe', 'custom']),
   target: z.string().optional().describe('ref (e12), name as printed, or css=, text=, role= selector'),
   text: z
     .string()
     .optional()
-    .describe('type: replaces the value; select: the option, of any dropdown; dialog: the answer'),
+    .describe(
+      'type: replaces the value; select: the option, of any dropdown; dialog: the answer; wait: until it shows',
+    ),
   key: z.string().optional().describe('press: Enter, Control+a; click: held, as Shift'),
-  url: z.string().optional().describe('goto, new_tab'),
+  url: z.string().optional().describe('goto, new_tab; wait: part of it'),
   amount: z.number().optional().describe('scroll: pixels, negative for up; press: times; wait: ms'),
   horizontal: z.boolean().optional().describe('scroll sideways'),
   point: Point.optional().describe('viewport pixels, instead of target'),
@@ -34,13 +36,33 @@ export const ActInput = toolInput({
   accept: z.boolean().optional().describe('dialog'),
   files: z.array(z.string()).optional().describe('upload'),
   tab: z.number().optional().describe('switch_tab, close_tab'),
+  gone: z.boolean().optional().describe('wait: until it goes'),
   secret: z.boolean().optional().describe('mask text from now on'),
+};
+
+/** Spelling out every field a second time would double the tool's cost, so only the commonest are. */
+const LaterAction = z
+  .preprocess(
+    withoutBlanks,
+    z.looseObject({ type: z.string(), target: z.string().optional(), text: z.string().optional() }),
+  )
+  .pipe(z.strictObject(ACTION));
+
+export const ActInput = toolInput({
+  ...ACTION,
+  next: z
+    .array(LaterAction)
+    .optional()
+    .describe(
+      'more actions, with the same fields: fill a form in one call. Name what is not shown yet. Stops at a surprise',
+    ),
 });
 
 /** The session checks that the numbers are whole. Saying so here would print the limits of an integer for each. */
 export const ObserveInput = toolInput({
   find: look.find.describe('locate these words'),
   selector: look.selector.describe('ref or CSS; expands what "…" left out'),
+  rows: look.rows.describe('a whole table or list as JSON, with links'),
   region: look.region,
   detail: look.detail,
   interactive: look.interactive.describe('controls only'),

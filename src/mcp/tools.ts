@@ -11,7 +11,7 @@ import { ActInput, ObserveInput, OpenInput, ScreenshotInput } from './schemas.js
 
 const OPEN = 'Open a page in the browser. Returns its text, with refs such as e12.';
 const ACT =
-  'Do one action. Waits for the page, then returns only what changed (+ added, - removed, ~ changed, ! event), ' +
+  'Do one action, or several with next. Waits for the page, then returns only what changed (+ added, - removed, ~ changed, ! event), ' +
   'with images where text cannot tell it. No need to observe afterwards.';
 const OBSERVE = 'Look without acting. With no options, returns what changed since the last result.';
 const SCREENSHOT = 'A picture of the viewport. Costs far more tokens than observe.';
@@ -33,8 +33,8 @@ export function toolServer(host: SessionHost, options: SessionOptions): McpServe
   server.registerTool('open', { description: OPEN, inputSchema: OpenInput }, ({ url }, context) =>
     step(context, (cancelled) => host.open(url, options, cancelled)).catch(failure),
   );
-  server.registerTool('act', { description: ACT, inputSchema: ActInput }, (action, context) =>
-    step(context, (cancelled) => host.act(action, cancelled)).catch(failure),
+  server.registerTool('act', { description: ACT, inputSchema: ActInput }, ({ next, ...action }, context) =>
+    step(context, (cancelled) => host.act(next ? [action, ...next] : action, cancelled)).catch(failure),
   );
   server.registerTool('observe', { description: OBSERVE, inputSchema: ObserveInput, annotations }, (look, context) =>
     step(context, (cancelled) => host.act({ type: 'observe', options: look }, cancelled)).catch(failure),

@@ -14,7 +14,6 @@ import {
   tap,
 } from 'rxjs';
 import { type Action, isScopedLook } from '../../model/action.js';
-import type { CheckpointRole } from '../../model/capture.js';
 import type { SourceEvent } from '../../model/event.js';
 import { checkpointsDue, type SettleTiming } from '../../operators/settle/index.js';
 import { BrowserSource } from '../../sources/browser/browser-source.js';
@@ -27,7 +26,8 @@ import { type Performer, perform } from '../actions/perform.js';
 import { withSecretsKnown } from '../actions/secret-actions.js';
 import { forgetPastNavigations } from '../browser/past-navigations.js';
 import type { BrowserRuntime, Display } from '../browser/runtime.js';
-import { tryToClose } from '../live/close-step.js';
+import type { PlaceInBatch } from '../live/checkpoint.js';
+import { type Attempt, tryToClose } from '../live/close-step.js';
 import { PageFeed } from '../live/page-feed.js';
 import type { SessionOptions } from '../session-options.js';
 import { Dialogs } from './dialogs.js';
@@ -83,7 +83,7 @@ export class Driver {
     const loaded = new Subject<SourceEvent>();
     const closed = this.#closeWhenSettled(
       merge(feed.events$, loaded),
-      { told: false, baseline: true },
+      { role: { told: false, baseline: true } },
       AbortSignal.timeout(this.#stepMs),
     );
     try {
@@ -101,7 +101,12 @@ export class Driver {
   }
 
   /** Resolves once the step's checkpoint has been emitted. `cancelled` ends its action, and its wait for the page. */
-  async step(given: Action, performer?: Performer, cancelled?: AbortSignal): Promise<void> {
+  async step(
+    given: Action,
+    performer?: Performer,
+    cancelled?: AbortSignal,
+    placeInBatch?: PlaceInBatch,
+  ): Promise<void> {
     const { source, feed } = this;
     const action = withSecretsKnown(this, given);
     const [step, deadline] = [new AbortController(), new AbortController()];
@@ -119,7 +124,7 @@ export class Driver {
     // The time that the caller asks for is not the page's.
     if (action.type !== 'wait' && action.type !== 'custom') startClock();
     const role = { told: !isScopedLook(action), baseline: !isScopedLook(action) };
-    const closed = this.#closeWhenSettled(feed.events$, role, deadline.signal, step.signal);
+    const closed = this.#closeWhenSettled(feed.events$, { role, placeInBatch }, deadline.signal, step.signal);
     try {
       await source.openStep(action.type);
       this.#dialogs.acting = action.type !== 'custom';
@@ -159,7 +164,7 @@ export class Driver {
 
   #closeWhenSettled(
     events$: Observable<SourceEvent>,
-    role: CheckpointRole,
+    closing: Pick<Attempt, 'role' | 'placeInBatch'>,
     deadline: AbortSignal,
     hurry = deadline,
   ): Promise<unknown> {
@@ -176,7 +181,7 @@ export class Driver {
         tap((reason) => {
           isCapped ||= reason === 'cap';
         }),
-        concatMap(() => tryToClose(this, { role, due: () => (isCapped ? 'cap' : 'idle'), deadline })),
+        concatMap(() => tryToClose(this, { ...closing, due: () => (isCapped ? 'cap' : 'idle'), deadline })),
         first(Boolean, false),
       ),
     );

@@ -1,7 +1,8 @@
 import { AsyncLocalStorage } from 'node:async_hooks';
 import { setImmediate as nextTask } from 'node:timers/promises';
-import type { Observable } from 'rxjs';
+import { type Observable, skipWhile } from 'rxjs';
 import { type Action, type ObserveOptions, RunnableAction } from '../../model/action.js';
+import { Batch } from '../../model/batch.js';
 import { BrowserDeltaError, InputError } from '../../model/errors.js';
 import type { SourceEvent } from '../../model/event.js';
 import { validatedArgument } from '../../model/input/validate.js';
@@ -10,10 +11,12 @@ import type { Settings } from '../../model/settings.js';
 import type { Transition } from '../../model/transition.js';
 import type { ActionContext } from '../actions/context.js';
 import type { Performer } from '../actions/perform.js';
+import type { PlaceInBatch } from '../live/checkpoint.js';
 import { Pipeline } from '../live/pipeline.js';
 import type { Recording } from '../live/recorder.js';
 import { type Screenshot, type ScreenshotOptions, takeScreenshot } from '../screenshot/screenshot.js';
 import type { ChainOperator } from '../session-options.js';
+import { BatchRun } from './batch.js';
 import type { Driver } from './driver.js';
 import type { Session } from './session.js';
 
@@ -53,9 +56,13 @@ export class LiveSession implements Session {
   }
 
   /** `cancelled` is for callers that may stop waiting: the step then ends at once, and gives its observation. */
-  async act(action: Action, cancelled?: AbortSignal): Promise<Observation | undefined> {
-    const checked = validatedArgument(RunnableAction, action, 'the action');
-    return this.#inTurn(() => this.#step(checked, undefined, cancelled));
+  async act(action: Action | readonly Action[], cancelled?: AbortSignal): Promise<Observation | undefined> {
+    const actions = Array.isArray(action)
+      ? validatedArgument(Batch, action, 'the actions')
+      : [validatedArgument(RunnableAction, action, 'the action')];
+    return this.#inTurn(() =>
+      actions.length > 1 ? this.#batch(actions, cancelled) : this.#step(actions[0] as Action, undefined, cancelled),
+    );
   }
 
   step(code: () => unknown, label?: string): Promise<Observation | undefined> {
@@ -100,9 +107,32 @@ export class LiveSession implements Session {
     return done;
   }
 
-  async #step(action: Action, performer?: Performer, cancelled?: AbortSignal): Promise<Observation | undefined> {
+  async #batch(actions: readonly Action[], cancelled?: AbortSignal): Promise<Observation | undefined> {
+    const batch = new BatchRun(this.driver, actions, cancelled);
+    // The feed begins with the past. An error also fails the step.
+    const following = this.events$
+      .pipe(skipWhile(({ type }) => type !== 'action_started'))
+      .subscribe({ next: (event) => batch.take(event), error: () => {} });
+    try {
+      let observation: Observation | undefined;
+      while (batch.next)
+        observation = await this.#step(batch.next, undefined, cancelled, (read) => batch.placeOf(read));
+      return observation;
+    } finally {
+      following.unsubscribe();
+    }
+  }
+
+  async #step(
+    action: Action,
+    performer?: Performer,
+    cancelled?: AbortSignal,
+    placeInBatch?: PlaceInBatch,
+  ): Promise<Observation | undefined> {
     this.#assertOpen();
-    const observation = await this.#pipeline.observationOf(() => this.driver.step(action, performer, cancelled));
+    const observation = await this.#pipeline.observationOf(() =>
+      this.driver.step(action, performer, cancelled, placeInBatch),
+    );
     this.driver.feed.push({ type: 'shown', refs: observation?.interactive.map(({ ref }) => ref) ?? [] });
     return observation;
   }

@@ -18,7 +18,11 @@ export interface Session<Answer extends Observation | undefined = Observation | 
   readonly observations$: Observable<Observation>;
   /** The first look is a keyframe. Later ones are deltas, unless the options say otherwise. */
   observe(options?: ObserveOptions): Promise<Answer>;
-  act(action: Action): Promise<Answer>;
+  /**
+   * A list is a batch: each action is a step, and the answer is one observation of their net change. It ends early at a
+   * failure or a surprise, and `batch.stopped` then says why.
+   */
+  act(action: Action | readonly Action[]): Promise<Answer>;
   /** Observes what your own code does to the page. If the code throws, the step has failed. */
   step(code: () => unknown, label?: string): Promise<Answer>;
   /** A picture with the secrets painted over. It waits its turn, but is no step and leaves the baseline alone. */

@@ -17,13 +17,14 @@ export interface Printout {
 export async function printoutOf(observations: Observation[], files: ImageFiles): Promise<Printout> {
   const saved: Observation[] = [];
   for (const observation of observations) saved.push(await withFiles(observation, files));
+  const last = observations.at(-1);
   return {
     lines: saved.flatMap(({ llm_observation, images }) => [
       ...llm_observation.split('\n'),
       ...images.map(({ path }, index) => `image ${index + 1} file: ${printable(path)}`),
     ]),
     records: saved.map(storedForm),
-    failed: observations.at(-1)?.action_result === 'failed',
+    failed: last?.action_result === 'failed' || last?.batch?.stopped !== undefined,
   };
 }
 

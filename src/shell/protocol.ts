@@ -32,7 +32,7 @@ export interface UrlDiffCall {
 export type Call =
   | OpenCall
   | UrlDiffCall
-  | { command: 'act'; action: Action }
+  | { command: 'act'; action: Action | Action[] }
   | { command: 'snapshot'; options: SnapshotOptions }
   | { command: 'screenshot'; file?: string; options: ScreenshotOptions }
   | { command: 'diff snapshot'; baseline?: Baseline; options: SnapshotOptions }

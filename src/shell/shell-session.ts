@@ -113,7 +113,8 @@ export class ShellSession {
     }
   }
 
-  #act(action: Action): Promise<Observation | undefined> {
+  #act(action: Action | Action[]): Promise<Observation | undefined> {
+    if (Array.isArray(action)) return this.#host.act(action);
     const isOwed = this.#owesKeyframe && action.type === 'observe' && !isScopedLook(action);
     return this.#host.act(isOwed ? { ...action, options: { ...action.options, delta: false } } : action);
   }

@@ -42,6 +42,11 @@ export class History {
       .filter((node) => !this.noise.isNoise(node));
   }
 
+  /** A step has ended, and the next action of its batch follows unseen. */
+  noteMidBatch(): void {
+    this.#transients.noteMidBatch();
+  }
+
   /** Ends a step, and gives what has come and gone since the baseline. `isBaseline` starts that anew. */
   endStep(isBaseline: boolean): Transient[] {
     this.#idle = true;

@@ -14,6 +14,7 @@ interface Sighting extends Setting {
   node: RawNode;
   text: string;
   since: number;
+  stoodInBatch?: boolean;
 }
 
 /** What went in one patch. */
@@ -42,6 +43,10 @@ export class TransientLog {
 
   noteDocument(tree: RawTree): void {
     this.#newDocuments.add(tree);
+  }
+
+  noteMidBatch(): void {
+    for (const sighting of this.#showing.values()) sighting.stoodInBatch = true;
   }
 
   note(changes: readonly RawChange[], time: number): void {

@@ -14,7 +14,7 @@ export const ACTION_COMMANDS = {
   drag: ['<target> [to]', 'drag from one element or point=X,Y to another'],
   upload: ['<target> <files...>', 'give files to a file input'],
   dialog: ['<accept|dismiss> [text]', 'answer a confirm or a prompt'],
-  wait: ['[ms]', 'let time pass (default: 1000)'],
+  wait: ['[ms|text]', 'wait until text shows (--gone: goes), for --target or --url, or for some ms'],
   back: ['', 'go back a page'],
   forward: ['', 'go forward a page'],
   reload: ['', 'load the page again'],

@@ -17,6 +17,10 @@ interface ActionFlags extends Pick<Action, 'button' | 'key' | 'place'> {
   atCaret?: boolean;
   submit?: boolean;
   offset?: string;
+  text?: string;
+  url?: string;
+  gone?: boolean;
+  timeout?: string;
 }
 
 const DIRECTIONS = ['down', 'up', 'right', 'left'];
@@ -40,7 +44,7 @@ const READERS: Partial<Record<ActionType, Reader>> = {
   select: ([target, text]) => ({ target, text }),
   press: ([key, times], { target }) => ({ key, target, amount: numberIn(times, 'times') }),
   scroll: (args, { target }) => ({ ...movementOf(args), ...placeOf(target) }),
-  wait: ([ms]) => ({ amount: numberIn(ms, 'milliseconds') }),
+  wait: waitOf,
   dialog: ([answer, text], { secret }) => ({ accept: isAccepted(answer), text, secret }),
   new_tab: ([url]) => ({ url }),
   switch_tab: ([tab]) => ({ tab: numberIn(tab, 'the tab') }),
@@ -55,6 +59,14 @@ const READERS: Partial<Record<ActionType, Reader>> = {
 };
 
 export function define(command: Command): void {
+  const read = defineAction(command);
+  withCallFlags(command).action(() =>
+    callSession({ command: 'act', action: read(command.args) }, command.opts<CallFlags>()),
+  );
+}
+
+/** Gives a command the arguments and flags of the action that it is named after. Once it is parsed, that can be read. */
+export function defineAction(command: Command): (args: string[]) => Action {
   const name = command.name() as keyof typeof ACTION_COMMANDS;
   const type = (name === 'fill' ? 'type' : name.replace('-', '_')) as ActionType;
   const [usage] = ACTION_COMMANDS[name];
@@ -74,12 +86,28 @@ export function define(command: Command): void {
       .addOption(new Option('--place <side>', 'end beside [to], as in a list').choices(['before', 'after']))
       .option('--offset <x,y>', 'end this many pixels from [to], or from the start');
   if (type === 'press' || type === 'scroll') command.option('--target <target>', 'the element to do it in');
+  if (type === 'wait')
+    command
+      .option('--text <words>', 'until these words show, even if they are a number')
+      .option('--target <target>', 'until this element shows; with words, they must be in it')
+      .option('--url <part>', 'until the address holds this')
+      .option('--gone', 'until that is no longer so; by itself, until the address changes')
+      .option('--timeout <ms>', 'fail after this long (default: 10000)')
+      .addHelpText('after', '\nBy itself, it waits for a second, and for the rest of an answer that is arriving.');
   if (/target/.test(usage))
     command.addHelpText('after', '\nA target is a ref (e12), a name as printed, or css=, text=, role= and so on.');
-  withCallFlags(command).action(() => {
-    const flags = command.opts<CallFlags & Parameters<Reader>[1]>();
-    return callSession({ command: 'act', action: { type, ...READERS[type]?.(command.args, flags) } }, flags);
-  });
+  return (args) => ({ type, ...READERS[type]?.(args, command.opts<ActionFlags>()) });
+}
+
+function waitOf([given]: string[], { text, target, url, gone, timeout }: ActionFlags): Fields {
+  // `2s` and `1.5` are meant as a time, and are better refused than waited for as words.
+  const isTime = given !== undefined && /^-?[\d.]+(m?s)?$/.test(given);
+  const isTarget = given !== undefined && /^(@?e\d+$|(css|role|xpath|text|label|placeholder)=)/.test(given);
+  const fields = { text, target, url, gone, amount: numberIn(timeout, 'milliseconds') };
+  if (given === undefined) return fields;
+  const name = isTime ? 'amount' : isTarget ? 'target' : 'text';
+  if (fields[name] !== undefined) throw new InputError(`${quoted(given, 60)}: a flag gives that already`);
+  return { ...fields, [name]: isTime ? numberIn(given, 'milliseconds') : given };
 }
 
 function placeOf(target: string | undefined): Fields {

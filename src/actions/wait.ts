@@ -1,0 +1,105 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { filter, firstValueFrom, of, timeout } from 'rxjs';
+import type { Action } from '../../model/action.js';
+import { refIn } from '../../model/ref.js';
+import { quoted } from '../../model/text.js';
+import { descendants, type TreeNode } from '../../model/tree.js';
+import { abortable, within } from '../../sources/browser/deadline.js';
+import { eachProbe, readFrame } from '../../sources/browser/tab-reading.js';
+import { type ActionContext, ActionFailure } from './context.js';
+import { candidatesFor } from './targets.js';
+
+const DEFAULT_WAIT_MS = 1000;
+const DEFAULT_TIMEOUT_MS = 10_000;
+/** The page is checked after each patch, but no oftener than `least`; and after `most`, for what fires no event. */
+const CHECK_EVERY_MS = { least: 50, most: 400 };
+/** A page that is stuck must not hold a wait far beyond its time. */
+const CHECK_MS = 3000;
+/** Scripts that put spaces between words. */
+const SPACED = String.raw`[\p{sc=Latin}\p{sc=Cyrillic}\p{sc=Greek}\p{N}]`;
+
+export function hasCondition({ type, text, target, url, gone }: Action): boolean {
+  return type === 'wait' && Boolean(text?.trim() || target || url || gone);
+}
+
+export async function wait(context: ActionContext, action: Action): Promise<void> {
+  if (hasCondition(action)) return waitUntil(context, action);
+  await sleep(Math.max(0, action.amount ?? DEFAULT_WAIT_MS), undefined, { signal: context.signal });
+}
+
+async function waitUntil(context: ActionContext, action: Action): Promise<void> {
+  const { source, feed, signal } = context;
+  const ref = refIn(action.target ?? '');
+  if (ref && !context.query.wasIssued(ref)) throw new ActionFailure(`there is no ${ref}`, 'no_target');
+  const limit = Math.max(0, action.amount ?? 0) || DEFAULT_TIMEOUT_MS;
+  const deadline = Date.now() + limit;
+  const patches$ = feed.events$.pipe(filter(({ type }) => type === 'patch'));
+  for (let isStill = true; ; ) {
+    if (source.isHeldUp) throw new ActionFailure(`a dialog is open, and ${unmet(action)}`);
+    const isLast = Date.now() >= deadline;
+    if (await within(CHECK_MS, source.unlessDialog(isMet(context, action, isStill)))) return;
+    if (isLast) throw new ActionFailure(`after ${limit / 1000} s, ${unmet(action)}`);
+    const first = Math.max(1, Math.min(CHECK_EVERY_MS.most, deadline - Date.now()));
+    const patched = firstValueFrom(patches$.pipe(timeout({ first, with: () => of(false) })));
+    const [patch] = await Promise.all([abortable(signal, patched), sleep(CHECK_EVERY_MS.least, undefined, { signal })]);
+    isStill = !patch;
+  }
+}
+
+/** Between two documents nothing can be said to be there, or to have gone. */
+async function isMet(
+  context: ActionContext,
+  { text, target, url, gone }: Action,
+  readsAnew: boolean,
+): Promise<boolean> {
+  const { tab, query, feed } = context;
+  if (readsAnew && !tab.leavingFor) await eachProbe(tab, (probe) => readFrame(probe, probe.since));
+  const tree = feed.tree(tab);
+  if (!tree || tab.leavingFor) return false;
+  const words = text?.trim();
+  if (!words && !target && !url) return query.mask(tab.url) !== query.shownUrl;
+  const facts = url ? [[tab.url, query.mask(tab.url)].some((address) => address.includes(url))] : [];
+  const scope = target ? await nodesOf(context, target) : [tree];
+  if (!scope) return false;
+  if (words) facts.push([words, query.mask(words)].some((it) => shows(scope, it, Boolean(target))));
+  else if (target) facts.push(scope.length > 0);
+  return facts.every((isThere) => isThere !== Boolean(gone));
+}
+
+/** Nothing, if the page went away under the question. */
+async function nodesOf(context: ActionContext, target: string): Promise<TreeNode[] | undefined> {
+  const ref = refIn(target);
+  if (ref) return [context.query.holderOf(ref)?.node ?? []].flat();
+  const { main } = context.tab;
+  try {
+    return (await candidatesFor(context, target, () => true)).map(({ node }) => node);
+  } catch (error) {
+    if (context.tab.main === main && !context.tab.leavingFor) throw error;
+    return undefined;
+  }
+}
+
+/**
+ * In any case and across markup, but from the start of a word: "Saved" is not in "Unsaved", nor "5" in "50". Values
+ * count only if asked for, or the question that was just typed would be taken for its answer.
+ */
+export function shows(roots: readonly TreeNode[], words: string, withValues: boolean): boolean {
+  const texts = roots.flatMap((root) =>
+    [...descendants(root)].flatMap(({ name, value }) => [name ?? [], (withValues && value) || []].flat()),
+  );
+  const characters = [...words.normalize('NFKC').replace(/\s+/g, '')];
+  const body = characters.map((it) => it.replace(/[\\^$.*+?()[\]{}|/]/, '\\$&')).join(String.raw`\s*`);
+  const start = new RegExp(`^${SPACED}`, 'u').test(words) ? `(?<!${SPACED})` : '';
+  const end = /\d$/.test(words) ? String.raw`(?!\d)` : '';
+  return new RegExp(start + body + end, 'iu').test(texts.join(' ').normalize('NFKC'));
+}
+
+function unmet({ text, target, url, gone }: Action): string {
+  const place = target && (refIn(target) ?? quoted(target, 60));
+  const subject = text?.trim() ? `${quoted(text, 60)}${place ? ` in ${place}` : ''}` : place;
+  const parts = [
+    subject && `${subject} ${gone ? 'is still there' : 'has not appeared'}`,
+    url && `the URL ${gone ? 'still holds' : 'does not hold'} ${quoted(url, 100)}`,
+  ];
+  return parts.filter(Boolean).join(', or ') || 'the URL has not changed';
+}

@@ -1,0 +1,122 @@
+// The rest of a batch was chosen for the page that the agent expected. These rules tell when it is another.
+import type { Action } from '../../model/action.js';
+import type { BrowserEvent, Work } from '../../model/happening.js';
+import { refIn } from '../../model/ref.js';
+import type { PageState } from '../../model/state.js';
+import { quoted } from '../../model/text.js';
+import { descendants, type TreeNode } from '../../model/tree.js';
+import { described } from '../../operators/wording/node.js';
+import { matchName } from '../actions/by-name.js';
+
+export type Page = Pick<PageState, 'tree' | 'modal'>;
+
+/** What one action has led to. */
+export interface Outcome {
+  before: Page;
+  after: Page;
+  events: readonly BrowserEvent[];
+  pending: readonly Work[];
+  /** A confirm or a prompt waits for its answer. */
+  isHeldUp: boolean;
+  /** The active document has come since the batch was chosen. */
+  hasLoaded: boolean;
+  /** The refs in the batch that stood for nothing when it was chosen. */
+  unknownRefs: ReadonlySet<string>;
+  /** The actions that are left. */
+  rest: readonly [Action, ...Action[]];
+}
+
+const MAX_QUOTE_CHARS = 100;
+/** More new lines than this are content, in which any word may stand. */
+const MAX_MESSAGE_LINES = 4;
+const MAX_MESSAGE_CHARS = 200;
+const ERROR_WORDS =
+  /(?<!\b(?:no|0|without) )\b(?:errors?|invalid|incorrect|failed|wrong|denied|(?:is|are) required|not (?:valid|allowed)|could ?n[o'’]t|cannot|unable to|already (?:been )?(?:taken|exists|in use)|(?:do|does) ?n[o'’]t match|try again)\b/i;
+const SELECTOR = /^(?:css|role|xpath)=/;
+
+/** In order of precedence. Each gives the words for the agent. */
+const SURPRISES: ((outcome: Outcome) => string | false | undefined)[] = [
+  ({ isHeldUp, rest: [next] }) => isHeldUp && next.type !== 'dialog' && 'a dialog opened',
+  ({ events }) => events.some((it) => it.type === 'dialog_opened' && it.dialog.type === 'alert') && 'an alert opened',
+  errorMessage,
+  ({ events }) => events.some(isRefusedWrite) && 'the server refused a request',
+  ({ hasLoaded, rest: [next] }) => {
+    const aim = refsOf(next)[0] ?? ((next.point || (next.to && typeof next.to !== 'string')) && 'a point');
+    return hasLoaded && !!aim && `another page loaded, and ${aim} was chosen before that (a name would work)`;
+  },
+  ({ unknownRefs, rest: [next] }) => {
+    const ref = refsOf(next).find((it) => unknownRefs.has(it));
+    return ref && `you have not been shown ${ref} (a name would work)`;
+  },
+  modalInTheWay,
+  ({ pending, rest: [next] }) => pending.length > 0 && next.type !== 'wait' && 'the page is still busy',
+];
+
+/** Why the rest should not be done, if it should not. */
+export function surpriseIn(outcome: Outcome): string | undefined {
+  for (const rule of SURPRISES) {
+    const words = rule(outcome);
+    if (words) return words;
+  }
+  return undefined;
+}
+
+export function refsOf({ target, to }: Action): string[] {
+  return [target, to].flatMap((aim) => (typeof aim === 'string' && refIn(aim)) || []);
+}
+
+/** A GET that fails is mostly a picture or a tracker, and so is what never reaches a server. */
+function isRefusedWrite(event: BrowserEvent): boolean {
+  return event.type === 'network_error' && event.status !== undefined && event.method !== 'GET';
+}
+
+function errorMessage({ before, after, rest }: Outcome): string | undefined {
+  if (before.tree === after.tree) return undefined;
+  const [old, now] = [[...descendants(before.tree)], [...descendants(after.tree)]];
+  const wasValid = new Set(old.flatMap(({ ref, invalid, message }) => (invalid || message ? [] : ref)));
+  // A form may mark a field that the batch has yet to fill in.
+  const field = now.find(
+    (node) => (node.invalid || node.message) && wasValid.has(node.ref) && !rest.some((it) => aimsAt(it, [node])),
+  );
+  if (field) return `${described(field)} is invalid`;
+
+  // By their words, since a form that is posted back is all new nodes.
+  const known = new Set(old.map(({ name }) => name));
+  const isNews = ({ name, control }: TreeNode): boolean => !control && name !== undefined && !known.has(name);
+  const news = now.filter(isNews);
+  const isWorded = ({ name = '', role }: TreeNode): boolean =>
+    role === 'text' && name.length <= MAX_MESSAGE_CHARS && ERROR_WORDS.test(name) && !isTyped(name, now);
+  const messages = [
+    ...now.filter(({ role }) => role === 'alert'),
+    ...(news.length <= MAX_MESSAGE_LINES ? news.filter(isWorded) : []),
+  ];
+  for (const message of messages) {
+    const words = [...descendants(message)].filter(isNews).map(({ name }) => name);
+    if (words.length > 0 && !aimsAt(rest[0], [message]))
+      return `the page says ${quoted(words.join(' '), MAX_QUOTE_CHARS)}`;
+  }
+  return undefined;
+}
+
+/** A preview, or a heading over search results, repeats the agent's own words. */
+function isTyped(text: string, nodes: readonly TreeNode[]): boolean {
+  return nodes.some(({ value }) => value !== undefined && ERROR_WORDS.test(value) && text.includes(value));
+}
+
+function modalInTheWay({ before, after, rest: [next] }: Outcome): string | undefined {
+  const refs = after.modal?.refs ?? [];
+  if (!refs.some((ref) => !before.modal?.refs.includes(ref)) || next.type === 'wait') return undefined;
+  // Only the browser can tell what a selector means, and it refuses what is covered. Escape is harmless.
+  if (SELECTOR.test(next.target ?? '') || next.key === 'Escape') return undefined;
+  const onTop = [...descendants(after.tree)].filter(({ ref }) => refs.includes(ref));
+  return aimsAt(next, onTop) ? undefined : 'a dialog opened, and the next action names nothing in it';
+}
+
+/** Whether the action names something in these nodes, and so expects them. */
+function aimsAt({ type, target, text }: Action, roots: TreeNode[]): boolean {
+  const name = (target ?? (type === 'wait' ? text : undefined))?.replace(/^(?:text|label|placeholder)=/, '');
+  if (!name) return false;
+  const ref = refIn(name);
+  if (ref) return roots.some((root) => [...descendants(root)].some((node) => node.ref === ref));
+  return matchName(roots, name, () => true).length > 0;
+}
