@@ -40,6 +40,8 @@ export const LayoutEntry = z.object({
    * proper, only the pointer or the focus arriving or leaving, or the page's own background work.
    */
   restyled: z.enum(['action', 'pointer', 'self']).optional(),
+  /** How its colours and lettering differ from the state before, in our own words: `turned red and underlined`. */
+  became: z.string().optional(),
   /** Its pixels prove nothing: it is under an endless animation, or the page changed it while the image was taken. */
   unsteady: z.literal(true).optional(),
   scroll: ScrollPosition.optional(),

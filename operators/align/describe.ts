@@ -4,6 +4,7 @@ import { isTextRef } from '../../model/ref.js';
 import { quoted } from '../../model/text.js';
 import { descendants } from '../../model/tree.js';
 import { percent, plainRegion } from '../visual/regions.js';
+import { ownWords } from '../wording/appearance.js';
 import { boundsOfFinding, type Finding } from './candidates.js';
 import { areScattered, contextOf } from './context.js';
 import { boxesOf, type Item, isPicture, isText, lineage } from './item.js';
@@ -41,10 +42,14 @@ function regionOf(finding: Finding, scene: Scene, crops: number): ChangedRegion 
     element_role: role ?? element.entry.tag,
     element_name: name,
     overlap_pct: overlap(bbox, element),
-    caption: [labelOf(element), kind !== 'shown' && kind, kind === 'resized' && fillOfTrack(element)]
+    caption: [labelOf(element), kind !== 'shown' && verbFor(kind, element), kind === 'resized' && fillOfTrack(element)]
       .filter(Boolean)
       .join(' '),
   };
+}
+
+function verbFor(kind: string, { after }: Item): string {
+  return kind === 'restyled' && after?.became ? ownWords(after.became) : kind;
 }
 
 /** `e5 canvas "Sales"`, ready to print. */

@@ -33,7 +33,8 @@ function coveredArea(items: Item[]): number {
 
 /** Those of the pictures that `isNew` picks, if they are what the screen mostly holds. */
 export function dominantPictures({ items, viewport }: Scene, isNew: (item: Item) => boolean): Finding[] {
-  const pictures = items.filter((item) => isPicture(item) && isNew(item));
+  // A drawing has a `place` when the text lists all its shapes.
+  const pictures = items.filter((item) => isPicture(item) && isNew(item) && !item.node?.place);
   const rule = firstRule(DOMINANCE_RULES, coveredArea(pictures), coveredArea(items.filter(isText)), area(viewport));
   return rule ? shown(pictures, rule) : [];
 }

@@ -171,7 +171,7 @@ export class Probe implements ProbeApi {
       scroll: document.documentElement
         ? scrollOf(document.scrollingElement ?? document.documentElement)
         : { x: 0, y: 0, width: 0, height: 0 },
-      layout: layoutOf(this.#onScreen, { since, tree, animated: this.#work.animated() }),
+      layout: layoutOf(this.#onScreen, { since, serial, tree, animated: this.#work.animated() }),
       focused: (focused && this.#finder.ownNodeId(focused)) || undefined,
       selection: selectedText(),
       modal: layersOverPage(this.#onScreen)?.flatMap((layer) => layer.nodes.map(({ id }) => id)),

@@ -1,4 +1,5 @@
 import type { Box } from '../../../model/geometry.js';
+import { restylingOf } from '../appearance/restyling.js';
 import { focusedElement, idOf, tagOf } from '../flat-tree.js';
 import type { ElementRecord, SemanticNode } from '../mirror/element-record.js';
 import { nodeIdOfText } from '../mirror/lines.js';
@@ -11,6 +12,8 @@ import { overlaps } from './sweep.js';
 export interface LayoutContext {
   /** The serial of the reading that the agent was last shown. */
   since: number;
+  /** The serial of this reading. */
+  serial: number;
   tree: ReadonlyMap<string, SemanticNode>;
   /** The elements under an animation that the step does not wait for. */
   animated: ReadonlyMap<Element, 'endless' | 'unsteady'>;
@@ -48,7 +51,7 @@ export function layoutOf(onScreen: readonly ElementRecord[], context: LayoutCont
   return entries;
 }
 
-function elementEntry(record: ElementRecord, { since, animated }: LayoutContext): WireLayoutEntry {
+function elementEntry(record: ElementRecord, { since, serial, animated }: LayoutContext): WireLayoutEntry {
   const { element } = record;
   const { hash, filled, picture, shadow } = paintOf(record);
   const entry: WireLayoutEntry = { id: record.id, tag: tagOf(element), box: toBox(boxOf(element)), paint: hash };
@@ -62,6 +65,8 @@ function elementEntry(record: ElementRecord, { since, animated }: LayoutContext)
   if (animation) entry[animation] = true;
   const restyled = (['action', 'pointer', 'self'] as const).find((cause) => (record.restyledAt?.[cause] ?? 0) > since);
   if (restyled) entry.restyled = restyled;
+  const became = restylingOf(record, hash, serial, since);
+  if (became) entry.became = became;
   if (record.reading?.look.scrollable) entry.scroll = scrollOf(element);
   if (record.reading?.look.fields?.role === 'iframe') entry.frame_box = toBox(contentBoxOf(element));
   return entry;
