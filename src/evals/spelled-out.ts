@@ -9,6 +9,8 @@ const IN_RUN = new RegExp(
   'g',
 );
 const REF = new RegExp(String.raw`${QUOTED}|\[(?:${QUOTED}|[^"\]])*\]|\b(e\d+)\b`, 'g');
+/** Page text, or what something looks like. The commas and refs in that are no part of a shape or a run. */
+const LOOKS = new RegExp(String.raw`(${QUOTED})| \((?!after |before |beside |in |first |under )[a-z\d ,:;-]+\)`, 'g');
 
 interface Blank {
   role?: string;
@@ -18,7 +20,8 @@ interface Blank {
 
 export function spelledOut(lines: readonly string[]): string[] {
   let shape: { indent: number; columns: Blank[][] } | undefined;
-  return lines.map((line) => {
+  return lines.map((whole) => {
+    const line = whole.replace(LOOKS, '$1');
     const [, margin, columns] = HEADER.exec(line) ?? [];
     if (shape && line.search(/[^ ]|$/) <= shape.indent) shape = undefined;
     if (columns === undefined) return withRoles(shape ? filledIn(line, shape.columns) : line);

@@ -20,7 +20,9 @@ const photo = (colour: string, size = 120) =>
   `data:image/svg+xml,${encodeURIComponent(`<svg xmlns="http://www.w3.org/2000/svg" width="${size}" height="${size}"><circle cx="50%" cy="50%" r="40%" fill="${colour}"/></svg>`)}`;
 
 const STYLE = `body{font:16px sans-serif;margin:16px}.at{position:absolute;left:600px;top:200px}
-  .dot{display:inline-block;width:8px;height:8px;border-radius:50%;background:#999}.dot.on{background:#1a4}`;
+  /* A plain dot is told in words, and a glossy one is not. */
+  .dot{display:inline-block;width:8px;height:8px;border-radius:50%;background:#999 linear-gradient(#fff3,#0000)}
+  .dot.on{background-color:#1a4}`;
 const CANVAS = '<canvas id="chart" width="300" height="150" style="display:block"></canvas>';
 const CHART = `<div class="at">${CANVAS}</div>`;
 const BARS = `function bars(height) { const pen = chart.getContext('2d'); pen.clearRect(0, 0, 300, 150); pen.fillStyle = '#36c';
@@ -55,7 +57,7 @@ export const PICTURED: Record<string, VisualCase> = {
     ],
   },
   'a dot that a style rule changes, close to the pointer': {
-    html: page('<span class="dot"></span>', `document.styleSheets[0].insertRule('main .dot{background:red}')`),
+    html: page('<span class="dot"></span>', `document.styleSheets[0].insertRule('main .dot{background-color:red}')`),
     steps: [[GO, [20, 64]]],
   },
   'a dot that changes beside unrelated text': {
@@ -72,7 +74,7 @@ export const PICTURED: Record<string, VisualCase> = {
       '',
       `${SWITCH}.switch.on{background:green}`,
     ),
-    steps: [[click('Backups'), [620, 210], /"Backups" restyled/]],
+    steps: [[click('Backups'), [620, 210], /"Backups" turned green/]],
   },
   'a switch in which only the thumb moves': {
     html: page('<p class="at switch" id="track" style="margin:0"><i></i></p>', `track.classList.add('on')`, SWITCH),
@@ -99,7 +101,7 @@ export const PICTURED: Record<string, VisualCase> = {
   },
   'the clicked button restyled, under a hover style': {
     html: page('', `go.className = 'on'`, `${HOVERS}button.on{background:#c22}`),
-    steps: [[GO, [30, 30], /button "Go" restyled/]],
+    steps: [[GO, [30, 30], /button "Go" turned red/]],
   },
   'a row highlighted by a class': {
     html: page(ROWS, `rows.children[4].className = 'on'`, 'tr.on{background:#fcc}'),
@@ -116,7 +118,7 @@ export const PICTURED: Record<string, VisualCase> = {
   },
   'text that turns red': {
     html: page('<p id="due" class="at">Due today</p>', `due.style.color = 'red'`),
-    steps: [[GO, [630, 225], /"Due today" restyled/]],
+    steps: [[GO, [630, 225], /"Due today" text turned red/]],
   },
   'a shape that no style hash covers': {
     html: page(
@@ -266,7 +268,7 @@ export const EXPLAINED: Record<string, VisualCase> = {
     html: page(
       `<div class="at card"><img alt="" src="${photo('red')}"><h3><a href="#x">Kettle</a></h3><span class="dot"></span></div>`,
       '',
-      '.card{padding:20px;border:1px solid #ccc}.card:hover{translate:0 -4px;box-shadow:0 16px 40px #0005;background:#f4f4ff}.card:hover .dot{background:blue}',
+      '.card{padding:20px;border:1px solid #ccc}.card:hover{translate:0 -4px;box-shadow:0 16px 40px #0005;background:#f4f4ff}.card:hover .dot{background-color:blue}',
     ),
     steps: [hover('Kettle'), hover('Go')].map((it) => [it, 'text_only']),
   },

@@ -25,12 +25,21 @@ export function placeOf(edits: Edit[], { after: { tree }, memory }: Step): { bef
     const isNeedless = edits.every(isKnownByName) || (edits.length === 1 && node === record && record.name);
     return { before: isNeedless ? '' : `${inRecord}: `, after: '' };
   }
+  const marked = markedBy(node, tree);
+  if (marked) return { before: '', after: ` (beside ${neighbourWords(marked, tree)})` };
   const neighbour = smallNeighbourBefore(node, tree);
   const speaksForItself =
     node.control || node.children ? wordsOf([node], 1) !== '' : sharesWords(String(change.before), node.name ?? '');
   const place = speaksForItself || !neighbour ? '' : `after ${neighbourWords(neighbour, tree)}`;
   const words = memory.wasPrinted(node.ref) ? (isAmbiguous(change) ? place : '') : place || sectionWords(node, tree);
   return { before: '', after: words && ` (${words})` };
+}
+
+/** A dot that opens a line marks the words after it, and not the line before. */
+function markedBy(node: TreeNode, tree: TreeIndex): TreeNode | undefined {
+  const line = tree.parentOf(node);
+  const isMark = node.role === 'dot' || node.role === 'swatch';
+  return isMark && line?.inline && line.children?.[0] === node ? line.children[1] : undefined;
 }
 
 /** Whether the records around this one have a control of the same name, as each row has its "Edit". */

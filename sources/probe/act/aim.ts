@@ -169,9 +169,19 @@ function isInnerControl(hit: Element, target: Element): boolean {
   return control !== undefined && control !== target && control.getRootNode() === target.getRootNode();
 }
 
+/** A drawing's label often lets the pointer through to the shape that it is written on. */
+function isLabelOn(shape: Element, label: Element): boolean {
+  if (!(label instanceof SVGTextContentElement && shape instanceof SVGGeometryElement)) return false;
+  const isBeneath = Boolean(shape.compareDocumentPosition(label) & Node.DOCUMENT_POSITION_FOLLOWING);
+  return (
+    isBeneath && shape.ownerSVGElement === label.ownerSVGElement && getComputedStyle(label).pointerEvents === 'none'
+  );
+}
+
 function reaches(hit: Element, target: Element): boolean {
   if (isWithin(hit, target)) return true;
   if (closest(hit, (element) => element instanceof HTMLLabelElement && element.control === target)) return true;
+  if (isLabelOn(hit, target)) return true;
   // Slotted text is hit as its host, and what ignores the pointer is worked through its parent.
   if (!isWithin(target, hit) || hit === document.body || hit === document.documentElement) return false;
   const root = target.getRootNode();

@@ -28,7 +28,8 @@ export class Patcher {
       const wire = difference(old, node);
       if (wire) nodes.push(wire);
       if (old && wire?.children) for (const child of old.children) orphans.push(child);
-      for (const child of node.children) pending.push(child);
+      // In reading order, which refs that are given out early then follow.
+      for (const child of node.children.toReversed()) pending.push(child);
     }
     const removed: string[] = [];
     const hidden: string[] = [];

@@ -1,4 +1,5 @@
 import { expect, it } from 'vitest';
+import { shownElements } from '../../../src/evals/shown.js';
 import { refBefore, sharedBrowser } from '../../support/live.js';
 
 const live = sharedBrowser();
@@ -42,6 +43,33 @@ it('tells a status dot, and its change in words alone', async () => {
   const { llm_observation: text, route } = await live.act({ type: 'click', target: 'Check' });
   expect(text).toMatch(/^~ .*"Web".*dot turned red$/);
   expect(route).toBe('text_only');
+});
+
+it('places a dot by the words that it marks', async () => {
+  await live.visit(`<button onclick="dot.style.background = 'red'">Check</button>
+    <p><i id="dot" style="display: inline-block; width: 9px; height: 9px; background: green"></i> Server</p>`);
+  expect(await live.click('Check')).toBe('~ swatch turned red (beside "Server")');
+});
+
+it('captions a restyling with what it became', async () => {
+  await live.visit(`<style>.on { background: yellow; font-weight: bold; text-decoration: underline }</style>
+    <button onclick="due.classList.toggle('on')">Mark</button><p id="due" style="margin-top: 200px; width: 200px">Due</p>`);
+  expect(await live.click('Mark')).toContain('"Due" filled yellow and bold and underlined');
+  expect(await live.click('Mark')).toContain('"Due" no longer filled and no longer bold and no longer underlined');
+});
+
+it('numbers cells that come late in order, and clicks a shape through its label', async () => {
+  await live.visit(`<svg id="s" width="200" height="100"></svg>`);
+  await live.page.evaluate(
+    `s.innerHTML = '${repeat(3, (at) => `<rect x="${50 * at}" width="40" height="40" />`)}<text x="5" y="25" pointer-events="none">Go</text>';
+    for (const cell of s.querySelectorAll('rect')) cell.onclick = () => (cell.style.fill = 'red')`,
+  );
+  const cells = [...shownElements(await live.look({ delta: false })).values()].filter(
+    ({ role }) => role === 'clickable',
+  );
+  const numbers = cells.map(({ ref }) => Number(ref.slice(1)));
+  expect(numbers.map((number) => number - (numbers[0] as number))).toEqual([0, 1, 2]);
+  expect(await live.click('Go')).toContain(`~ ${cells[0]?.ref} clickable turned red`);
 });
 
 it('lists a scene as it is drawn, after scaling and turning', async () => {
