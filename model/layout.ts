@@ -26,6 +26,13 @@ export const LayoutEntry = z.object({
   paint: z.number().optional(),
   /** It draws something of its own: a background, a border, a shadow, generated content or a native widget. */
   filled: z.literal(true).optional(),
+  /** Its background hides whatever lies under its box, but for rounded corners. */
+  opaque: z.literal(true).optional(),
+  /**
+   * Its rank in the painting order of its own document, in this state: a higher layer lies over a lower one. Default 0.
+   * Text is in its parent's layer.
+   */
+  layer: z.number().optional(),
   /** How far beyond `box` the dark part of its shadow reaches. */
   shadow: z.number().optional(),
   /** Its pixels can change with no trace in the tree: canvas, image, SVG, video, an unreadable frame. */

@@ -7,6 +7,7 @@ import type { WireLayoutEntry } from '../protocol.js';
 import { boxOf, windowOf } from '../read/reach.js';
 import { paintOf } from './paint.js';
 import { isSpinner } from './spinners.js';
+import { type Stacking, stackingOf } from './stacking.js';
 import { overlaps } from './sweep.js';
 
 export interface LayoutContext {
@@ -31,13 +32,14 @@ export function layoutOf(onScreen: readonly ElementRecord[], context: LayoutCont
   const entries: WireLayoutEntry[] = [];
   const listed = new Set<ElementRecord>();
   const focused = focusedElement();
+  const stacking = stackingOf(onScreen);
   for (const record of onScreen) {
     if (!record.reading) continue;
     let parent = record.parent;
     while (parent && !listed.has(parent)) parent = parent.parent;
     const box = boxOf(record.element);
     if (box.width > 0 && box.height > 0) {
-      const entry = elementEntry(record, context);
+      const entry = elementEntry(record, stacking.get(record), context);
       Object.assign(entry, placeOf(box, windowOf(record.reading.clip)), parent && { parent: parent.id });
       if (record.element === focused && focused !== document.body) entry.focused = true;
       entries.push(entry);
@@ -51,12 +53,18 @@ export function layoutOf(onScreen: readonly ElementRecord[], context: LayoutCont
   return entries;
 }
 
-function elementEntry(record: ElementRecord, { since, serial, animated }: LayoutContext): WireLayoutEntry {
+function elementEntry(
+  record: ElementRecord,
+  stacking: Stacking | undefined,
+  { since, serial, animated }: LayoutContext,
+): WireLayoutEntry {
   const { element } = record;
-  const { hash, filled, picture, shadow } = paintOf(record);
+  const { hash, filled, opaque, picture, shadow } = paintOf(record);
   const entry: WireLayoutEntry = { id: record.id, tag: tagOf(element), box: toBox(boxOf(element)), paint: hash };
   if (record.nodeId === record.id) entry.node = record.id;
   if (filled) entry.filled = true;
+  if (opaque && !stacking?.faded) entry.opaque = true;
+  if (stacking?.layer) entry.layer = stacking.layer;
   if (shadow > 0) entry.shadow = shadow;
   if (picture) entry.picture = true;
   if (record.shownAt > since) entry.born = true;

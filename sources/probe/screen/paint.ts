@@ -18,6 +18,7 @@ const NATIVE_WIDGETS = new Set([
 export interface Paint {
   hash: number;
   filled: boolean;
+  opaque: boolean;
   picture: boolean;
   shadow: number;
 }
@@ -35,9 +36,17 @@ export function paintOf({ element, reading }: ElementRecord): Paint {
   return {
     hash: hash(`${own}|${generated}|${text}${style.opacity}${style.filter}${style.rotate}${shape}`),
     filled: own !== '' || generated !== '' || NATIVE_WIDGETS.has(element.localName),
+    opaque: own !== '' && isOpaque(style),
     picture: PICTURE_TAGS.has(element.localName),
     shadow: own === '' ? 0 : shadowReach(style.boxShadow),
   };
+}
+
+/** A box that is cut to a shape, turned or broken over lines does not fill its bounds. */
+function isOpaque({ backgroundColor, backgroundClip, clipPath, maskImage, transform, rotate, display }: CSSStyleDeclaration): boolean {
+  const isSolid = !/^rgba|\//.test(backgroundColor) && backgroundClip !== 'text';
+  const isUpright = rotate === 'none' && /^(none|matrix\([^,]+, 0, 0,)/.test(transform);
+  return isSolid && isUpright && clipPath === 'none' && maskImage === 'none' && display !== 'inline';
 }
 
 /** A blur has all but faded at half its radius. */
