@@ -11,6 +11,7 @@ export type { ChangedRegion } from '../model/pixels.js';
 export type { PageState } from '../model/state.js';
 export { Transition, type TransitionWith } from '../model/transition.js';
 export { TreeNode } from '../model/tree.js';
+export type { PictureMark } from './screenshot/marks.js';
 export type { Screenshot, ScreenshotOptions } from './screenshot/screenshot.js';
 export { type AttachOptions, attach, openSession } from './session/open-session.js';
 export type { Session } from './session/session.js';

@@ -274,8 +274,13 @@ export class Probe implements ProbeApi {
     return scrollBy(id === null ? undefined : this.#finder.target(id)?.element, by);
   }
 
-  survey(beyondViewport: boolean): Surveyed[] {
-    return survey(beyondViewport ? this.#mirror.all.values() : this.#onScreen, this.#patcher.sent, beyondViewport);
+  survey(beyondViewport: boolean, withSpots: boolean): Surveyed[] {
+    return survey(
+      beyondViewport ? this.#mirror.all.values() : this.#onScreen,
+      this.#patcher.sent,
+      beyondViewport,
+      withSpots,
+    );
   }
 
   reveal(id: string): Box | undefined {

@@ -26,6 +26,8 @@ export interface Surveyed {
   node?: string;
   /** For an element that is no node: the only node in it, or else the one that it is in. */
   near?: string;
+  /** Where the pointer reaches it, if that was asked for and it is in the viewport. */
+  spot?: Point | 'covered';
   frame_box?: Box;
 }
 
@@ -111,7 +113,7 @@ export interface ProbeApi {
   choose(id: string, option: string): Choice;
   /** Scrolls what a wheel over the element (or the page) would. False when only the page's script can. */
   scroll(id: string | null, by: Point): boolean;
-  survey(beyondViewport: boolean): Surveyed[];
+  survey(beyondViewport: boolean, withSpots: boolean): Surveyed[];
   /** Scrolls the element into view unless all of it is there, and gives its box. */
   reveal(id: string): Box | undefined;
   hideCaret(hidden: boolean): void;

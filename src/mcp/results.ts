@@ -2,6 +2,7 @@ import type { CallToolResult } from '@modelcontextprotocol/server';
 import { bytesOf } from '../../imaging/bytes.js';
 import type { Observation } from '../../model/observation.js';
 import type { FailureCode } from '../actions/context.js';
+import { markLines } from '../screenshot/marks.js';
 import type { Screenshot } from '../screenshot/screenshot.js';
 import { fitted, type Part } from './fit.js';
 
@@ -28,7 +29,8 @@ export async function observationResult(observations: Observation[]): Promise<Ca
   return { content: await fitted([...parts, ...nextStepAfter(last.error_code)]), isError: true };
 }
 
-export async function screenshotResult({ png, truncated }: Screenshot): Promise<CallToolResult> {
+export async function screenshotResult({ png, truncated, marks, origin }: Screenshot): Promise<CallToolResult> {
   const note = truncated ? ['this is only the top of the page: scroll, and take the viewport'] : [];
-  return { content: await fitted([png, ...note]) };
+  const legend = marks ? [markLines({ marks, origin }).join('\n')] : [];
+  return { content: await fitted([png, ...note, ...legend]) };
 }

@@ -75,4 +75,5 @@ export const ObserveInput = toolInput({
 export const ScreenshotInput = toolInput({
   selector: z.string().optional().describe('one element: ref or CSS'),
   fullPage: z.boolean().optional(),
+  annotate: z.boolean().optional().describe('draw the refs, and give their points'),
 });

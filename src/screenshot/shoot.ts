@@ -23,22 +23,22 @@ const CAPTURE_MS = 30_000;
 const TOP_LEFT = { x: -1e8, y: 0 };
 
 /** A box of the viewport, by default all of it. The box may reach beyond. */
-export async function shoot(context: ActionContext, box?: Box): Promise<Shot> {
+export async function shoot(context: ActionContext, withTargets: boolean, box?: Box): Promise<Shot> {
   const before = await surveyPage(context, false);
   const clip = box ? wholePixels(box) : boundsOf(before.viewport);
   const area = shifted(clip, before.scroll);
-  if (!contains(boundsOf(before.viewport), clip)) return shootPage(context, area);
+  if (!contains(boundsOf(before.viewport), clip)) return shootPage(context, withTargets, area);
   // Playwright's own picture of the viewport shows the wrong part of a wide right-to-left page.
   const whole = await within(CAPTURE_MS, screenshot(context.tab.cdp.session));
   if (!whole) throw new BrowserDeltaError('the page does not respond');
-  const after = await surveyPage(context, false);
+  const after = await surveyPage(context, false, withTargets);
   const pixels = await decode(whole);
   const png = await toPng(cut(pixels, inImage(clip, pixels, before.viewport) ?? boundsOf(pixels)));
   return { png, area, surveys: [before, after], truncated: false };
 }
 
 /** A part of the document, by default all of it. */
-export async function shootPage(context: ActionContext, part?: Box): Promise<Shot> {
+export async function shootPage(context: ActionContext, withTargets: boolean, part?: Box): Promise<Shot> {
   const [x, y, scale] = await context.page.evaluate<[number, number, number]>('[scrollX, scrollY, devicePixelRatio]');
   try {
     // Chromium hides the scroll bars for such a picture, and can scroll a page that is not at its top. Either would
@@ -53,7 +53,12 @@ export async function shootPage(context: ActionContext, part?: Box): Promise<Sho
     const area = { ...wanted, height: Math.min(wanted.height, mostRows) };
     const clip = shifted(area, { x: -page.x, y: -page.y });
     const png = await context.page.screenshot({ clip, fullPage: true, caret: 'initial' });
-    return { png, area, surveys: [before, await surveyPage(context, true)], truncated: area.height < wanted.height };
+    return {
+      png,
+      area,
+      surveys: [before, await surveyPage(context, true, withTargets)],
+      truncated: area.height < wanted.height,
+    };
   } finally {
     await hideScrollBars(context, false).catch(ignoreFailure);
     await scrollTo(context, { x, y }).catch(ignoreFailure);

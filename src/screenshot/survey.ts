@@ -1,5 +1,5 @@
 import { BrowserDeltaError } from '../../model/errors.js';
-import { type Box, intersection, padded, placed, type Size } from '../../model/geometry.js';
+import { type Box, contains, intersection, type Point, padded, placed, type Size } from '../../model/geometry.js';
 import type { ScrollPosition } from '../../model/layout.js';
 import { quoted } from '../../model/text.js';
 import type { TreeNode } from '../../model/tree.js';
@@ -17,7 +17,15 @@ export interface PictureElement {
   box: Box;
 }
 
+/** @internal Something that an agent may aim at. */
+export interface Target extends PictureElement {
+  ref: string;
+  spot?: Point | 'covered';
+}
+
 interface Place {
+  /** Something lies over the whole frame. */
+  covered?: boolean;
   origin: Box;
   scale: number;
   /** The main frame has no bounds. */
@@ -29,6 +37,8 @@ export interface PageSurvey {
   viewport: Size;
   scroll: ScrollPosition;
   elements: PictureElement[];
+  /** By ref. Empty unless they were asked for. */
+  targets: Map<string, Target>;
   secretBoxes: Box[];
   places: Map<FrameProbe, Place>;
 }
@@ -39,27 +49,37 @@ const FOCUS_RING = 5;
 type Answers = Map<FrameProbe, { reading: Reading; found: Surveyed[] }>;
 
 /** @internal */
-export async function surveyPage({ tab, feed, query }: ActionContext, beyondViewport: boolean): Promise<PageSurvey> {
+export async function surveyPage(
+  { tab, feed, query }: ActionContext,
+  beyondViewport: boolean,
+  withTargets = false,
+): Promise<PageSurvey> {
   const answers: Answers = new Map();
   const { main } = tab;
   await eachProbe(tab, async (probe) => {
     const reading = await readFrame(probe, probe.since);
-    answers.set(probe, { reading, found: await probe.call('survey', beyondViewport && probe === main) });
+    answers.set(probe, { reading, found: await probe.call('survey', beyondViewport && probe === main, withTargets) });
   });
   const reading = main && answers.get(main)?.reading;
   // Publishing is what finds the secrets in the tree.
   if (!main || !reading || !feed.tree(tab))
     throw new BrowserDeltaError('the page cannot be read: reload it, or go to another');
   const { viewport, scroll } = reading;
-  const survey: PageSurvey = { viewport, scroll, elements: [], secretBoxes: [], places: new Map() };
+  const survey: PageSurvey = { viewport, scroll, elements: [], targets: new Map(), secretBoxes: [], places: new Map() };
 
   const addFrame = (probe: FrameProbe, place: Place): void => {
     survey.places.set(probe, place);
-    for (const { tag, node: id, near, frame_box, box: own } of answers.get(probe)?.found ?? []) {
+    for (const { tag, node: id, near, frame_box, spot, box: own } of answers.get(probe)?.found ?? []) {
       const box = place.visible ? intersection(placed(own, place), place.visible) : own;
       if (!box) continue;
       const address = probe.addressOf(id ?? near ?? '');
-      const label = labelOf(query.mask(tag), query.nodeAt(address));
+      const node = query.nodeAt(address);
+      const label = labelOf(query.mask(tag), node);
+      // A label stands in for a field that is not drawn.
+      const isTarget =
+        tag !== '#text' && (id !== undefined || (spot !== undefined && !survey.targets.has(node?.ref ?? '')));
+      if (withTargets && isTarget && node && showsRef(node))
+        survey.targets.set(node.ref, { ref: node.ref, label, box, spot: spotIn(place, spot) });
       const isFocused = id !== undefined && id === answers.get(probe)?.reading.focused;
       survey.elements.push({ label, box: isFocused ? padded(box, FOCUS_RING) : box });
       if (id !== undefined && query.showsSecret(address)) survey.secretBoxes.push(box);
@@ -68,13 +88,27 @@ export async function surveyPage({ tab, feed, query }: ActionContext, beyondView
       if (!frame_box || !child) continue;
       const origin = placed(frame_box, place);
       const width = answers.get(child)?.reading.viewport.width;
-      if (width) addFrame(child, { origin, scale: origin.width / width, visible: box });
+      if (width)
+        addFrame(child, {
+          origin,
+          scale: origin.width / width,
+          visible: box,
+          covered: place.covered || spot === 'covered',
+        });
       // A frame that does not answer may be showing a secret anywhere.
       else if (query.hasSecrets) survey.secretBoxes.push(box);
     }
   };
   addFrame(main, { origin: { x: 0, y: 0, ...viewport }, scale: 1 });
   return survey;
+}
+
+function spotIn(place: Place, spot: Surveyed['spot']): Target['spot'] {
+  if (place.covered || spot === 'covered') return 'covered';
+  if (!spot) return undefined;
+  const { x, y } = placed({ ...spot, width: 0, height: 0 }, place);
+  const point = { x: Math.floor(x), y: Math.floor(y) };
+  return !place.visible || contains(place.visible, { ...point, width: 0, height: 0 }) ? point : undefined;
 }
 
 function labelOf(tag: string, node: TreeNode | undefined): string {

@@ -15,6 +15,7 @@ import {
 } from '../diff/snapshot.js';
 import { waitForPage } from '../diff/wait.js';
 import type { SessionHost } from '../host/session-host.js';
+import { markLines } from '../screenshot/marks.js';
 import type { Screenshot, ScreenshotOptions } from '../screenshot/screenshot.js';
 import type { ImageFiles } from './image-files.js';
 import type { Printout } from './printout.js';
@@ -57,9 +58,13 @@ export class Comparisons {
   }
 
   async screenshot(options: ScreenshotOptions, file: string | undefined): Promise<Printout> {
-    const { png, width, height, truncated } = await this.host.session.screenshot(options);
+    const { png, width, height, truncated, marks, origin } = await this.host.session.screenshot(options);
     const path = this.files.save(png, 'screenshot', file);
-    return { lines: [path], records: [{ path, width, height, truncated }], ...(truncated && { warning: TRUNCATED }) };
+    return {
+      lines: [path, ...markLines({ marks, origin })],
+      records: [{ path, width, height, truncated, marks, origin }],
+      ...(truncated && { warning: TRUNCATED }),
+    };
   }
 
   async diffSnapshot(options: SnapshotOptions, baseline: Baseline | undefined): Promise<Printout> {

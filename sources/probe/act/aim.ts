@@ -127,7 +127,7 @@ function rectsOf({ element, texts }: Target): DOMRect[] {
 }
 
 /** A point that reaches the target; or else what is in the way; or null when it is out of view. */
-function firstHit(target: Target, purpose: 'press' | 'hover'): Point | Element | null {
+export function firstHit(target: Target, purpose: 'press' | 'hover'): Point | Element | null {
   let obstacle: Element | null = null;
   let overInnerControl: Point | undefined;
   for (const rect of rectsOf(target).slice(0, 10)) {

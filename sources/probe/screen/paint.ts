@@ -43,7 +43,15 @@ export function paintOf({ element, reading }: ElementRecord): Paint {
 }
 
 /** A box that is cut to a shape, turned or broken over lines does not fill its bounds. */
-function isOpaque({ backgroundColor, backgroundClip, clipPath, maskImage, transform, rotate, display }: CSSStyleDeclaration): boolean {
+function isOpaque({
+  backgroundColor,
+  backgroundClip,
+  clipPath,
+  maskImage,
+  transform,
+  rotate,
+  display,
+}: CSSStyleDeclaration): boolean {
   const isSolid = !/^rgba|\//.test(backgroundColor) && backgroundClip !== 'text';
   const isUpright = rotate === 'none' && /^(none|matrix\([^,]+, 0, 0,)/.test(transform);
   return isSolid && isUpright && clipPath === 'none' && maskImage === 'none' && display !== 'inline';

@@ -46,7 +46,9 @@ export function stackingOf(onScreen: readonly ElementRecord[]): Map<ElementRecor
   const order = paintingOrder(root);
   const ranks = new Map(order.map((layer, index) => [layer, index]));
   const ground = order.indexOf(root);
-  return new Map(places.map(([record, { layer, faded }]) => [record, { layer: (ranks.get(layer) ?? 0) - ground, faded }]));
+  return new Map(
+    places.map(([record, { layer, faded }]) => [record, { layer: (ranks.get(layer) ?? 0) - ground, faded }]),
+  );
 }
 
 function stacked(element: Element, outer: Stacked, root: Layer): Stacked {
@@ -56,7 +58,8 @@ function stacked(element: Element, outer: Stacked, root: Layer): Stacked {
   const isTopLayer = isPositioned && element.matches(':modal, [popover]');
   const isFaded = style.opacity !== '1' || style.mixBlendMode !== 'normal';
   const hasIndex = zIndex !== 'auto' && (isPositioned || outer.arranges);
-  const isContext = isTopLayer || hasIndex || isFaded || position === 'fixed' || position === 'sticky' || isGrouped(style);
+  const isContext =
+    isTopLayer || hasIndex || isFaded || position === 'fixed' || position === 'sticky' || isGrouped(style);
   const own = { faded: isFaded || (outer.faded && !isTopLayer), arranges: /flex|grid/.test(style.display) };
   if (!isContext && !isPositioned) return { ...outer, ...own };
   const layer: Layer = { z: isTopLayer ? Number.MAX_SAFE_INTEGER : hasIndex ? Number(zIndex) : 0, inner: [] };

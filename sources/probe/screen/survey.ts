@@ -1,4 +1,5 @@
 import type { Box } from '../../../model/geometry.js';
+import { firstHit } from '../act/aim.js';
 import { focusedElement, tagOf } from '../flat-tree.js';
 import type { ElementRecord, SemanticNode } from '../mirror/element-record.js';
 import { nodeIdOfText } from '../mirror/lines.js';
@@ -14,7 +15,12 @@ const EVERYWHERE = new DOMRect(-1e8, -1e8, 2e8, 2e8);
 let caretCover: Animation | undefined;
 
 /** Where each rendered element and text stands. Unlike a layout it can reach beyond the viewport, and keeps no state. */
-export function survey(records: Iterable<ElementRecord>, tree: Tree, beyondViewport: boolean): Surveyed[] {
+export function survey(
+  records: Iterable<ElementRecord>,
+  tree: Tree,
+  beyondViewport: boolean,
+  withSpots: boolean,
+): Surveyed[] {
   forgetBoxes();
   const found: Surveyed[] = [];
   const add = (box: DOMRect, chain: ClipChain, what: Omit<Surveyed, 'box'>): void => {
@@ -24,7 +30,8 @@ export function survey(records: Iterable<ElementRecord>, tree: Tree, beyondViewp
   for (const record of records) {
     const { reading, element } = record;
     if (!reading) continue;
-    if (record.shown) add(boxOf(element), reading.clip, describe(record, tree));
+    if (record.shown)
+      add(boxOf(element), reading.clip, { ...describe(record, tree), ...(withSpots && spotOf(record)) });
     for (const part of reading.look.textShown ? record.parts : []) {
       if (!(part instanceof Text) || !/\S/.test(part.data)) continue;
       range.selectNodeContents(part);
@@ -43,6 +50,11 @@ function describe(record: ElementRecord, tree: Tree): Omit<Surveyed, 'box'> {
   if (record.nodeId === record.id && tree.has(record.id)) return { tag, node: record.id };
   const [only, second] = record.nodes;
   return { tag, near: only && !second ? only.id : enclosingNodeId(record, tree) };
+}
+
+function spotOf({ element, nodeId }: ElementRecord): Pick<Surveyed, 'spot'> {
+  const hit = nodeId === undefined ? null : firstHit({ element }, 'press');
+  return hit ? { spot: hit instanceof Element ? 'covered' : hit } : {};
 }
 
 function partIn(view: DOMRect, box: DOMRect): DOMRect {

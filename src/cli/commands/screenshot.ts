@@ -18,8 +18,19 @@ export function pngFile(file: string): string {
 }
 
 export function define(command: Command): void {
-  command.argument('[file]', 'where the PNG goes (default: a temporary file)', pngFile).addOption(fullOption());
-  withCallFlags(withSelectorFlag(command)).action((file: string | undefined, flags: CallFlags & PictureFlags) =>
-    callSession({ command: 'screenshot', file, options: { selector: flags.selector, fullPage: flags.full } }, flags),
+  command
+    .argument('[file]', 'where the PNG goes (default: a temporary file)', pngFile)
+    .addOption(fullOption())
+    .option('--annotate', 'draw the refs on it, and print the point of each');
+  withCallFlags(withSelectorFlag(command)).action(
+    (file: string | undefined, flags: CallFlags & PictureFlags & { annotate?: boolean }) =>
+      callSession(
+        {
+          command: 'screenshot',
+          file,
+          options: { selector: flags.selector, fullPage: flags.full, annotate: flags.annotate },
+        },
+        flags,
+      ),
   );
 }

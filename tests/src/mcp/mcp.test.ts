@@ -45,6 +45,8 @@ test('the official client works a page, with the settings in the docs', async ()
   expect((await call('observe')).text).toBe('no change');
   expect((await call('observe', { find: 'Subtotal' })).text).toContain('$53.50');
   expect((await call('screenshot')).widths).toEqual([1280]);
+  const annotated = await call('screenshot', { annotate: true });
+  expect(annotated).toMatchObject({ widths: [1280], text: expect.stringContaining(`${email} textbox "Email" point=`) });
 
   // What a model held to a strict schema sends for the arguments that it does not mean.
   const blanks = {

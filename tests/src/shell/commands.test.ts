@@ -29,6 +29,9 @@ test('each action is carried out, printed and recorded', async () => {
   write('other.html', '<title>Other</title><h1>Elsewhere</h1>');
   write('inner/papers.txt', 'x');
   const [size] = /e\d+(?= combobox "Size")/.exec(await ok('open', 'all.html', '--run-id', 'all')) ?? [''];
+  expect(await ok('screenshot', '--annotate')).toMatch(
+    /\.png\n.*top left is point=0,0\n.*button "Spot" point=950,350/s,
+  );
   const steps: [string[], string | RegExp][] = [
     [['double_click', 'Double'], '"twice"'],
     [['hover', 'Hover'], '"over"'],
