@@ -19,9 +19,17 @@ const STAGES = [
   { operator: connectedComponents, modules: ['connected-components'], outcome: pixelOutcome },
   {
     operator: align,
-    modules: ['changes', 'causes', 'candidates', 'footprints', 'leftovers', 'pictures', 'index'].map(
-      (it) => `align/${it}`,
-    ),
+    modules: [
+      'changes',
+      'causes',
+      'candidates',
+      'covers',
+      'undrawn',
+      'footprints',
+      'leftovers',
+      'pictures',
+      'index',
+    ].map((it) => `align/${it}`),
     outcome: pixelOutcome,
   },
   { operator: similarity, modules: ['similarity'], outcome: pixelOutcome, remembers: true },

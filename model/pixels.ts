@@ -13,6 +13,8 @@ export const VisualRegion = z.looseObject({
   element_name: z.string().nullish(),
   overlap_pct: z.number(),
   ocr_text: z.string().nullish(),
+  /** Its one colour, as `#rrggbb`, when it has no crop because that would be blank. */
+  blank: z.string().optional(),
 });
 export type VisualRegion = z.infer<typeof VisualRegion>;
 
@@ -20,7 +22,7 @@ export type VisualRegion = z.infer<typeof VisualRegion>;
 export const ChangedRegion = VisualRegion.extend({
   /** What a crop should show for the change to be understood. Default: `bbox` with a margin. */
   context: Box.optional(),
-  /** `context` is only a part of a picture, so the agent is told where it lies. */
+  /** `context` is only a part of a picture. */
   partial: z.literal(true).optional(),
   /** The element and what became of it, ready to print: `e5 canvas "Sales" redrawn`. */
   caption: z.string().optional(),

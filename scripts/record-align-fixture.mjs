@@ -38,7 +38,8 @@ const PAGES = [
   [
     'a shape slid or shrank out of view',
     SENT,
-    '<style>html{overflow:hidden}</style><div id="a" class="at box"></div>',
+    // The step also gives the page a scroll bar.
+    '<p class="at" style="top:60px">Basket</p><div id="a" class="at box"></div>',
     `a.style.top = '900px'`,
   ],
   ['the page moved a picture', SENT, `<img id="a" class="at" alt="Pin" src="${IMAGE}">`, `a.style.left = '320px'`],
@@ -183,6 +184,24 @@ const PAGES = [
     EXPLAINED,
     '<div class="at"><div id="a" class="box"></div></div>',
     `a.animate({ clipPath: ['inset(0 30px 0 0)', 'inset(0 50px 0 0)'] }, 60_000)`,
+  ],
+  [
+    'only what lies over it or shows through it changed',
+    EXPLAINED,
+    `<p id="a" hidden class="at" style="z-index:1;margin:0;padding:9px;background:#fff">Menu</p><img class="at" alt="Pin" src="${IMAGE}">`,
+    'a.hidden = false',
+  ],
+  [
+    'something opaque lies over it',
+    EXPLAINED,
+    `<p id="a" hidden class="at" style="z-index:1;margin:0;padding:30px;background:#eee">Menu</p><div id="b" class="at box"></div>`,
+    `a.hidden = false; b.style.background = 'red'`,
+  ],
+  [
+    'the same thing was drawn again, a fraction of a pixel off',
+    EXPLAINED,
+    '<p id="a" class="at" style="left:220.4px;top:100.5px;transform:translate(.3px,.4px)">Some words to read</p>',
+    `a.style.willChange = 'transform'`,
   ],
   [
     'fewer than 10 pixels differ',

@@ -1,6 +1,7 @@
 // What the layout says may look different. The pixels have to confirm it.
 import { firstRule, type Rules } from '../../model/rules.js';
 import { hasRoughLayout } from '../../model/state.js';
+import { SCROLL_BAR_PX } from './footprints.js';
 import { draws, type Item, isIcon, isInBothStates, isText, movedInParent, wasRepainted, wasRestyled } from './item.js';
 import { tagName } from './pairing.js';
 import type { Scene } from './scene.js';
@@ -104,10 +105,27 @@ function isResizedShape(item: Item): boolean {
 }
 
 /** It crossed the edge of the screen, and not because other things moved and pushed it. */
-function slidByItself(item: Item, { scrolled, items, transition }: Scene): boolean {
+function slidByItself(item: Item, scene: Scene): boolean {
+  const { scrolled, transition } = scene;
   // A recorder without a tree lists controls as they come and go, and the text has those.
   if (scrolled || item.holds.text || hasRoughLayout(transition.after.state)) return false;
-  return wasRestyled(item) || (draws(item) && !items.some(({ change }) => change === 'moved' || change === 'resized'));
+  return wasRestyled(item) || (draws(item) && !mayHaveBeenPushed(scene));
+}
+
+/** Something else moved or changed its size, by more than the room for a scroll bar that came or went. */
+function mayHaveBeenPushed({ items, viewport, transition }: Scene): boolean {
+  const [old, now] = [transition.before.state.scroll, transition.after.state.scroll];
+  const slack = (size: 'width' | 'height') =>
+    old[size] > viewport[size] === now[size] > viewport[size] ? 0 : SCROLL_BAR_PX;
+  const [across, down] = [slack('height'), slack('width')];
+  return items.some(
+    ({ before, after, shift, change }) =>
+      (change === 'moved' || change === 'resized') &&
+      !!before &&
+      !!after &&
+      (Math.max(Math.abs(shift.x), Math.abs(after.box.width - before.box.width)) > across ||
+        Math.max(Math.abs(shift.y), Math.abs(after.box.height - before.box.height)) > down),
+  );
 }
 
 /** The target had to be scrolled to, so there is no telling what the action did to the things around it. */

@@ -2,7 +2,7 @@
 import { areNear } from '../../imaging/components.js';
 import { area, type Box, contains, intersection, padded, union } from '../../model/geometry.js';
 import { CROP_MARGIN } from '../visual/regions.js';
-import { draws, type Item, isPicture, isText, lineage } from './item.js';
+import { draws, type Item, isIcon, isPicture, isText, lineage } from './item.js';
 import type { Scene } from './scene.js';
 
 /** Shares of the viewport. The first leaves room for rounding and for a second small crop within a quarter. */
@@ -57,6 +57,11 @@ function withContainer(change: Box, item: Item | undefined, { viewport }: Scene)
   const isTrack = holder && fits(holder) && contains(padded(holder, CROP_MARGIN), element);
   if (!item || item.holds.text) return element;
   if (isTrack) return union(element, holder);
+  // One star means nothing without the others of its rating.
+  const isRow = ({ seenAfter, children }: Item) =>
+    !!seenAfter && children.length > 1 && fits(seenAfter) && seenAfter.height <= 1.5 * element.height;
+  const row = isIcon(item) ? lineage(item.parent, 3).find(isRow)?.seenAfter : undefined;
+  if (row) return union(element, row);
   // A bar of a chart made of elements means nothing without the other bars.
   const chart = lineage(item.parent, 3).findLast(
     ({ seenAfter }) => seenAfter && contains(seenAfter, element) && area(seenAfter) <= MAX_CHART_SHARE * area(viewport),

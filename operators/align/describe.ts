@@ -11,6 +11,7 @@ import { boxesOf, type Item, isPicture, isText, lineage } from './item.js';
 import type { Scene } from './scene.js';
 
 const MAX_NAME_CHARS = 40;
+const MAX_CONTROL_TO_PART = 12;
 
 /** A finding as regions that name its element. Nearly always there is one. */
 export function describe(finding: Finding, scene: Scene): ChangedRegion[] {
@@ -42,7 +43,11 @@ function regionOf(finding: Finding, scene: Scene, crops: number): ChangedRegion 
     element_role: role ?? element.entry.tag,
     element_name: name,
     overlap_pct: overlap(bbox, element),
-    caption: [labelOf(element), kind !== 'shown' && verbFor(kind, element), kind === 'resized' && fillOfTrack(element)]
+    caption: [
+      labelOf(kind === 'resized' ? element : namedWhole(element)),
+      kind !== 'shown' && verbFor(kind, element),
+      kind === 'resized' && fillOfTrack(element),
+    ]
       .filter(Boolean)
       .join(' '),
   };
@@ -50,6 +55,13 @@ function regionOf(finding: Finding, scene: Scene, crops: number): ChangedRegion 
 
 function verbFor(kind: string, { after }: Item): string {
   return kind === 'restyled' && after?.became ? ownWords(after.became) : kind;
+}
+
+/** The agent knows a button, and not the nameless icon that is most of it. */
+function namedWhole(part: Item): Item {
+  if (part.node) return part;
+  const control = lineage(part.parent, 3).find(({ node }) => node?.control);
+  return control && area(control.entry.box) <= MAX_CONTROL_TO_PART * area(part.entry.box) ? control : part;
 }
 
 /** `e5 canvas "Sales"`, ready to print. */

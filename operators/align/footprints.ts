@@ -1,8 +1,7 @@
 // Which pixels an item may have changed.
-import { type Box, contains, intersection, type Point, padded, shifted } from '../../model/geometry.js';
+import { type Box, contains, padded } from '../../model/geometry.js';
 import { firstRule, type Rules } from '../../model/rules.js';
 import type { Comparison } from '../visual/frames.js';
-import { isBackdrop } from './causes.js';
 import {
   boxesOf,
   draws,
@@ -13,7 +12,6 @@ import {
   isSamePlace,
   isText,
   isWidget,
-  lineage,
   wasRepainted,
 } from './item.js';
 import type { Scene } from './scene.js';
@@ -22,9 +20,10 @@ import type { Scene } from './scene.js';
 const TEXT_OVERHANG_PX = 3;
 /** Focus rings and arrows reach this far beyond an element, and the faint part of a shadow this much further. */
 const FOCUS_RING_PX = 8;
-const FAINT_SHADOW_PX = 48;
+export const FAINT_SHADOW_PX = 48;
 /** A container that grows moves its border and its rounded corners. */
 const CORNER_PX = 24;
+export const SCROLL_BAR_PX = 17;
 const CLICKED_TAGS = /^(a|button|input|label|select|summary|textarea)\b/;
 
 export type Footprint = Required<Pick<Comparison, 'ignoring' | 'faint'>>;
@@ -33,11 +32,11 @@ export function combined(footprints: readonly Footprint[]): Footprint {
   return { ignoring: footprints.flatMap((it) => it.ignoring), faint: footprints.flatMap((it) => it.faint) };
 }
 
-function reachOf(item: Item): number {
+export function reachOf(item: Item): number {
   return isText(item) ? TEXT_OVERHANG_PX : Math.max(FOCUS_RING_PX, item.before?.shadow ?? 0, item.after?.shadow ?? 0);
 }
 
-function around(item: Item, boxes: Box[]): Footprint {
+export function around(item: Item, boxes: Box[]): Footprint {
   const reach = reachOf(item);
   return {
     ignoring: boxes.map((box) => padded(box, reach)),
@@ -123,36 +122,4 @@ function movedEdges(a: Box, b: Box, margin: number): Box[] {
   return [column(a.x, b.x), column(a.x + a.width, b.x + b.width), row(a.y, b.y), row(a.y + a.height, b.y + b.height)]
     .filter((strip) => strip.width > 0 && strip.height > 0)
     .map((strip) => padded(strip, margin));
-}
-
-/** What other things have done to the pixels in an item's box: a tooltip over a chart, a fixed header over a photo. */
-export function coversOf(item: Item, scene: Scene): Footprint {
-  const { seenAfter: place, shift } = item;
-  const ancestors = new Set(lineage(item));
-  const footprints: Footprint[] = [];
-  let comesLater = false;
-  for (const other of scene.items) {
-    comesLater ||= other === item;
-    if (!place || ancestors.has(other) || !draws(other) || isBackdrop(other, scene)) continue;
-    const boxes = boxesSeenFrom(other, shift);
-    if (!boxes.some((box) => intersection(padded(box, reachOf(other) + FAINT_SHADOW_PX), place))) continue;
-    // Stacking order is not recorded. What comes earlier and holds all of the item is nearly always behind it.
-    if (!comesLater && boxes.some((box) => contains(box, place))) continue;
-    const movedAlong = (other.change === 'still' || other.change === 'moved') && isSamePlace(other.shift, shift);
-    const takesItsStyle = wasRepainted(item) && !other.reported && lineage(other).includes(item);
-    if (!takesItsStyle && (!movedAlong || firstRule(REPAINT_RULES, other, scene)))
-      footprints.push(coverOf(other, boxes, place));
-  }
-  return combined(footprints);
-}
-
-/** The margin of a neighbour that does not overlap must not swallow something small. */
-function coverOf(other: Item, boxes: Box[], place: Box): Footprint {
-  const shadow = Math.max(other.before?.shadow ?? 0, other.after?.shadow ?? 0);
-  const overlapping = boxes.filter((box) => intersection(padded(box, shadow), place));
-  return { ...around(other, boxes), ignoring: around(other, overlapping).ignoring };
-}
-
-function boxesSeenFrom({ seenBefore, seenAfter }: Item, shift: Point): Box[] {
-  return [seenBefore && shifted(seenBefore, shift), seenAfter].filter((box) => box !== undefined);
 }

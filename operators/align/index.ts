@@ -22,6 +22,7 @@ import { findLeftovers } from './leftovers.js';
 import { dominantPictures, requestedPictures } from './pictures.js';
 import { type Explained, reasonsFor } from './reasons.js';
 import { type Scene, sceneOf } from './scene.js';
+import { UNDRAWN_RULES } from './undrawn.js';
 
 /** A tint is fitted, not known, and rounds differently from the browser's. */
 const TINT_TOLERANCE = 12;
@@ -70,6 +71,11 @@ function withPictures(transition: Transition, pixels: PixelDiff): PixelDiff {
 function explain(transition: Transition, diff: DomDiff, pixels: PixelDiff, frames: Frames): PixelDiff {
   const found = sceneOf(transition, diff.touched);
   const changed = pixels.regions.map(({ bbox }) => bbox);
+  const undrawn = firstRule(UNDRAWN_RULES, found, frames);
+  if (undrawn) {
+    const reasons = reasonsFor(changed, [{ rule: undrawn, boxes: changed }]);
+    return { ...withPictures(transition, pixels), changed_pct: 0, reasons };
+  }
   const isToldOfChange = diff.changes.some(({ type }) => type !== 'focus_changed');
   const withoutBoxes = hasRoughLayout(transition.after.state) ? firstRule(ROUGH_LAYOUT_RULES, found, diff) : undefined;
   const scene = { ...found, modalToggled: found.modalToggled || (!!withoutBoxes && pixels.raw_changed_pct > 50) };
@@ -85,7 +91,7 @@ function explain(transition: Transition, diff: DomDiff, pixels: PixelDiff, frame
         leftovers: [],
         explained: [{ rule: 'a modal opened or closed, so only elements are compared', boxes: changed }],
       }
-    : findLeftovers(scene, changed, shown, frames);
+    : findLeftovers(scene, changed, [...shown, ...elements.judged], frames);
   const unexplained = [...elements.findings, ...(withoutBoxes ? [] : leftovers.map((part) => placed(part, scene)))];
   const findings = [...unexplained, ...dominantPictures(scene, ({ change }) => change === 'entered')];
   const sent = new Set(elements.findings.map(({ item }) => item));

@@ -28,8 +28,8 @@ export interface Item {
   hasMessage: boolean;
   /** It changes by itself without end. */
   noisy: boolean;
-  /** True of it, or of anything in it. */
-  holds: { report: boolean; text: boolean; paint: boolean; focusBefore: boolean; focusAfter: boolean };
+  /** True of it, or of anything in it. `edit` is that the page changed attributes, and not for the pointer. */
+  holds: { report: boolean; edit: boolean; text: boolean; paint: boolean; focusBefore: boolean; focusAfter: boolean };
 }
 
 const MAX_ICON_PX = 48;

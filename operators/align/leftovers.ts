@@ -1,20 +1,20 @@
 // The safety net: changed pixels that nothing in the layout accounts for.
 
 import { areNear, type Component } from '../../imaging/components.js';
-import { type Box, padded, union } from '../../model/geometry.js';
+import { type Box, intersection, padded, union } from '../../model/geometry.js';
 import type { ScrollPosition } from '../../model/layout.js';
 import { firstRule, type Rules } from '../../model/rules.js';
 import { hasRoughLayout } from '../../model/state.js';
-import { changesIn, type Frames } from '../visual/frames.js';
-import { combined, footprintOf } from './footprints.js';
-import { boxesOf, type Item, wasRepainted } from './item.js';
+import { changesIn, type Frames, OFF_GRID } from '../visual/frames.js';
+import { mayBeRasterisedAnew } from './confirm.js';
+import { combined, footprintOf, SCROLL_BAR_PX } from './footprints.js';
+import { boxesOf, draws, type Item, wasRepainted } from './item.js';
 import type { Explained } from './reasons.js';
 import type { Scene } from './scene.js';
 
 /** Fewer pixels than this are a corner that was painted again. A 4 px dot has more. */
 const MIN_CHANGED_PIXELS = 10;
 const MAX_GENERATED_GAP_PX = 16;
-const SCROLL_BAR_PX = 17;
 /** The room that the browser's own validation bubble and option list may take, beside their field. */
 const POPUP = { width: 420, bubbleHeight: 110, listHeight: 500 };
 
@@ -48,11 +48,22 @@ export const FAINT_RULES: AreaRules = {
 };
 
 /** Why pixels that are still left are not worth sending. `hosts` are the reported elements that were restyled. */
-export const LEFTOVER_RULES: Rules<[part: Component, hosts: Box[]]> = {
+export const LEFTOVER_RULES: Rules<
+  [part: Component, hosts: Box[], scene: Scene, changesOffGrid: (within: Box) => Component[]]
+> = {
   [`fewer than ${MIN_CHANGED_PIXELS} pixels differ`]: ({ pixels }) => pixels < MIN_CHANGED_PIXELS,
   // Generated content, such as a tooltip, has no box of its own and may lie outside its element's.
   'it may be generated content of what the text reports': ({ box }, hosts) =>
     hosts.some((host) => areNear(host, box, MAX_GENERATED_GAP_PX)),
+  'the same thing was drawn again, a fraction of a pixel off': ({ box }, _, { items }, changesOffGrid) =>
+    items.some(
+      (item) =>
+        draws(item) &&
+        !item.entry.picture &&
+        item.seenAfter &&
+        intersection(item.seenAfter, box) &&
+        mayBeRasterisedAnew(item),
+    ) && changesOffGrid(box).length === 0,
 };
 
 export function findLeftovers(
@@ -74,9 +85,10 @@ export function findLeftovers(
     ...faint,
   ];
   const hosts = scene.items.filter((item) => item.reported && wasRepainted(item)).flatMap(boxesOf);
+  const changesOffGrid = (within: Box) => changesIn({ ...frames, ...OFF_GRID }, { ...masks, within });
   const leftovers: Component[] = [];
   for (const part of changesIn(frames, { ...masks, within: changed.reduce(union) })) {
-    const rule = firstRule(LEFTOVER_RULES, part, hosts);
+    const rule = firstRule(LEFTOVER_RULES, part, hosts, scene, changesOffGrid);
     if (rule) explained.push({ rule, boxes: [part.box] });
     else leftovers.push(part);
   }

@@ -4,6 +4,7 @@ import { firstRule, type Rules } from '../../model/rules.js';
 import type { Finding } from './candidates.js';
 import { type Item, isPicture, isText, lineage } from './item.js';
 import type { Scene } from './scene.js';
+import { isHidden } from './stacking.js';
 
 /** A screen is mostly picture when pictures cover this share of it, or the lesser share and nearly all that is drawn. */
 const MIN_SHARE_WITH_TEXT = 0.4;
@@ -32,9 +33,10 @@ function coveredArea(items: Item[]): number {
 }
 
 /** Those of the pictures that `isNew` picks, if they are what the screen mostly holds. */
-export function dominantPictures({ items, viewport }: Scene, isNew: (item: Item) => boolean): Finding[] {
+export function dominantPictures(scene: Scene, isNew: (item: Item) => boolean): Finding[] {
+  const { items, viewport } = scene;
   // A drawing has a `place` when the text lists all its shapes.
-  const pictures = items.filter((item) => isPicture(item) && isNew(item) && !item.node?.place);
+  const pictures = items.filter((item) => isPicture(item) && isNew(item) && !item.node?.place && !isHidden(item, scene, 'after'));
   const rule = firstRule(DOMINANCE_RULES, coveredArea(pictures), coveredArea(items.filter(isText)), area(viewport));
   return rule ? shown(pictures, rule) : [];
 }

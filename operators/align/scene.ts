@@ -3,7 +3,7 @@ import type { LayoutEntry } from '../../model/layout.js';
 import type { PageState } from '../../model/state.js';
 import type { Transition } from '../../model/transition.js';
 import type { TreeNode } from '../../model/tree.js';
-import { type BoxChange, draws, type Item, isSamePlace, isText, visibleBox, wasScrolled } from './item.js';
+import { type BoxChange, draws, type Item, isSamePlace, isText, visibleBox, wasRestyled, wasScrolled } from './item.js';
 import { findNodes, withDescendants } from './nodes.js';
 import { pairEntries } from './pairing.js';
 
@@ -25,6 +25,8 @@ export interface Scene {
   viewport: Size;
   /** Parents first. */
   items: Item[];
+  /** The items that hide what is under them, in either state. */
+  opaque: Item[];
   /** The element that was acted on. */
   target?: Item;
   /** The page, or something in it, was scrolled. */
@@ -61,6 +63,7 @@ export function sceneOf(transition: Transition, touched: readonly string[]): Sce
     transition,
     viewport: after.state.viewport,
     items,
+    opaque: items.filter((item) => item.before?.opaque || item.after?.opaque),
     target: items.find(({ entry }) => entry.ref !== undefined && entry.ref === transition.result.target?.ref),
     scrolled: !isSamePlace(before.state.scroll, after.state.scroll) || items.some(wasScrolled),
     modalToggled: String(before.state.modal?.refs) !== String(after.state.modal?.refs),
@@ -95,7 +98,14 @@ function follow(before: Side, after: Side): Item[] {
       changedState: false,
       hasMessage: false,
       noisy: false,
-      holds: { report: false, text: false, paint: false, focusBefore: !!old?.focused, focusAfter: !!now?.focused },
+      holds: {
+        report: false,
+        edit: false,
+        text: false,
+        paint: false,
+        focusBefore: !!old?.focused,
+        focusAfter: !!now?.focused,
+      },
     };
     item.parent?.children.push(item);
     items.push(item);
@@ -123,6 +133,7 @@ function boxChangeOf(
 function sumUp(item: Item): void {
   const { holds, parent } = item;
   holds.report ||= item.reported;
+  holds.edit ||= wasRestyled(item);
   holds.text ||= isText(item);
   holds.paint ||= draws(item);
   if (!parent) return;

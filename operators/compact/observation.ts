@@ -38,7 +38,7 @@ export function toObservation(evidence: Evidence, rendering: Rendering, base: nu
     llm_observation: text,
     ...(recall && { standalone_observation: recall.standalone.lines.join('\n'), relies_on: recall.reliesOn }),
     page: { url: state.url, title: state.title, viewport: state.viewport, scroll: state.scroll },
-    changed: [...diff.changes, ...changes],
+    changed: [...diff.changes, ...changes, ...blanksOf(routing)],
     interactive: controlsIn(rendering.text, state),
     patch: diff.patch,
     route: routing.route,
@@ -59,6 +59,17 @@ export function toObservation(evidence: Evidence, rendering: Rendering, base: nu
   };
 }
 
+/** With no image and no change in the tree, a program would take these for nothing. */
+function blanksOf({ regions }: Evidence['routing']): Observation['changed'] {
+  return regions
+    .filter(({ blank, kind }) => blank && kind !== 'shown')
+    .map(({ kind, blank, element_ref }) => ({
+      type: 'visual_blank',
+      detail: `${kind}, now ${blank}`,
+      ref: element_ref ?? undefined,
+    }));
+}
+
 /** A scoped look leaves what changed to the next step, which would otherwise tell it twice. */
 function withoutChanges(evidence: Evidence): Evidence {
   return {
@@ -72,7 +83,9 @@ function withoutChanges(evidence: Evidence): Evidence {
 export function controlsIn({ named }: Passage, { layout }: PageState): PageElement[] {
   const controls = [...new Map(named.filter(({ control }) => control).map((node) => [node.ref, node])).values()];
   if (controls.length === 0) return [];
-  const boxes = new Map(layout.toReversed().map(({ ref, box }) => [ref, box]));
+  // The words of a label carry their field's ref, and stand in only for a field that is not drawn.
+  const byPreference = [...layout.filter(({ tag }) => tag !== '#text'), ...layout.filter(({ tag }) => tag === '#text')];
+  const boxes = new Map(byPreference.toReversed().map(({ ref, box }) => [ref, box]));
   return controls.map((node) => toPageElement(node, boxes.get(node.ref)));
 }
 

@@ -14,7 +14,8 @@ import { align } from '../align/index.js';
 import type { StageOperator } from '../chain.js';
 import { ocr } from '../ocr.js';
 import { similarity } from '../similarity.js';
-import { imageLine, readingLines, repeatLines } from './lines.js';
+import { withBlanks } from './blanks.js';
+import { imageLine, readingLines, unsentLines } from './lines.js';
 import { type Plan, planShots } from './plan.js';
 
 const STEPS_KEPT = 8;
@@ -26,6 +27,7 @@ export const WITHHOLD_RULES: Rules<[ChangedRegion, sent: SentRegion[]]> = {
   // `similarity` knows what was seen, but an operator after it may have kept a region from being sent.
   'it looks exactly as in an image that was just sent': ({ phash, same_as_step }, sent) =>
     sent.some((earlier) => earlier.same_as_step === same_as_step && earlier.phash === phash),
+  'its image would be blank': ({ blank }) => blank !== undefined,
 };
 
 /**
@@ -54,13 +56,17 @@ function routeSteps(): MonoTypeOperatorFunction<Transition> {
   let sent: SentRegion[][] = [];
   return concatMap((transition) => {
     const pixels = stageOf(transition, 'pixels', 'route');
-    const rules = pixels.regions.map((region) => firstRule(WITHHOLD_RULES, region, sent.flat()));
-    const withheld = rules.flatMap((rule, region) => (rule ? { region, rule } : []));
-    const repeats = pixels.regions.filter((_, index) => rules[index]);
-    const news = pixels.regions.filter((region) => !repeats.includes(region));
-    sent = [...sent, news.map(({ phash }) => ({ phash, same_as_step: transition.step }))].slice(-STEPS_KEPT);
-    return routeStep(transition, pixels, news, repeats).pipe(
-      map((routing) => ({ ...transition, routing: withheld.length > 0 ? { ...routing, withheld } : routing })),
+    return withBlanks(transition, pixels.regions).pipe(
+      concatMap((regions) => {
+        const rules = regions.map((region) => firstRule(WITHHOLD_RULES, region, sent.flat()));
+        const withheld = rules.flatMap((rule, region) => (rule ? { region, rule } : []));
+        const unsent = regions.filter((_, index) => rules[index]);
+        const news = regions.filter((_, index) => !rules[index]);
+        sent = [...sent, news.map(({ phash }) => ({ phash, same_as_step: transition.step }))].slice(-STEPS_KEPT);
+        return routeStep(transition, pixels, news, unsent).pipe(
+          map((routing) => ({ ...transition, routing: withheld.length > 0 ? { ...routing, withheld } : routing })),
+        );
+      }),
     );
   });
 }
@@ -69,15 +75,15 @@ function routeStep(
   { step, after, settings }: Transition,
   pixels: PixelDiff,
   news: ChangedRegion[],
-  repeats: ChangedRegion[],
+  unsent: ChangedRegion[],
 ): Observable<Routing> {
   const { image, state } = after;
   const textOnly: Routing = {
     route: 'text_only',
-    reason: whyNoImage(pixels),
+    reason: whyNoImage(pixels, unsent),
     images: [],
-    lines: [...repeatLines(repeats), ...readingLines(pixels.regions), ...(pixels.shifted ? ['layout shifted'] : [])],
-    regions: repeats.map(published),
+    lines: [...unsentLines(unsent), ...readingLines(pixels.regions), ...(pixels.shifted ? ['layout shifted'] : [])],
+    regions: unsent.map(published),
     accounted: accountedShare(pixels),
     screenshot_tokens: imageTokens(state.viewport, settings.model),
   };
@@ -132,8 +138,9 @@ function published(changed: ChangedRegion): VisualRegion {
   return region;
 }
 
-function whyNoImage({ checked, regions, raw_changed_pct }: PixelDiff): string {
+function whyNoImage({ checked, regions, raw_changed_pct }: PixelDiff, unsent: ChangedRegion[]): string {
   if (!checked) return 'the step has no image, so its pixels were not checked';
+  if (unsent.some(({ blank }) => blank)) return 'an image would be blank';
   if (regions.length > 0) return 'the changed pixels were sent a moment ago';
   return raw_changed_pct > 0 ? 'the text explains the changed pixels' : 'no pixels need showing';
 }

@@ -1,4 +1,5 @@
-import { area, intersection } from '../../model/geometry.js';
+import { scaledOut } from '../../imaging/pixels.js';
+import { area, intersection, union } from '../../model/geometry.js';
 import type { ChangedRegion } from '../../model/pixels.js';
 import { quoted } from '../../model/text.js';
 import type { Shot } from './plan.js';
@@ -23,14 +24,21 @@ function captions(regions: ChangedRegion[]): string {
 }
 
 export function imageLine({ box, regions }: Shot, number: number, whole: boolean): string {
-  const corner = regions.some(({ partial }) => partial) ? ` (top left at ${box.x},${box.y})` : '';
-  return `image ${number}${whole ? ' (whole screen)' : corner}: ${captions(regions)}`;
+  if (whole) return `image ${number} (whole screen): ${captions(regions)}`;
+  return `image ${number}: ${captions(regions)} (top left at ${box.x},${box.y})`;
 }
 
-export function repeatLines(regions: ChangedRegion[]): string[] {
-  return [...new Set(regions.map(({ same_as_step }) => same_as_step))].map((step) => {
-    const repeated = regions.filter(({ same_as_step }) => same_as_step === step);
-    return `${captions(repeated)}, now as in the image of step ${step}`;
+/** What stands in for the images that are not sent. */
+export function unsentLines(regions: ChangedRegion[]): string[] {
+  const lookOf = ({ blank, same_as_step, kind }: ChangedRegion) => {
+    if (blank === undefined) return `now as in the image of step ${same_as_step}`;
+    return kind === 'vanished' ? 'leaving a blank' : `blank (${blank})`;
+  };
+  return [...new Set(regions.map(lookOf))].map((look) => {
+    const alike = regions.filter((region) => lookOf(region) === look);
+    if (alike[0]?.blank === undefined) return `${captions(alike)}, ${look}`;
+    const { x, y, width, height } = scaledOut(alike.map(({ bbox }) => bbox).reduce(union), 1);
+    return `${captions(alike)}, ${look}, ${width}x${height} at ${x},${y}`;
   });
 }
 

@@ -41,7 +41,49 @@ const SWITCH = `.switch{width:40px;height:20px;border:0;padding:0;background:#cc
 const DIALOG =
   '<dialog id="box" aria-label="Options" style="margin-top:420px"><button id="apply">Apply</button></dialog>';
 
+const ICON = '<svg width="16" height="16"><circle r="7" cx="8" cy="8"/></svg>';
+/** It comes first in the document, and lies over what follows. */
+const menu = (attributes = 'hidden') =>
+  `<div id="menu" ${attributes} class="at" style="z-index:2;width:200px;height:100px;background:#fff;box-shadow:0 8px 24px #0004"><a href="#a">Archive</a></div>`;
+/** Its bars have a tooltip, and `onClick` is what a click does to one. */
+const barChart = (onClick: string) =>
+  page(
+    `<div class="at"><svg width="300" height="150">${times(
+      3,
+      (at) => `<rect id="bar${at}" x="${20 + 90 * at}" y="70" width="20" height="80" fill="#36c" onclick="${onClick}"
+      onmouseenter="tip.hidden = false; tip.style.left = '${90 * at}px'; tip.textContent = 'Week ${at}'"/>`,
+    )}</svg><p id="tip" hidden style="position:absolute;top:0;background:#222;color:#fff"></p></div>`,
+    '',
+    'rect:hover{filter:brightness(.6)}',
+  );
+
 export const PICTURED: Record<string, VisualCase> = {
+  'a dot restyled under a menu that closes': {
+    html: page(
+      `${menu('')}<p class="at" style="margin:40px"><span id="dot" class="dot"></span> Server</p>`,
+      `menu.hidden = true; dot.classList.add('on')`,
+    ),
+    steps: [[GO, [644, 250], /restyled/]],
+  },
+  'a chart on a panel, redrawn as words change behind it': {
+    html: page(
+      `<div style="position:absolute;z-index:2;left:600px;top:200px;background:#fff">${CANVAS}</div>
+      <p id="behind" class="at" style="margin:20px 90px;font-size:90px">1</p>`,
+      `behind.textContent = '22'; bars(120)`,
+    ),
+    steps: [[GO, [730, 280], /canvas redrawn \(top left at 594,194\)/]],
+  },
+  'a bar that a click recolours, under its tooltip': {
+    html: barChart(`setAttribute('fill', 'red')`),
+    steps: [[click('css=#bar1'), [720, 300], /Week 1/]],
+  },
+  'one star, with the rest of its rating': {
+    html: page(
+      `<div class="at" id="stars" style="display:flex">${ICON.repeat(5)}</div>`,
+      `stars.lastChild.firstChild.setAttribute('fill', 'gold')`,
+    ),
+    steps: [[GO, [602, 208]]],
+  },
   'an 8 px dot that changes colour': {
     html: page('<p class="at"><span id="dot" class="dot"></span> Server</p>', `dot.classList.add('on')`),
     steps: [[GO, [604, 226], /e\d+ "span.dot.*" restyled/]],
@@ -53,7 +95,7 @@ export const PICTURED: Record<string, VisualCase> = {
     ),
     steps: [
       [GO, [604, 204], /appeared/],
-      [GO, [604, 204], /vanished/],
+      [GO, 'text_only', /vanished, leaving a blank, 8x8 at 600,200/],
     ],
   },
   'a dot that a style rule changes, close to the pointer': {
@@ -241,6 +283,53 @@ export const PICTURED: Record<string, VisualCase> = {
 };
 
 export const EXPLAINED: Record<string, VisualCase> = {
+  'icons and a photograph under a menu that comes and goes': {
+    html: page(
+      `${menu()}<p class="at" style="margin:30px">${ICON} Report <img alt="Logo" src="${photo('red', 60)}"></p>`,
+      'menu.hidden = !menu.hidden',
+    ),
+    steps: [GO, GO].map((it) => [it, 'text_only', /Archive/]),
+  },
+  'a chart that appears behind something opaque': {
+    html: page(
+      `${menu('')}<canvas id="under" hidden class="at" width="150" height="80"></canvas>`,
+      'under.hidden = false',
+    ),
+    steps: [[GO, 'text_only', /^(?!.*blank)/s]],
+  },
+  'photographs that frame a choice': {
+    html: page(
+      times(2, (at) => `<label><input type="radio" name="c"><img alt="Cover ${at}" src="${photo('red')}"></label>`),
+      '',
+      'img{opacity:.5}:checked+img{opacity:1;outline:3px solid blue}',
+    ),
+    steps: [click('css=input >> nth=0'), click('css=input >> nth=1')].map((it) => [it, 'text_only', /checked/]),
+  },
+  "a canvas's focus ring": {
+    html: page(CHART, 'chart.tabIndex = 0; chart.focus()', 'canvas:focus{outline:2px solid blue}'),
+    steps: [[GO, 'text_only']],
+  },
+  'bars that are shaded under their tooltip': {
+    html: barChart(''),
+    steps: [0, 2].map((at) => [hover(`css=#bar${at}`), 'text_only', new RegExp(`Week ${at}`)]),
+  },
+  'words that get a layer of their own at a fractional offset': {
+    html: page(
+      `<div id="words" class="at" style="left:600.4px;top:200.5px;transform:translate(.3px,.4px)">${ICON} Some words to read</div>`,
+      `words.style.willChange = 'transform'`,
+    ),
+    steps: [[GO, 'text_only']],
+  },
+  'a canvas that is wiped, or new and empty': {
+    html: page(
+      `${CHART}<canvas id="pad" hidden style="border:1px solid"></canvas>`,
+      `if (window.again) pad.hidden = false; chart.width = 300; again = true`,
+    ),
+    steps: [
+      [GO, 'text_only', /canvas redrawn, blank \(#ffffff\)/],
+      [GO, 'text_only', /canvas appeared, blank \(#ffffff\), 302x152 at 16,/],
+    ],
+  },
   'the bullets of a new list': {
     html: page('<ul id="list"></ul>', "$('list').innerHTML = '<li>Oslo<li>Rome'"),
     steps: [[GO, 'text_only']],

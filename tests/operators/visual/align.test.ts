@@ -30,6 +30,15 @@ describe('a recorded step', () => {
   });
 });
 
+test('a page that was read before it was drawn is not compared', async () => {
+  const places = Array.from({ length: 10 }, (_, at) => box(40, 40 + 30 * at, 200, 16));
+  const layout = places.map((place, at) => ({ id: `t${at}`, tag: '#text', box: place }));
+  const shapes = places.map(({ x, y }): [ReturnType<typeof box>, Colour] => [box(x, y + 4, 180, 8), BLACK]);
+  const { pixels, routing } = await routed(step(await screen({ layout }), await screen({ layout, shapes })));
+  expect(pixels!.reasons![0]!.rules).toEqual([{ rule: 'the page was read before the browser had drawn it', count: 1 }]);
+  expect(routing!.route).toBe('text_only');
+});
+
 test('what a larger viewport adds is no change', async () => {
   const larger = await screen({ viewport: { width: 1400, height: 720 }, shapes: [[box(1300, 50, 60, 60), BLACK]] });
   const { pixels, routing } = await routed(step(await screen({}), larger));

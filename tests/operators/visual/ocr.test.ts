@@ -24,7 +24,7 @@ async function linesFor(shapes: string, { ocr = true, ground = 'white' } = {}) {
   return (await firstValueFrom(of(transition).pipe(connectedComponents(), route()))).routing!.lines;
 }
 
-const IMAGE = 'image 1: e5 canvas "Sales" redrawn';
+const IMAGE = 'image 1: e5 canvas "Sales" redrawn (top left at 594,194)';
 const WORDS = '<text x="20" y="40">Total 1,250</text>';
 
 test('words are marked as read from pixels, and the crop is sent too', async () => {

@@ -32,7 +32,7 @@ describe('frames of any size', () => {
     [3, 1],
   ])('from scale %i to scale %i, a crop is the chart in CSS pixels', async (from, to) => {
     const routing = await routeOne(step(await chart(20, { scale: from }), await chart(140, { scale: to })));
-    expect(routing.lines).toEqual(['image 1: e5 canvas "Sales" redrawn']);
+    expect(routing.lines).toEqual(['image 1: e5 canvas "Sales" redrawn (top left at 594,194)']);
     expect(routing.regions).toMatchObject([{ bbox: box(594, 194, 332, 172), crop_path: 'crops/step_001/crop_01.png' }]);
     expect(await decode(routing.images[0]!.image)).toMatchObject({ width: 332, height: 172 });
   });
@@ -99,14 +99,14 @@ describe('by cost', () => {
       return screen({ layout: [{ id: 'b', tag: 'div', box: place, filled: true, ...more }], shapes: [[place, RED]] });
     };
     const { lines } = await routeOne(step(await bar(20), await bar(90, { restyled: 'action', unsteady: true })));
-    expect(lines).toEqual(['image 1: "div" resized']);
+    expect(lines).toEqual(['image 1: "div" resized (top left at 84,84)']);
   });
 
   test('a small change in a large picture is cropped', async () => {
     const layout = [canvasAt({ x: 0, y: 0, ...VIEWPORT })];
     const after = await screen({ layout, shapes: [[box(1000, 100, 10, 10), RED]] });
     const { regions, lines } = await routeOne(step(await screen({ layout }), after));
-    expect(lines).toEqual(['image 1 (top left at 904,4): e5 canvas "Sales" redrawn']);
+    expect(lines).toEqual(['image 1: e5 canvas "Sales" redrawn (top left at 904,4)']);
     expect(regions).toMatchObject([{ bbox: box(904, 4, 202, 202), element_ref: 'e5' }]);
   });
 });
@@ -139,7 +139,7 @@ describe('a crop that was just sent', () => {
 });
 
 describe('a look', () => {
-  const board = () => screen({ layout: [canvasAt(box(0, 60, 900, 600))] });
+  const board = () => screen({ layout: [canvasAt(box(0, 60, 900, 600))], shapes: [[box(90, 90, 40, 40), BLACK]] });
   const look = (page: Snapshot, more: Partial<Transition> = {}) =>
     routeOne(step(page, page, { action: { type: 'observe' }, ...more }));
 
@@ -148,8 +148,14 @@ describe('a look', () => {
     const looks = [{ find: 'tax' }, {}, {}, { delta: false }].map((options, index) =>
       step(page, page, { step: index + 1, action: { type: 'observe', options } }),
     );
-    const pictured = ['image 1: e5 canvas "Sales"'];
+    const pictured = ['image 1: e5 canvas "Sales" (top left at 0,54)'];
     expect((await routeAll(looks)).map(({ lines }) => lines)).toEqual([[], pictured, [], pictured]);
+  });
+
+  test('at an empty canvas says so, and sends nothing', async () => {
+    const { images, lines, withheld } = await look(await screen({ layout: [canvasAt(box(0, 60, 900, 600))] }));
+    expect([images, lines]).toEqual([[], ['e5 canvas "Sales", blank (#ffffff), 900x600 at 0,60']]);
+    expect(withheld).toEqual([{ region: 0, rule: 'its image would be blank' }]);
   });
 
   test('at a page with a small canvas has none, unless it asks for the canvas', async () => {

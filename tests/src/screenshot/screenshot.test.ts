@@ -72,7 +72,7 @@ test('an annotated picture tags what can be reached, and its points hit it', asy
     `<body style="margin:40px">${button('Open')}${button('Half', 'position:absolute;left:200px;top:100px;width:200px')}
     ${button('Under', 'position:absolute;left:260px;top:140px')}
     <div style="position:absolute;left:250px;top:90px;width:200px;height:90px;background:#eee"></div>
-    <label><input type="checkbox" hidden>Gift</label><p style="color:red">${SECRET}</p>
+    <label><input type="checkbox" hidden>Gift</label><label>Note <input style="position:absolute;left:450px;top:10px;width:60px"></label><p style="color:red">${SECRET}</p>
     <iframe style="margin-top:100px" srcdoc="<button onclick=&quot;top.document.title = 'Framed hit'&quot;>Framed</button>"></iframe>
     <div style="height:900px"></div>${button('Low')}`,
     { secrets: [SECRET], deviceScaleFactor: 2 },
@@ -80,7 +80,7 @@ test('an annotated picture tags what can be reached, and its points hit it', asy
   const namesOf = (marks) => marks.map(({ label }) => /"(.*)"/.exec(label)?.[1]).sort();
   const view = await session.screenshot({ annotate: true });
   expect(view).toMatchObject({ width: 600, height: 400, origin: { x: 0, y: 0 } });
-  expect(namesOf(view.marks)).toEqual(['Framed', 'Gift', 'Half', 'Open']);
+  expect(namesOf(view.marks)).toEqual(['Framed', 'Gift', 'Half', 'Note', 'Open']);
   expect(await coloursIn(view.png)).toEqual(['paint']);
   const { box } = view.marks[0];
   const corner = sharp(view.png).extract({ left: box.x - 1, top: box.y - 1, width: 1, height: 1 });
@@ -88,10 +88,13 @@ test('an annotated picture tags what can be reached, and its points hit it', asy
   for (const { label, point } of view.marks.filter((mark) => mark.label.includes('button')))
     expect((await session.act({ type: 'click', point })).page.title).toBe(`${namesOf([{ label }])} hit`);
 
+  const field = (await session.observe({ interactive: true })).interactive.find(({ name }) => name === 'Note');
+  expect(field.bbox).toMatchObject({ x: 450, y: 10 });
+
   await session.act({ type: 'scroll', amount: 2000 });
   const full = await session.screenshot({ annotate: true, fullPage: true });
   const [low, ...others] = full.marks.filter(({ point }) => point);
-  expect([namesOf([low]), others, full.marks.length]).toEqual([['Low'], [], 5]);
+  expect([namesOf([low]), others, full.marks.length]).toEqual([['Low'], [], 6]);
   expect(Math.abs(full.origin.y + low.box.y + low.box.height / 2 - low.point.y)).toBeLessThan(2);
   expect(await session.screenshot()).not.toHaveProperty('marks');
 });

@@ -1,0 +1,51 @@
+import type { Box, Point } from '../model/geometry.js';
+import { CHANNELS, type Pixels } from './pixels.js';
+
+const FLAT_TOLERANCE = 4;
+/** A change of this much in a channel is a tint, whatever its hue. */
+const MAX_TINT = 64;
+/** Colours with less between their strongest and weakest channels are greys. */
+const MIN_CHROMA = 16;
+const MIN_HUE_COSINE = 0.94;
+const MIN_SHADED_SHARE = 0.9;
+
+function colourAt({ data, width }: Pixels, x: number, y: number): Buffer {
+  const start = (y * width + x) * CHANNELS;
+  return data.subarray(start, start + 3);
+}
+
+/** The one colour of a box of whole pixels, as `#rrggbb`, if it has only one. */
+export function flatColour({ data, width }: Pixels, box: Box): string | undefined {
+  const first = (box.y * width + box.x) * CHANNELS;
+  for (let y = box.y; y < box.y + box.height; y++) {
+    const start = (y * width + box.x) * CHANNELS;
+    for (let at = 0; at < box.width * CHANNELS; at++)
+      if (Math.abs((data[start + at] as number) - (data[first + (at % CHANNELS)] as number)) > FLAT_TOLERANCE)
+        return undefined;
+  }
+  return `#${data.toString('hex', first, first + 3)}`;
+}
+
+/** What changed in a box of `after` only got lighter or darker: nothing was drawn, erased or given another hue. */
+export function isOnlyShaded(before: Pixels, after: Pixels, box: Box, shift: Point): boolean {
+  let [changed, shaded] = [0, 0];
+  for (let y = box.y; y < box.y + box.height; y++) {
+    for (let x = box.x; x < box.x + box.width; x++) {
+      const [old, now] = [colourAt(before, x - shift.x, y - shift.y), colourAt(after, x, y)];
+      const distance = Math.max(...[...now].map((level, channel) => Math.abs(level - (old[channel] ?? 0))));
+      if (distance <= FLAT_TOLERANCE) continue;
+      changed++;
+      if (distance <= MAX_TINT || hasSameHue(old, now)) shaded++;
+    }
+  }
+  return shaded >= MIN_SHADED_SHARE * changed;
+}
+
+function hasSameHue(...colours: [Buffer, Buffer]): boolean {
+  const [a, b] = colours.map(([red = 0, green = 0, blue = 0]) => ({
+    x: red - (green + blue) / 2,
+    y: (Math.sqrt(3) / 2) * (green - blue),
+  })) as [Point, Point];
+  const [first, second] = [Math.hypot(a.x, a.y), Math.hypot(b.x, b.y)];
+  return Math.min(first, second) >= MIN_CHROMA && a.x * b.x + a.y * b.y >= MIN_HUE_COSINE * first * second;
+}
