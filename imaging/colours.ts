@@ -8,6 +8,8 @@ const MAX_TINT = 64;
 const MIN_CHROMA = 16;
 const MIN_HUE_COSINE = 0.94;
 const MIN_SHADED_SHARE = 0.9;
+/** Of all the ink that changed, the share that may be new or lost rather than moved. */
+const MAX_INK_GAIN = 0.2;
 
 function colourAt({ data, width }: Pixels, x: number, y: number): Buffer {
   const start = (y * width + x) * CHANNELS;
@@ -48,4 +50,29 @@ function hasSameHue(...colours: [Buffer, Buffer]): boolean {
   })) as [Point, Point];
   const [first, second] = [Math.hypot(a.x, a.y), Math.hypot(b.x, b.y)];
   return Math.min(first, second) >= MIN_CHROMA && a.x * b.x + a.y * b.y >= MIN_HUE_COSINE * first * second;
+}
+
+/**
+ * The box holds the same strokes in both images, at most half a pixel apart. Such a shift spreads a thin stroke over two
+ * pixels, which changes every pixel of it and no small square's sum.
+ */
+export function hasSameInk(before: Pixels, after: Pixels, box: Box): boolean {
+  if (before.width !== after.width || before.height !== after.height) return false;
+  for (let channel = 0; channel < 3; channel++) {
+    const gain = (at: number) => (after.data[at] ?? 0) - (before.data[at] ?? 0);
+    let [net, gross] = [0, 0];
+    for (let y = box.y; y < box.y + box.height; y++) {
+      for (let x = box.x; x < box.x + box.width; x++) {
+        const at = (y * after.width + x) * CHANNELS + channel;
+        let square = 0;
+        for (let row = -1; row <= 1; row++)
+          for (let column = -1; column <= 1; column++) square += gain(at + (row * after.width + column) * CHANNELS);
+        if (Math.abs(square) > 9 * MAX_TINT) return false;
+        net += gain(at);
+        gross += Math.abs(gain(at));
+      }
+    }
+    if (Math.abs(net) > MAX_INK_GAIN * gross) return false;
+  }
+  return true;
 }

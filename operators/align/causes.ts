@@ -10,6 +10,7 @@ import {
   isWidget,
   lineage,
   movedInParent,
+  wasRepainted,
   wasReplaced,
   wasRestyled,
 } from './item.js';
@@ -34,6 +35,8 @@ export const CAUSE_RULES: Rules<[Item, Scene]> = {
   "it is a modal's backdrop": isBackdrop,
   'the text reports it': (item) => item.reported,
   'it wraps what the text reports': (item, { viewport }) => item.holds.report && isWidget(item, viewport),
+  'it is a pane that changed its size around what the text reports': (item) =>
+    item.change === 'resized' && item.holds.report && item.holds.text && !wasRepainted(item),
   'it came or went as a part of what the text reports': (item) =>
     lineage(item).some((outer) => !isInBothStates(outer) && outer.holds.report),
   'it lies in what the text reports': (item, scene) => widgetsAround(item, scene).some((outer) => outer.reported),
@@ -63,11 +66,13 @@ function widgetsAround(item: Item, { viewport }: Scene): Item[] {
   return lineage(item).filter((outer) => isInBothStates(outer) && isWidget(outer, viewport));
 }
 
-/** A tick, a tab's underline, a swatch's ring. */
+/** A tick, a tab's underline, a swatch's ring, a photograph in its label. */
 function marksReportedState(item: Item, { items }: Scene): boolean {
   const marks = (control: Item) =>
     boxesOf(item).some((box) => boxesOf(control).some((around) => contains(padded(around, MAX_MARK_DISTANCE_PX), box)));
-  return items.some((control) => control.changedState && marks(control));
+  const label = lineage(item, MAX_WRAPPER_LEVELS).find(({ entry }) => tagName(entry) === 'label');
+  const isLabelled = (control: Item) => !!label && lineage(control, MAX_WRAPPER_LEVELS).includes(label);
+  return items.some((control) => control.changedState && (marks(control) || isLabelled(control)));
 }
 
 /** It came or went with reported content, beside it or in its place: an icon, a divider, a placeholder. */

@@ -1,7 +1,7 @@
 // The pixels that show the change which the layout has found in an item.
 import type { Component } from '../../imaging/components.js';
 import { area, type Box, intersection, padded, shifted } from '../../model/geometry.js';
-import { changesIn, type Frames, OFF_GRID } from '../visual/frames.js';
+import { changesIn, type Frames, isRedrawnAlike, OFF_GRID } from '../visual/frames.js';
 import { wasPlacedByPage } from './changes.js';
 import { coversOf, hiddenPartsOf } from './covers.js';
 import {
@@ -63,10 +63,10 @@ function changesInPlace(item: Item, within: Box, scene: Scene, frames: Frames): 
   const isOffGrid = [shift.x, shift.y].some((distance) => Math.abs(distance - Math.round(distance)) > 0.01);
   // The browser scales a photograph more or less finely as it has time.
   const isUntouchedImage = isUntouched && tagName(item.entry) === 'img' && !item.after?.restyled;
-  const isRedrawnOnly = isUntouchedImage || (isUntouchedIcon && mayBeRasterisedAnew(item));
-  const compared = isOffGrid || isRedrawnOnly ? { ...frames, ...OFF_GRID } : frames;
+  const compared = isOffGrid || isUntouchedImage ? { ...frames, ...OFF_GRID } : frames;
   // Covers take a pass over the whole layout to find, and most pictures that moved match without them.
   if (changesIn(compared, { within, shift, faint }).length === 0) return [];
+  if (isUntouchedIcon && mayBeRasterisedAnew(item) && isRedrawnAlike(frames, padded(within, 1))) return [];
   const covers = coversOf(item, scene);
   const parts = changesIn(compared, { ...covers, within, shift, faint: [...faint, ...covers.faint] });
   return parts.length > 0 ? parts : 'covered';

@@ -5,10 +5,10 @@ import { type Box, intersection, padded, union } from '../../model/geometry.js';
 import type { ScrollPosition } from '../../model/layout.js';
 import { firstRule, type Rules } from '../../model/rules.js';
 import { hasRoughLayout } from '../../model/state.js';
-import { changesIn, type Frames, OFF_GRID } from '../visual/frames.js';
+import { changesIn, type Frames, isRedrawnAlike } from '../visual/frames.js';
 import { mayBeRasterisedAnew } from './confirm.js';
 import { combined, footprintOf, SCROLL_BAR_PX } from './footprints.js';
-import { boxesOf, draws, type Item, wasRepainted } from './item.js';
+import { boxesOf, draws, type Item, isPicture, wasRepainted } from './item.js';
 import type { Explained } from './reasons.js';
 import type { Scene } from './scene.js';
 
@@ -48,22 +48,20 @@ export const FAINT_RULES: AreaRules = {
 };
 
 /** Why pixels that are still left are not worth sending. `hosts` are the reported elements that were restyled. */
-export const LEFTOVER_RULES: Rules<
-  [part: Component, hosts: Box[], scene: Scene, changesOffGrid: (within: Box) => Component[]]
-> = {
+export const LEFTOVER_RULES: Rules<[part: Component, hosts: Box[], scene: Scene, frames: Frames]> = {
   [`fewer than ${MIN_CHANGED_PIXELS} pixels differ`]: ({ pixels }) => pixels < MIN_CHANGED_PIXELS,
   // Generated content, such as a tooltip, has no box of its own and may lie outside its element's.
   'it may be generated content of what the text reports': ({ box }, hosts) =>
     hosts.some((host) => areNear(host, box, MAX_GENERATED_GAP_PX)),
-  'the same thing was drawn again, a fraction of a pixel off': ({ box }, _, { items }, changesOffGrid) =>
+  'the same thing was drawn again, a fraction of a pixel off': ({ box }, _, { items }, frames) =>
     items.some(
       (item) =>
         draws(item) &&
-        !item.entry.picture &&
+        !isPicture(item) &&
         item.seenAfter &&
         intersection(item.seenAfter, box) &&
         mayBeRasterisedAnew(item),
-    ) && changesOffGrid(box).length === 0,
+    ) && isRedrawnAlike(frames, box),
 };
 
 export function findLeftovers(
@@ -85,10 +83,9 @@ export function findLeftovers(
     ...faint,
   ];
   const hosts = scene.items.filter((item) => item.reported && wasRepainted(item)).flatMap(boxesOf);
-  const changesOffGrid = (within: Box) => changesIn({ ...frames, ...OFF_GRID }, { ...masks, within });
   const leftovers: Component[] = [];
   for (const part of changesIn(frames, { ...masks, within: changed.reduce(union) })) {
-    const rule = firstRule(LEFTOVER_RULES, part, hosts, scene, changesOffGrid);
+    const rule = firstRule(LEFTOVER_RULES, part, hosts, scene, frames);
     if (rule) explained.push({ rule, boxes: [part.box] });
     else leftovers.push(part);
   }

@@ -1,9 +1,10 @@
 import { from, type Observable, of } from 'rxjs';
 import { resized } from '../../imaging/codec.js';
+import { hasSameInk } from '../../imaging/colours.js';
 import { changedComponents } from '../../imaging/compare.js';
 import { type Component, mergeNearby } from '../../imaging/components.js';
 import { alreadyDecoded, decode } from '../../imaging/decode.js';
-import { type Pixels, scaledOut } from '../../imaging/pixels.js';
+import { boundsOf, type Pixels, scaledOut } from '../../imaging/pixels.js';
 import { type Box, intersection, type Point } from '../../model/geometry.js';
 import type { ImageHandle } from '../../model/image.js';
 import type { Transition } from '../../model/transition.js';
@@ -84,6 +85,12 @@ export function changesIn(frames: Frames, { within, shift, ignoring = [], faint 
   const strong = { ...place, ignoring: holes, tolerance: Math.max(FAINT_TOLERANCE, tolerance ?? 0) };
   const all = faintHoles.length === 0 ? found : withStrong(found, changedComponents(before, after, strong));
   return all.map(({ box, pixels }) => ({ box: scaledOut(box, 1 / scale), pixels: pixels / scale ** 2 }));
+}
+
+/** Whether a box differs only by a shift of a fraction of a pixel. */
+export function isRedrawnAlike({ before, after, scale }: Frames, box: Box): boolean {
+  const within = intersection(scaledOut(box, scale), boundsOf(after));
+  return !!within && hasSameInk(before, after, within);
 }
 
 /** The two searches overlap, so a pixel may be counted twice. */

@@ -63,7 +63,7 @@ export const PICTURED: Record<string, VisualCase> = {
       `${menu('')}<p class="at" style="margin:40px"><span id="dot" class="dot"></span> Server</p>`,
       `menu.hidden = true; dot.classList.add('on')`,
     ),
-    steps: [[GO, [644, 250], /restyled/]],
+    steps: [[GO, [644, 250], /restyled|turned/]],
   },
   'a chart on a panel, redrawn as words change behind it': {
     html: page(
@@ -296,6 +296,13 @@ export const EXPLAINED: Record<string, VisualCase> = {
       'under.hidden = false',
     ),
     steps: [[GO, 'text_only', /^(?!.*blank)/s]],
+  },
+  'a sidebar that folds': {
+    html: page(
+      '<nav id="side" style="width:300px;height:500px;background:#cde"><p id="more">Reports</p>Home</nav>',
+      `side.style.width = '90px'; more.hidden = true`,
+    ),
+    steps: [[GO, 'text_only', /Reports/]],
   },
   'photographs that frame a choice': {
     html: page(

@@ -148,7 +148,7 @@ describe('a look', () => {
     const looks = [{ find: 'tax' }, {}, {}, { delta: false }].map((options, index) =>
       step(page, page, { step: index + 1, action: { type: 'observe', options } }),
     );
-    const pictured = ['image 1: e5 canvas "Sales" (top left at 0,54)'];
+    const pictured = ['image 1: e5 canvas "Sales" (top left at 0,60)'];
     expect((await routeAll(looks)).map(({ lines }) => lines)).toEqual([[], pictured, [], pictured]);
   });
 

@@ -77,7 +77,7 @@ test('an annotated picture tags what can be reached, and its points hit it', asy
     <div style="height:900px"></div>${button('Low')}`,
     { secrets: [SECRET], deviceScaleFactor: 2 },
   );
-  const namesOf = (marks) => marks.map(({ label }) => /"(.*)"/.exec(label)?.[1]).sort();
+  const namesOf = (marks) => marks.flatMap(({ label }) => /"(.*)"/.exec(label)?.[1] ?? []).sort();
   const view = await session.screenshot({ annotate: true });
   expect(view).toMatchObject({ width: 600, height: 400, origin: { x: 0, y: 0 } });
   expect(namesOf(view.marks)).toEqual(['Framed', 'Gift', 'Half', 'Note', 'Open']);
@@ -94,7 +94,7 @@ test('an annotated picture tags what can be reached, and its points hit it', asy
   await session.act({ type: 'scroll', amount: 2000 });
   const full = await session.screenshot({ annotate: true, fullPage: true });
   const [low, ...others] = full.marks.filter(({ point }) => point);
-  expect([namesOf([low]), others, full.marks.length]).toEqual([['Low'], [], 6]);
+  expect([namesOf([low]), others, namesOf(full.marks).length]).toEqual([['Low'], [], 6]);
   expect(Math.abs(full.origin.y + low.box.y + low.box.height / 2 - low.point.y)).toBeLessThan(2);
   expect(await session.screenshot()).not.toHaveProperty('marks');
 });

@@ -1,0 +1,25 @@
+import { expect, test } from 'vitest';
+import { flatColour, hasSameInk, isOnlyShaded } from '../../imaging/colours.js';
+import { BLACK, box, type Colour, drawn } from './images.js';
+
+const SIZE = { width: 40, height: 40 };
+const ALL = box(0, 0, 40, 40);
+const BLUE: Colour = [50, 100, 200];
+const stroke = (x: number, width: number, colour: Colour) => drawn(SIZE, [box(x, 10, width, 20), colour]);
+
+test('one pixel keeps a box from being flat', () => {
+  const image = drawn(SIZE, [box(39, 39, 1, 1), BLUE]);
+  expect([flatColour(image, ALL), flatColour(image, box(0, 0, 39, 40))]).toEqual([undefined, '#ffffff']);
+});
+
+test('a darker bar is shaded, and a recoloured or wider one is not', () => {
+  const changes = [stroke(10, 8, [25, 50, 100]), stroke(10, 8, [200, 40, 40]), stroke(10, 12, BLUE)];
+  const verdicts = changes.map((after) => isOnlyShaded(stroke(10, 8, BLUE), after, ALL, { x: 0, y: 0 }));
+  expect(verdicts).toEqual([true, false, false]);
+});
+
+test('a stroke spread over two pixels has the same ink, and a moved, faded or erased one has not', () => {
+  const grey: Colour = [127, 127, 127];
+  const changes = [stroke(10, 2, grey), stroke(12, 1, BLACK), stroke(10, 1, grey), drawn(SIZE)];
+  expect(changes.map((after) => hasSameInk(stroke(10, 1, BLACK), after, ALL))).toEqual([true, false, false, false]);
+});
