@@ -36,7 +36,9 @@ function coveredArea(items: Item[]): number {
 export function dominantPictures(scene: Scene, isNew: (item: Item) => boolean): Finding[] {
   const { items, viewport } = scene;
   // A drawing has a `place` when the text lists all its shapes.
-  const pictures = items.filter((item) => isPicture(item) && isNew(item) && !item.node?.place && !isHidden(item, scene, 'after'));
+  const pictures = items.filter(
+    (item) => isPicture(item) && isNew(item) && !item.node?.place && !isHidden(item, scene, 'after'),
+  );
   const rule = firstRule(DOMINANCE_RULES, coveredArea(pictures), coveredArea(items.filter(isText)), area(viewport));
   return rule ? shown(pictures, rule) : [];
 }
