@@ -10,6 +10,13 @@ export function printable(text: string): string {
   });
 }
 
+/** JSON that `printable` leaves as it is. */
+export function printableJson(value: unknown): string {
+  return JSON.stringify(value).replace(UNSAFE_CHARACTERS, (character) =>
+    character.replace(/./gs, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`),
+  );
+}
+
 /** At most `limit` UTF-16 units and an ellipsis, never cut inside a surrogate pair. */
 export function clipped(text: string, limit: number): string {
   if (text.length <= limit) return text;

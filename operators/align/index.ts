@@ -53,7 +53,7 @@ function alignSteps(): Refinement {
     const { before, after, action } = transition;
     const isFirstLook = !hasShownPage && action.type === 'observe';
     hasShownPage ||= !isScopedLook(action);
-    if (!after.image || isMidBatch(transition)) return of(pixels);
+    if (!after.image || isMidBatch(transition) || action.options?.rows) return of(pixels);
     if (isFirstLook || isScopedLook(action) || startsAfresh(transition)) return of(withPictures(transition, pixels));
     if (!before.image || pixels.regions.length === 0) return of(pixels);
     return framesOf(transition, before.image, after.image).pipe(

@@ -34,9 +34,12 @@ export class Renderer {
   readonly #pages = new ShownPages();
   readonly #failures = new RepeatedFailures();
   #hasBegun = false;
+  #hasScrolled = false;
   #hasKeyframe = false;
 
   render(evidence: Evidence, maxTokens: number): Rendering {
+    const continuesBatch = (evidence.batch?.position ?? 1) > 1;
+    this.#hasScrolled = evidence.action.type === 'scroll' || (continuesBatch && this.#hasScrolled);
     if (isMidBatch(evidence)) {
       this.#begin(evidence);
       return { kind: 'scoped', text: passage() };
@@ -65,6 +68,7 @@ export class Renderer {
       after,
       memory: this.#memoryOf(before, budgetOf(maxTokens), evidence.step - (evidence.batch?.position ?? 1)),
       target: result.target?.ref,
+      isScroll: this.#hasScrolled,
       noisy: noisyRefs(evidence.between),
     };
 

@@ -10,7 +10,7 @@ import { eventEntries } from './delta/events.js';
 import { delta } from './delta/index.js';
 import { fullViewCost, keyframeParts, pageLine } from './keyframe.js';
 import { scopedLook } from './look/index.js';
-import { costOf, joined, type Passage, passage } from './passage.js';
+import { budgetOf, costOf, joined, type Passage, passage } from './passage.js';
 import { ownTitle, recall } from './recall/index.js';
 import { type Line, linesOf } from './recall/lines.js';
 import type { ShownPages } from './recall/shown-pages.js';
@@ -36,6 +36,11 @@ export function renderScoped(
   budget: number,
 ): Rendering {
   if (!result.ok) return { kind: 'scoped', text: passage(...failureLines(result, budget)) };
+  if (action.options?.rows) {
+    // Nothing may stand beside the JSON, which gives the address itself.
+    const whole = budgetOf(action.options.maxTokens ?? 0);
+    return { kind: 'scoped', text: scopedLook(after, action.options, whole, result.scope) };
+  }
   const opening = passage(...(before.state.url === after.state.url ? [] : [pageLine(after.state, budget)]));
   const pictures = passage(...routing.lines);
   const look = scopedLook(after, action.options ?? {}, budget - costOf(opening) - costOf(pictures), result.scope);
@@ -101,7 +106,6 @@ export function renderCheaper(evidence: Evidence, changes: Change[], step: Step,
     { ...evidence.diff, changes },
     step,
     budget - costOf(opening) - costOf(closing),
-    evidence.action.type === 'scroll',
   );
   const text = joined([opening, body, passage(...(body.lines.length > 0 ? caveats : quietLines)(evidence)), closing]);
   if (body.lines.length > 0 && costOf(body) > fullViewCost(step.after.state)) {

@@ -9,8 +9,21 @@ export function stepWords({ step, action }: Pick<Observation, 'step' | 'action'>
   return action ? `step ${step}, ${actionWords(action)}` : `step ${step}`;
 }
 
-export function actionWords({ type, target, text, key, url, label, amount, tab, accept, options }: Action): string {
+export function actionWords({
+  type,
+  target,
+  text,
+  key,
+  url,
+  label,
+  amount,
+  tab,
+  accept,
+  gone,
+  options,
+}: Action): string {
   const texts = [target, text, key, url, label, options?.find, options?.selector, options?.region];
-  const figures = [amount, tab, accept].filter((it) => it != null);
+  const flags = [gone ? 'gone' : undefined, options?.rows ? 'rows' : undefined];
+  const figures = [amount, tab, accept, ...flags].filter((it) => it != null);
   return [type, ...texts.flatMap((it) => (it == null ? [] : quoted(it, MAX_ARGUMENT_CHARS))), ...figures].join(' ');
 }

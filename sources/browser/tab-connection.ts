@@ -5,6 +5,7 @@ import type { BrowserEvent, Work } from '../../model/happening.js';
 import type { NativeDialog } from '../../model/state.js';
 import { type CdpSession, type CdpTab, eventsOf } from '../cdp/port.js';
 import type { ProbeMessage } from '../probe/protocol.js';
+import { Answers } from './answers.js';
 import { ignoreFailure, within } from './deadline.js';
 import type { FrameProbe } from './frame-probe.js';
 import { pageErrors } from './page-errors.js';
@@ -12,6 +13,7 @@ import type { PageScripts } from './page-scripts.js';
 import { pendingWork, type WorkChange } from './pending-work.js';
 import { ProbeRoster } from './probe-roster.js';
 import { prompts } from './prompts.js';
+import { traffic } from './traffic.js';
 import { Underway } from './underway.js';
 import { ended, workChanges } from './work-changes.js';
 
@@ -31,6 +33,7 @@ export class TabConnection {
   /** The work that the browser knows of, as opposed to the probes. */
   browserWork: Work[] = [];
   readonly #workChanges = new Subject<WorkChange>();
+  readonly answers = new Answers();
   dialog: NativeDialog | undefined;
   crashed = false;
   /** It did not respond when it was last read. */
@@ -53,7 +56,10 @@ export class TabConnection {
     readonly cdp: CdpTab,
     private readonly scripts: PageScripts,
   ) {
-    const work$ = this.#workChanges.pipe(pendingWork());
+    const work$ = this.#workChanges.pipe(
+      tap((change) => this.answers.note(change, Date.now())),
+      pendingWork(),
+    );
     this.#subscription.add(
       work$.subscribe((work) => {
         this.browserWork = work;
@@ -210,6 +216,8 @@ export class TabConnection {
         }),
       ),
       merge(pageErrors(session), prompts(session)).pipe(tap((event) => this.#report(event))),
+      // First, so that a stream's answer holds the step before its request lets go.
+      traffic(session).pipe(tap((it) => this.changeWork(...[this.answers.take(it, Date.now()) ?? []].flat()))),
       workChanges(session, this.scripts.causes === undefined).pipe(tap((change) => this.changeWork(change))),
     ).subscribe({ complete: forgetTarget });
   }

@@ -10,6 +10,8 @@ import { type ActionContext, ActionFailure } from './context.js';
 import { candidatesFor } from './targets.js';
 
 const DEFAULT_WAIT_MS = 1000;
+/** How much longer a wait with no time lasts while an answer is arriving. */
+const MAX_ANSWER_MS = 30_000;
 const DEFAULT_TIMEOUT_MS = 10_000;
 /** The page is checked after each patch, but no oftener than `least`; and after `most`, for what fires no event. */
 const CHECK_EVERY_MS = { least: 50, most: 400 };
@@ -24,7 +26,12 @@ export function hasCondition({ type, text, target, url, gone }: Action): boolean
 
 export async function wait(context: ActionContext, action: Action): Promise<void> {
   if (hasCondition(action)) return waitUntil(context, action);
-  await sleep(Math.max(0, action.amount ?? DEFAULT_WAIT_MS), undefined, { signal: context.signal });
+  const { source, signal } = context;
+  await sleep(Math.max(0, action.amount ?? DEFAULT_WAIT_MS), undefined, { signal });
+  if (action.amount != null) return;
+  const deadline = Date.now() + MAX_ANSWER_MS;
+  while (Date.now() < deadline && !source.isHeldUp && source.active?.answers.status(Date.now()) === 'arriving')
+    await sleep(CHECK_EVERY_MS.least, undefined, { signal });
 }
 
 async function waitUntil(context: ActionContext, action: Action): Promise<void> {
@@ -37,7 +44,11 @@ async function waitUntil(context: ActionContext, action: Action): Promise<void> 
   for (let isStill = true; ; ) {
     if (source.isHeldUp) throw new ActionFailure(`a dialog is open, and ${unmet(action)}`);
     const isLast = Date.now() >= deadline;
-    if (await within(CHECK_MS, source.unlessDialog(isMet(context, action, isStill)))) return;
+    // Only a wrong target is an error. Anything else is a page in mid-change, and is asked again.
+    const asked = isMet(context, action, isStill).catch((error: unknown) => error instanceof ActionFailure && error);
+    const answer = await within(CHECK_MS, source.unlessDialog(asked));
+    if (answer instanceof ActionFailure) throw answer;
+    if (answer) return;
     if (isLast) throw new ActionFailure(`after ${limit / 1000} s, ${unmet(action)}`);
     const first = Math.max(1, Math.min(CHECK_EVERY_MS.most, deadline - Date.now()));
     const patched = firstValueFrom(patches$.pipe(timeout({ first, with: () => of(false) })));
@@ -57,8 +68,10 @@ async function isMet(
   const tree = feed.tree(tab);
   if (!tree || tab.leavingFor) return false;
   const words = text?.trim();
-  if (!words && !target && !url) return query.mask(tab.url) !== query.shownUrl;
-  const facts = url ? [[tab.url, query.mask(tab.url)].some((address) => address.includes(url))] : [];
+  // Unlike the tab's own, this follows the history API between steps.
+  const address = context.page.url();
+  if (!words && !target && !url) return query.mask(address) !== query.shownUrl;
+  const facts = url ? [[address, query.mask(address)].some((it) => it.includes(url))] : [];
   const scope = target ? await nodesOf(context, target) : [tree];
   if (!scope) return false;
   if (words) facts.push([words, query.mask(words)].some((it) => shows(scope, it, Boolean(target))));

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { type Action, RunnableAction } from '../../model/action.js';
+import { Batch } from '../../model/batch.js';
 import { InputError } from '../../model/errors.js';
 import { validatedArgument } from '../../model/input/validate.js';
 import { ActionFields, BROWSING_RULES, PAGE_ACTION_TYPES, toAction } from '../llm/action-choice.js';
@@ -7,22 +8,35 @@ import { ActionFields, BROWSING_RULES, PAGE_ACTION_TYPES, toAction } from '../ll
 export const AGENT_RULES = `${BROWSING_RULES}
 A target may also be a name as printed, or a selector that starts with css=, role=, text= or xpath=.
 Where "…" leaves something out, "observe" shows more: with a ref as target, that part; with text, where those words stand.
+"observe" with rows gives a whole table or list as data.
+Put further actions that you are sure of in "next", such as the rest of a form. Name what is not shown yet. They stop at a surprise.
 When the goal is reached answer "done", with any result that it asks for as text. If it cannot be, "give_up", and say why.`;
 
 // A page could talk a model into sending it the user's files, so the agent has no upload.
-const TYPES = [...PAGE_ACTION_TYPES.filter((type) => type !== 'upload'), 'observe', 'done', 'give_up'] as const;
+const PAGE_TYPES = PAGE_ACTION_TYPES.filter((type) => type !== 'upload');
+const TYPES = [...PAGE_TYPES, 'observe', 'done', 'give_up'] as const;
 
 export const AgentChoice = z.object({
   rationale: z.string().describe('one short sentence'),
-  action: z.object({ type: z.enum(TYPES), ...ActionFields.shape }),
+  action: z.object({ type: z.enum(TYPES), ...ActionFields.shape, rows: z.boolean().nullable() }),
+  next: z.array(z.object({ type: z.enum(PAGE_TYPES), ...ActionFields.shape })).nullable(),
 });
 export type AgentChoice = z.infer<typeof AgentChoice>;
 
-/** The action to run. An `InputError` says, in words for the model, why there is none. */
-export function runnable(type: Action['type'], fields: AgentChoice['action'], pageUrl: string): Action {
+/** The actions to run. An `InputError` says, in words for the model, why there are none. */
+export function runnables(type: Action['type'], { action, next }: AgentChoice, pageUrl: string): Action[] {
+  const actions = [runnable(type, action, pageUrl), ...(next ?? []).map((it) => runnable(it.type, it, pageUrl))];
+  return actions.length > 1 ? validatedArgument(Batch, actions, 'your last actions were not run') : actions;
+}
+
+function runnable(
+  type: Action['type'],
+  fields: z.infer<typeof ActionFields> & { rows?: boolean | null },
+  pageUrl: string,
+): Action {
   if (type === 'observe') {
     const options = { ...(fields.target && { selector: fields.target }), ...(fields.text && { find: fields.text }) };
-    return { type, options };
+    return { type, options: fields.rows ? { ...options, rows: true } : options };
   }
   const action = validatedArgument(RunnableAction, toAction(type, fields), 'your last action was not run');
   if (action.url && (type === 'goto' || type === 'new_tab')) {

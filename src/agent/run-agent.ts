@@ -10,7 +10,7 @@ import { Contexts } from '../llm/contexts.js';
 import { NoAnswer } from '../llm/errors.js';
 import { totalUsage } from '../llm/usage.js';
 import type { Session } from '../session/session.js';
-import { AGENT_RULES, AgentChoice, runnable } from './agent-choice.js';
+import { AGENT_RULES, AgentChoice, runnables } from './agent-choice.js';
 
 export const DEFAULT_MAX_STEPS = 20;
 const MAX_CONSECUTIVE_FAILURES = 3;
@@ -44,6 +44,11 @@ export interface AgentResult {
   usage: Usage | null;
 }
 
+interface Step {
+  transition: Transition;
+  observation?: Observation;
+}
+
 type Ending = Pick<AgentResult, 'outcome' | 'answer'>;
 
 /** Lets a model work the session's page towards a goal. It leaves the session open, and rejects with `ModelUnavailable`. */
@@ -51,6 +56,7 @@ export async function runAgent(session: Session, options: AgentOptions): Promise
   const agent = new Agent(session, options);
   // `act` rejects with whatever error ends this stream.
   const following = session.transitions$.subscribe({ next: (transition) => agent.follow(transition), error: () => {} });
+  following.add(session.observations$.subscribe({ next: (it) => agent.note(it), error: () => {} }));
   try {
     return { ...(await agent.run()), ...agent.tally };
   } finally {
@@ -63,6 +69,8 @@ class Agent {
   readonly #model: ChatModel;
   readonly #contexts: Contexts;
   #latest: Transition | undefined;
+  /** The steps of the call that is under way. */
+  #steps: Step[] = [];
   /** Why the last reply led to no action. */
   #complaint: string | undefined;
 
@@ -76,6 +84,12 @@ class Agent {
 
   follow(transition: Transition): void {
     this.#latest = transition;
+    this.#steps.push({ transition });
+  }
+
+  note(observation: Observation): void {
+    const step = this.#steps.find(({ transition }) => transition.step === observation.step);
+    if (step) step.observation = observation;
   }
 
   async run(): Promise<Ending> {
@@ -102,17 +116,20 @@ class Agent {
     if (choice instanceof NoAnswer) return choice;
     const { type, text } = choice.action;
     if (type === 'done' || type === 'give_up') return { outcome: type === 'done' ? 'done' : 'gave_up', answer: text };
-    let action: Action;
+    let actions: Action[];
     try {
-      action = runnable(type, choice.action, this.#latest?.after.state.url ?? '');
+      actions = runnables(type, choice, this.#latest?.after.state.url ?? '');
     } catch (error) {
       if (!(error instanceof InputError)) throw error;
       this.#complaint = error.message;
       return new NoAnswer(error.message);
     }
-    const observation = await this.#act(action);
-    this.tally.actions++;
-    await onAction?.(action, choice.rationale, observation);
+    const steps = await this.#act(actions);
+    // An operator may have dropped the step, but the first action has run.
+    for (const [at, action] of actions.slice(0, Math.max(1, steps.length)).entries()) {
+      this.tally.actions++;
+      await onAction?.(action, choice.rationale, steps[at]?.observation);
+    }
     return (await isOver?.()) ? { outcome: 'ended', answer: null } : undefined;
   }
 
@@ -129,10 +146,11 @@ class Agent {
     return reply instanceof NoAnswer ? reply : reply.answer;
   }
 
-  async #act(action: Action): Promise<Observation | undefined> {
-    const observation = await this.session.act(action);
-    if (this.#latest) this.#contexts.add(this.#latest, observation);
+  async #act(action: Action | Action[]): Promise<Step[]> {
+    this.#steps = [];
+    await this.session.act(action);
+    for (const { transition, observation } of this.#steps) this.#contexts.add(transition, observation);
     this.#complaint = undefined;
-    return observation;
+    return this.#steps;
   }
 }

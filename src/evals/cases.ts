@@ -1,6 +1,6 @@
 import type { Action } from '../../model/action.js';
-import { isMidBatch } from '../../model/batch.js';
 import type { BaselineMode, ContextMode, EvalStep, TokenCounts } from '../../model/eval.js';
+import type { Transition } from '../../model/transition.js';
 import { Contexts, MAX_LISTED_STEPS } from '../llm/contexts.js';
 import type { PredictorInput } from './predictor.js';
 import { type RecordedMove, recordedMove } from './recorded-move.js';
@@ -25,8 +25,13 @@ export interface CaseOptions {
   model: string;
 }
 
-/** A look is not an action, and nothing can be said of what a caller's own code will do. */
-export const isPredictable = ({ type }: Action): boolean => type !== 'observe' && type !== 'custom';
+/**
+ * A look is not an action, and nothing can be said of what a caller's own code will do. The later actions of a batch
+ * were chosen with its first, and not from an observation.
+ */
+export function isPredictable({ action: { type }, batch }: Pick<Transition, 'action' | 'batch'>): boolean {
+  return type !== 'observe' && type !== 'custom' && (batch?.position ?? 1) === 1;
+}
 
 /** A case for each action that follows another. The looks between the two add to its context. */
 export async function* casesOf(steps: AsyncIterable<ShownStep>, options: CaseOptions): AsyncGenerator<EvalCase> {
@@ -38,8 +43,7 @@ export async function* casesOf(steps: AsyncIterable<ShownStep>, options: CaseOpt
   let last: ShownStep | undefined;
   for await (const current of steps) {
     const { transition, observation } = current;
-    // The later actions of a batch were chosen with its first, and not from an observation.
-    if (last && lastAction && isPredictable(transition.action) && !isMidBatch(last.transition)) {
+    if (last && lastAction && isPredictable(transition)) {
       const [compact, baseline] = [await contexts.of('compact'), await contexts.of(baselineMode)];
       const move = recordedMove(transition, last.transition.after.state);
       for (const { mode, read } of readers) {

@@ -93,4 +93,5 @@ const CHECKS: Partial<Record<Action['type'], Check[]>> = {
   dialog: [sameAnswer, sameText],
   switch_tab: [sameTab],
   close_tab: [sameTab],
+  wait: [same('gone', ({ gone }) => gone ?? false)],
 };

@@ -82,9 +82,9 @@ async function countScoredSteps(stepsFile: string): Promise<number> {
   let count = 0;
   let hasActed = false;
   for await (const line of jsonLinesOf(chunksOf(stepsFile), stepsFile, () => {})) {
-    const { action } = validated(StepRow, line);
-    if (hasActed && isPredictable(action)) count++;
-    hasActed ||= action.type !== 'observe';
+    const row = validated(StepRow, line);
+    if (hasActed && isPredictable(row)) count++;
+    hasActed ||= row.action.type !== 'observe';
   }
   return count;
 }

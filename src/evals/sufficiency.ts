@@ -15,6 +15,7 @@ export function sufficiencyOf(move: RecordedMove, shown: Shown): Sufficiency {
     sufficiency_reason: reason,
   });
   if (action.target == null) return verdict(null, 'the action has no target');
+  if (action.type === 'wait') return verdict(null, 'what is waited for need not have been shown');
   if (!element) return verdict(null, 'the run does not say which element the target meant');
   const { tree } = page.state;
   if (element === tree && (action.type === 'scroll' || action.type === 'press'))

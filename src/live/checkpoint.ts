@@ -33,6 +33,11 @@ function decide({ placeInBatch, ...why }: Why, read: () => PageState | undefined
 
 const CRASHED = 'the tab has crashed: reload it, or go to another page';
 
+const ANSWER_NOTICES = {
+  arriving: 'more is still arriving: wait, with no time, for the rest',
+  unanswered: 'a message went to the server, with no answer yet',
+};
+
 export function closeAsKnown(page: LivePage, why: Why): void {
   const tab = page.source.active;
   const decided = decide(why, () => undefined);
@@ -76,6 +81,9 @@ export async function closeOnReading(
   if (!url.startsWith('chrome-error:')) tab.url = url;
   tab.title = title;
   const decided = decide(why, () => feed.query.read);
+  // What is true only now is not kept for a later observation.
+  const answer = decided.role.told && tab.answers.status(Date.now());
+  if (answer) feed.push({ type: 'browser', event: { type: 'notice', message: ANSWER_NOTICES[answer] } });
   if (decided.role.baseline) {
     source.baseline = { probe: main, image: unpainted };
     for (const [probe, { serial }] of readings) probe.since = serial;

@@ -17,7 +17,10 @@ export const PAGE_ACTION_TYPES = ActionType.exclude(['custom', 'observe']).optio
 /** Structured output allows no optional field, so what an action does not need is null. */
 export const ActionFields = z.object({
   target: z.string().nullable().describe('the element to act on; for scroll and press it may be null'),
-  text: z.string().nullable().describe('what to type, the option to select, or the answer to a prompt dialog'),
+  text: z
+    .string()
+    .nullable()
+    .describe('what to type, the option to select, the answer to a prompt dialog, or the words to wait for'),
   key: z.string().nullable().describe('for press, such as Enter or Control+a; for click, a key to hold'),
   url: z.string().nullable(),
   amount: z
@@ -33,6 +36,7 @@ export const ActionFields = z.object({
   replace: z.string().nullable().describe('for type: the only words to replace'),
   at_caret: z.boolean().nullable().describe('for type: insert, and keep the value'),
   submit: z.boolean().nullable().describe('for type: then press Enter'),
+  gone: z.boolean().nullable().describe('for wait: until the text, target or url is no longer there'),
   tab: z.number().int().nullable(),
 });
 

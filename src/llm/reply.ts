@@ -65,6 +65,9 @@ export function answerIn<Answer>(text: string, schema: z.ZodType<Answer>): Answe
 
 /** It also leaves out the keys that a strict schema would make it give as null. */
 function withNulls(schema: z.ZodType, value: unknown): unknown {
+  if (schema instanceof z.ZodNullable) return withNulls(schema.unwrap() as z.ZodType, value);
+  if (schema instanceof z.ZodArray && Array.isArray(value))
+    return value.map((item) => withNulls(schema.element as z.ZodType, item));
   if (!(schema instanceof z.ZodObject) || typeof value !== 'object' || value === null) return value ?? null;
   const given = value as Record<string, unknown>;
   return Object.fromEntries(Object.entries(schema.shape).map(([key, field]) => [key, withNulls(field, given[key])]));

@@ -16,6 +16,7 @@ export function actionWords(action: Action): string {
     to ? `to ${placeWords(to)}` : undefined,
     ...[text, label, ...(files ?? [])].map((it) => (it == null ? undefined : quoted(it, LONGEST))),
     url,
+    action.gone ? 'gone' : undefined,
     amount == null ? undefined : `${amount} ${type === 'wait' ? 'ms' : 'px'}`,
     tab,
   ];

@@ -17,7 +17,16 @@ export async function startSite() {
     if (pathname === '/held') held.push(response);
     else if (pathname === '/slow') setTimeout(() => response.end('{"ok":true}'), Number(searchParams.get('ms')));
     else if (pathname === '/stream') response.writeHead(200, { 'content-type': 'text/event-stream' }).write(':\n\n');
-    else if (pathname === '/endless')
+    else if (pathname === '/pieces') {
+      response.writeHead(200, { 'content-type': searchParams.get('type')! }).flushHeaders();
+      const pieces = searchParams.getAll('piece');
+      const timer = setInterval(() => {
+        if (pieces.length > 0) return void response.write(pieces.shift());
+        clearInterval(timer);
+        if (searchParams.has('held')) held.push(response);
+        else response.end();
+      }, 60);
+    } else if (pathname === '/endless')
       response
         .writeHead(200, { 'content-type': 'text/html' })
         .write(FRAME + searchParams.get('html') + ' '.repeat(2000));

@@ -29,7 +29,9 @@ export function ObservationPanel({ view, urlOf }: { view: StepView; urlOf: UrlOf
         {message && isSecureContext && <CopyButton key={message.text} text={message.text} />}
       </header>
       <div className="messages" key={view.step}>
-        {message ? (
+        {observation?.batch && !message?.text ? (
+          <p className="muted">Nothing: the last step of this batch tells the net change.</p>
+        ) : message ? (
           <>
             <LinkedText text={message.text} />
             <Images images={message.images} urlOf={urlOf} onPoint={pointAtImage} />

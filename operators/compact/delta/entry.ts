@@ -12,6 +12,8 @@ export interface Step {
   memory: Memory;
   /** The ref of the element that was acted on. */
   target?: string;
+  /** The agent has scrolled, in this step or earlier in its batch. */
+  isScroll?: boolean;
   /** The refs at and under which the page changes by itself. */
   noisy: ReadonlySet<string>;
 }

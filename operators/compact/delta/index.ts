@@ -21,8 +21,8 @@ const PLAIN_TYPES = new Set(['url_changed', 'title_changed', 'scroll_changed', '
 const COUNT_RESERVE_TOKENS = 14;
 
 /** What a step changed, told against what the agent has been shown. No lines means that there is nothing to report. */
-export function delta({ changes, successors = {} }: DomDiff, step: Step, budget: number, isScroll: boolean): Passage {
-  const { before, after } = step;
+export function delta({ changes, successors = {} }: DomDiff, step: Step, budget: number): Passage {
+  const { before, after, isScroll = false } = step;
   const has = (type: string): boolean => changes.some((change) => change.type === type);
   const tabsChanged = tabLines(before.state).join() !== tabLines(after.state).join();
   const standing = passage(

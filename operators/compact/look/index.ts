@@ -10,6 +10,7 @@ import { printView } from '../view/view.js';
 import { filtered } from './filters.js';
 import { FIND_BUDGET, find } from './find.js';
 import { outline } from './outline.js';
+import { rows } from './rows.js';
 import { regionsOf, scopeOf } from './scope.js';
 
 /** A look at part of the page. `matched` are the refs that the browser found for a CSS selector. */
@@ -23,6 +24,7 @@ export function scopedLook(
   const notes = passage(...dialogLines(state), ...(state.modal ? ['the page behind the modal is blocked'] : []));
   const isPageWide = options.find !== undefined && options.selector === undefined && options.region === undefined;
   const roots = isPageWide ? [state.tree] : scopeOf(scene, options, matched);
+  if (options.rows && roots.length > 0) return rows(roots, scene, options.find, budget);
   const content =
     roots.length > 0 ? contentOf(roots, scene, options, budget - costOf(notes)) : passage(nothingLine(scene, options));
   return joined([content, notes]);

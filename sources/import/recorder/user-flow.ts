@@ -38,6 +38,10 @@ const Step = z.looseObject({
   y: z.number().optional(),
   width: z.number().optional(),
   height: z.number().optional(),
+  visible: z.boolean().optional(),
+  count: z.number().optional(),
+  operator: z.enum(['>=', '==', '<=']).optional(),
+  timeout: z.number().optional(),
   assertedEvents: z.array(z.unknown()).optional(),
 });
 type Step = z.infer<typeof Step>;
@@ -102,8 +106,7 @@ class Replay {
       case 'setViewport':
         return this.#note(`a task has no viewport: record it with --viewport ${step.width}x${step.height}`);
       case 'waitForElement':
-        // Every step waits for the work that it started.
-        return [];
+        return this.#wait(step);
       default:
         return this.#note(`${step.type} is left out`);
     }
@@ -114,6 +117,23 @@ class Replay {
     if (!step.selectors?.flat().some(soundsSecret)) return action;
     this.#note('the task needs this secret in clear; runs of it will mask it');
     return { ...action, secret: true };
+  }
+
+  /** Ours waits for one match, or for none. */
+  #wait({
+    selectors = [],
+    visible = true,
+    count = 1,
+    operator = '>=',
+    timeout,
+    properties,
+    attributes,
+  }: Step): Action[] {
+    const target = targetOf(selectors);
+    const isNone = count === 0 && operator !== '>=';
+    if (!target || properties || attributes || !(isNone ? visible : count === 1 && operator !== '<='))
+      return this.#note('a waitForElement that asks more than whether the element shows is left out');
+    return [{ type: 'wait', target, ...((isNone || !visible) && { gone: true }), ...(timeout && { amount: timeout }) }];
   }
 
   #keyDown(key: string): Action[] {

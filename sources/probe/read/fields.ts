@@ -117,7 +117,7 @@ function suggestions({ options }: HTMLDataListElement, typed: string): string[] 
 
 function addNativeStates(element: Element, fields: NodeFields): void {
   if (fields.role === 'link') {
-    const href = element.getAttribute('href');
+    const href = hrefOf(element);
     // The ellipsis lets masking find a secret that was cut short.
     if (href) fields.href = clipped(href, MAX_HREF_CHARS);
   } else if (element.localName === 'summary' && element.parentElement instanceof HTMLDetailsElement) {
@@ -129,4 +129,11 @@ function addNativeStates(element: Element, fields: NodeFields): void {
   } else if (element instanceof HTMLMediaElement) {
     fields.value = element.paused ? 'paused' : 'playing';
   }
+}
+
+/** As written, unless it would lead elsewhere if read against the page's own address: in a frame, or under a `<base>`. */
+function hrefOf(link: Element): string | null {
+  const href = link.getAttribute('href');
+  const hasOtherBase = window !== window.top || link.baseURI !== document.URL;
+  return href && hasOtherBase && !href.startsWith('#') && link instanceof HTMLAnchorElement ? link.href : href;
 }

@@ -68,7 +68,7 @@ async function agent(flags: AgentFlags): Promise<void> {
 
 /** It prints the observation's action, in which secrets are masked, and not the model's own words. */
 function onAction(_action: Action, _rationale: string, observation: Observation | undefined): void {
-  if (observation) progress(`${stepWords(observation)}: ${observation.summary}`);
+  if (observation) progress([stepWords(observation), observation.summary].filter(Boolean).join(': '));
 }
 
 function resultLines({ outcome, answer, actions, requests, context_tokens, usage }: AgentResult): string {

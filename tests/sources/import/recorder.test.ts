@@ -76,3 +76,13 @@ test.each([
 ])('%j is refused', (flow, message) => {
   expect(() => translated(flow)).toThrow(message);
 });
+
+test('waitForElement waits for the element to come or to go', () => {
+  const wait = (more) => ({ type: 'waitForElement', selectors: ['#a'], ...more });
+  const kinds = [{ timeout: 9000 }, { visible: false }, { count: 0, operator: '==' }, { count: 3 }];
+  const { actions, warnings } = translated({ steps: [OPEN, ...kinds.map(wait)] });
+  const target = 'css=#a';
+  const gone = { type: 'wait', target, gone: true };
+  expect(actions).toEqual([{ type: 'wait', target, amount: 9000 }, gone, gone]);
+  expect(warnings).toEqual([expect.stringContaining('waitForElement that asks more')]);
+});

@@ -94,6 +94,20 @@ test('the loop, over one session', async () => {
   expect(requests[1].text).toContain('must start with http://');
   expect(requests[2].text).toContain('a click action needs target or point');
 
+  // Several actions are one request, and the model reads one observation of them.
+  const next = [
+    { type: 'click', target: 'Look' },
+    { type: 'click', target: 'Take it' },
+  ];
+  const form = saying(JSON.stringify({ rationale: '', action: { type: 'type', target: 'Code', text: '7' }, next }));
+  const done: string[] = [];
+  const onAction = ({ type }) => done.push(type);
+  expect(await run([form, choosing({ type: 'done' })], { onAction })).toMatchObject({ requests: 2, actions: 3 });
+  expect(done).toEqual(['type', 'click', 'click']);
+  expect(requests[1].text).toMatch(
+    /type "Code" "7"\nstep \d+, click "Look"\nstep \d+, click "Take it":\n.*"7".*Booked/s,
+  );
+
   // It can look, and gets a keyframe once the deltas have outgrown the last one.
   const look = choosing({ type: 'observe', text: 'station' });
   expect(await run([look, click('Log'), choosing({ type: 'give_up', text: 'none' })])).toMatchObject({

@@ -65,6 +65,16 @@ test('the official client works a page, with the settings in the docs', async ()
   expect(await call('observe', { find: '', selector: '', region: '', depth: null })).toMatchObject({ isError: false });
   expect((await call('screenshot', { selector: '', fullPage: null })).widths).toEqual([1280]);
 
+  const fill = { type: 'type', target: email, text: 'lee@example.com' };
+  const next = [
+    { ...blanks, type: 'wait', text: 'Subtotal' },
+    { type: 'press', key: 'End' },
+  ];
+  expect(await call('act', { ...fill, next })).toMatchObject({ isError: false, text: expect.stringContaining('lee@') });
+  expect(await call('act', { type: 'scroll', next: [] })).toMatchObject({ isError: false });
+  expect(await call('act', { type: 'click', target: 'Nothing', next })).toEqual(failure(/action 1 of 3/));
+  expect(await call('act', { ...fill, next: [{ type: 'click', ref: email }] })).toEqual(failure(/next.*ref/));
+
   expect(await call('act', { type: 'click', target: 'e9999' })).toEqual(failure(/no e9999.*call observe/s));
   expect(await call('act', { type: 'click' })).toEqual(failure(/needs target or point/));
   expect(await call('act', { type: 'click', ref: email })).toEqual(failure(/ref/));

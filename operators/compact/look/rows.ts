@@ -1,0 +1,163 @@
+import { printableJson } from '../../../model/text.js';
+import { descendants, type TreeNode } from '../../../model/tree.js';
+import { counted, flagWord, roleWord } from '../../wording/node.js';
+import { isWrapper } from '../../wording/roles.js';
+import { costOf, joined, lineCost, type Passage, passage } from '../passage.js';
+import type { Scene } from '../scene.js';
+import { partsOfCard, slotsOfCards } from '../view/columns.js';
+import { isCard, measure } from '../view/measure.js';
+import { cellsOf, isHeaderRow } from '../view/table.js';
+import { destinationOf, itemsOf } from '../view/tidy.js';
+import { listWithin } from './list.js';
+
+/** A table, a list, or like cards side by side. */
+interface Collection {
+  holder: TreeNode;
+  records: TreeNode[];
+  /** How much it says. Menus count for little. */
+  weight: number;
+}
+
+interface Link {
+  text: string;
+  href: string;
+}
+type Cell = string | Link | { text: string; links: Link[] };
+
+const MAX_OTHERS = 8;
+const TABLES = new Set(['table', 'grid', 'treegrid']);
+const LISTS = new Set(['list', 'listbox', 'menu', 'tree', 'feed']);
+const AROUND_CONTENT = new Set(['navigation', 'banner', 'contentinfo', 'complementary']);
+const MENU_WEIGHT = 0.1;
+
+/** The chief table or list among `roots` as one JSON object, with a row to a line. `words` keeps the rows that hold them. */
+export function rows(roots: readonly TreeNode[], { state }: Scene, words: string | undefined, budget: number): Passage {
+  const [chief, ...others] = collectionsIn(roots).sort((a, b) => b.weight - a.weight);
+  const { columns, cells } = chief ? tableOf(chief, state.url) : { columns: undefined, cells: [] };
+  const needles = words?.toLowerCase().split(/\s+/) ?? [];
+  const wanted = cells.filter((row) => {
+    const text = needles.length > 0 ? row.map(plain).join(' ').toLowerCase() : '';
+    return needles.every((needle) => text.includes(needle));
+  });
+  const about = {
+    url: state.url,
+    from: chief ? nameOf(chief) : 'no table or list',
+    ...(others.length > 0 && { others: others.slice(0, MAX_OTHERS).map(nameOf) }),
+    ...(columns && { columns }),
+  };
+  const head = passage(`${printableJson(about).slice(0, -1)},"rows":[`);
+  const lines = wanted.map((row) => passage(`${printableJson(row)},`));
+  const rest = (count: number): string => `],"left_out":${count}}`;
+  const body = Number.isFinite(budget)
+    ? listWithin(lines, lines.length, budget - costOf(head) - lineCost(']}'), rest).lines
+    : joined(lines).lines;
+  if (!body.at(-1)?.startsWith('],')) body.push(']}');
+  // The last row has no comma after it.
+  return joined([
+    head,
+    { ...passage(), lines: body.map((line, at) => (at === body.length - 2 ? line.slice(0, -1) : line)) },
+  ]);
+}
+
+function collectionsIn(roots: readonly TreeNode[]): Collection[] {
+  const found: Collection[] = [];
+  const pending = roots.map((node) => ({ node, share: 1 }));
+  // A selector may match the records themselves.
+  const [first] = roots;
+  if (
+    first &&
+    roots.length > 1 &&
+    roots.every(({ role }) => role === first.role && !TABLES.has(role) && !LISTS.has(role))
+  )
+    return [{ holder: { ref: '', role: 'list' }, records: [...roots], weight: 1 }];
+  for (const { node, share: outer } of pending) {
+    const share = AROUND_CONTENT.has(node.role) || node.role === 'menu' ? MENU_WEIGHT : outer;
+    const records = recordsOf(node);
+    const sizes = records.map((record) => measure(record).characters);
+    const total = sizes.reduce((sum, size) => sum + size, 0);
+    // A table that lays out the page, or a few sections of it, hold the real thing.
+    const isLayout =
+      records.some((record) => !measure(record).isLine && holdsCollection(record)) &&
+      !isHeaderRow(records[0]) &&
+      records.length < 4;
+    if (records.length > 0 && !isLayout)
+      found.push({ holder: node, records, weight: share * total * (TABLES.has(node.role) ? 2 : 1) });
+    const taken = new Set(isLayout ? [] : records);
+    for (const child of node.children ?? [])
+      if (!taken.has(child) && (taken.size === 0 || !TABLES.has(node.role))) pending.push({ node: child, share });
+  }
+  return found;
+}
+
+function holdsCollection(record: TreeNode): boolean {
+  for (const node of descendants(record)) if (recordsOf(node).length >= 4 || TABLES.has(node.role)) return true;
+  return false;
+}
+
+function recordsOf({ role, children = [] }: TreeNode): TreeNode[] {
+  if (TABLES.has(role)) return rowsAmong(children);
+  if (LISTS.has(role))
+    return children.length === 1 && children.every(isWrapper) ? (children[0]?.children ?? []) : children;
+  const cards = children.filter((child, at) => child.role === 'row' || isCard(children, at));
+  return cards.length > 1 ? cards : [];
+}
+
+function rowsAmong(nodes: readonly TreeNode[]): TreeNode[] {
+  return nodes.flatMap((node) =>
+    node.role === 'row' ? node : TABLES.has(node.role) ? [] : rowsAmong(node.children ?? []),
+  );
+}
+
+function nameOf({ holder, records }: Collection): string {
+  const count = counted(records.filter((record) => !isHeaderRow(record)).length, 'row');
+  return `${holder.ref} ${TABLES.has(holder.role) ? roleWord(holder) : 'list'}${holder.name && holder.role !== 'page' ? ` ${holder.name.slice(0, 60)}` : ''}, ${count}`.trim();
+}
+
+function tableOf({ records }: Collection, base: string): { columns: string[] | undefined; cells: Cell[][] } {
+  const write = (parts: (TreeNode | undefined)[]): Cell[] => parts.map((part) => (part ? cellOf(part, base) : ''));
+  if (records.every(({ role }) => role === 'row')) {
+    const start = records.findIndex((row) => !isHeaderRow(row));
+    const [heads, body] = start < 0 ? [records, []] : [records.slice(0, start), records.slice(start)];
+    const names = heads.map((row) => cellsOf(row).map(textOf));
+    // A header of several rows names each column by all of them.
+    const isRegular = names.every(({ length }) => length === names[0]?.length);
+    const columns = names
+      .at(-1)
+      ?.map((name, at) => (isRegular ? [...new Set(names.map((row) => row[at]))].join(' ').trim() : name));
+    return { columns, cells: body.map((row) => write(cellsOf(row))) };
+  }
+  const isWhole = (record: TreeNode): boolean => !record.children || destinationOf(record) !== undefined;
+  const slots = records.some(isWhole) ? undefined : slotsOfCards(records);
+  const partsAt = (record: TreeNode, at: number) =>
+    slots?.map((slot) => slot[at]) ?? (isWhole(record) ? [record] : partsOfCard(record));
+  return { columns: undefined, cells: records.map((record, at) => write(partsAt(record, at))) };
+}
+
+function cellOf(node: TreeNode, base: string): Cell {
+  const text = textOf(node);
+  const links = [...descendants(node)].flatMap((inner) => {
+    const href = destinationOf(inner);
+    return href === undefined ? [] : { text: textOf(inner), href: fromOrigin(href, base) };
+  });
+  const [only] = links;
+  if (!only) return text;
+  return links.length === 1 ? { text, href: only.href } : { text, links };
+}
+
+/** On the page's own origin an address is a path, which `goto` takes. */
+function fromOrigin(href: string, base: string): string {
+  if (!URL.canParse(href, base)) return href;
+  const [url, { origin }] = [new URL(href, base), new URL(base)];
+  return url.href.startsWith(`${origin}/`) && !url.pathname.startsWith('//') ? url.href.slice(origin.length) : url.href;
+}
+
+/** A field's datum is its value or its state, and not its label. */
+function textOf(node: TreeNode): string {
+  if (node.checked !== undefined) return flagWord('checked', node.checked);
+  if (node.value !== undefined || ['textbox', 'searchbox', 'spinbutton', 'combobox'].includes(node.role))
+    return node.value ?? '';
+  const text = itemsOf(node).map(textOf).filter(Boolean).join(' ') || (node.name ?? '');
+  return node.struck && text ? `~~${text}~~` : text;
+}
+
+const plain = (cell: Cell): string => (typeof cell === 'string' ? cell : cell.text);

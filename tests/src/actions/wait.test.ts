@@ -1,0 +1,93 @@
+import { createHash } from 'node:crypto';
+import { once } from 'node:events';
+import http from 'node:http';
+import { expect, onTestFinished, test } from 'vitest';
+import { refBefore, sharedBrowser } from '../../support/live.js';
+
+const live = sharedBrowser();
+const page = (script: string) =>
+  `<button id="go">Ask</button><p id="out">Unsaved changes: 50</p><input aria-label="Query" value="parcel"><script>${script}</script>`;
+const pieces = (type: string, words: string[], more = '') =>
+  `/pieces?type=${type}&${words.map((it) => `piece=${encodeURIComponent(it)}`).join('&')}${more}`;
+const reading = (url: string, method = 'GET') => `$('go').onclick = async () => {
+  const body = (await fetch('${url}', { method: '${method}' })).body.pipeThrough(new TextDecoderStream());
+  for await (const piece of body) $('out').textContent += piece; }`;
+const WORDS = [' It', ' leaves', ' the', ' depot', ' on', ' Thursday'];
+
+/** The text of a wait, during which the page runs this code. */
+async function waitThrough(fields, code: string) {
+  const waited = live.ok({ type: 'wait', ...fields });
+  await live.page.evaluate(`setTimeout(() => { ${code} }, 150)`);
+  return waited;
+}
+
+test('a wait lasts until text, a target or an address comes or goes', async () => {
+  const go = refBefore(await live.visit(page('')), 'button "Ask"');
+  expect(await waitThrough({ text: 'all SAVED' }, `out.innerHTML = 'All <a href="#">saved</a>'`)).toContain('saved');
+  expect(await waitThrough({ target: 'css=#n' }, `out.innerHTML = '<button id=n>Next</button>'`)).toContain('Next');
+  expect(await waitThrough({ target: go, gone: true }, 'go.hidden = true')).toContain('Ask');
+  expect(
+    await waitThrough({ target: 'Query', text: 'crate' }, `document.querySelector('input').value = 'crate'`),
+  ).toContain('crate');
+  expect(await waitThrough({ url: '/done' }, `history.pushState(0, '', '/done')`)).toContain('/done');
+  const next = live.site.add('<h1>Receipt</h1>');
+  expect(await waitThrough({ gone: true }, `location = '${next}'`)).toContain('Receipt');
+});
+
+test('a wait fails if that does not happen, and says what is missing', async () => {
+  await live.visit(page(''));
+  const fails = (fields) => live.fails({ type: 'wait', amount: 1, ...fields });
+  for (const text of ['Saved', 'changes: 5', 'parcel'])
+    expect(await fails({ text })).toContain(`"${text}" has not appeared`);
+  expect(await fails({ target: 'Ask', gone: true })).toContain('"Ask" is still there');
+  expect(await fails({ url: '/done' })).toContain('the URL does not hold "/done"');
+  expect(await fails({ gone: true })).toContain('the URL has not changed');
+  expect(await fails({ target: 'e99999', gone: true })).toContain('there is no e99999');
+  expect(await fails({ target: 'css=[', gone: true })).toContain('not valid');
+  const interrupted = live.fails({ type: 'wait', text: 'Never', amount: 50_000 });
+  await live.page.evaluate(`setTimeout(() => confirm('Still there?'), 150)`);
+  expect(await interrupted).toContain('a dialog is open');
+  await live.ok({ type: 'dialog' });
+});
+
+test.each([
+  ['a body that is read as a stream', reading(pieces('application/x-ndjson', WORDS))],
+  ['plain text that is posted for', reading(pieces('text/plain', WORDS), 'POST')],
+  [
+    'an event stream',
+    `$('go').onclick = () => { const source = new EventSource('${pieces(
+      'text/event-stream',
+      WORDS.map((it) => `data: ${it}\n\n`),
+    )}');
+      source.onmessage = ({ data }) => { $('out').textContent += data; }; source.onerror = () => source.close(); }`,
+  ],
+])('%s holds the step until it has all arrived', async (_, script) => {
+  await live.visit(page(script));
+  const text = await live.click('Ask');
+  expect(text).toContain('Thursday');
+  expect(text).not.toMatch(/arriving|pending/);
+});
+
+test("a socket's reply holds the step, and one that does not come is mentioned", async () => {
+  const server = http.createServer().on('upgrade', ({ headers }, socket) => {
+    const accept = createHash('sha1').update(`${headers['sec-websocket-key']}258EAFA5-E914-47DA-95CA-C5AB0DC85B11`);
+    socket.write(
+      `HTTP/1.1 101 \r\nUpgrade: websocket\r\nConnection: Upgrade\r\nSec-WebSocket-Accept: ${accept.digest('base64')}\r\n\r\n`,
+    );
+    socket.once('data', () => setTimeout(() => socket.write(Buffer.from('\x81\x08Seat 14C', 'latin1')), 300));
+    sockets.push(socket.on('error', () => {}));
+  });
+  const sockets: { destroy(): void }[] = [];
+  onTestFinished(() => {
+    for (const socket of sockets) socket.destroy();
+    server.close();
+  });
+  await once(server.listen(0, '127.0.0.1'), 'listening');
+  await live.visit(
+    page(`const socket = new WebSocket('ws://127.0.0.1:${(server.address() as any).port}'); socket.onopen = () => $('out').append(' Ready');
+      socket.onmessage = ({ data }) => { $('out').textContent = data; }; $('go').onclick = () => socket.send('reserve');`),
+  );
+  await live.ok({ type: 'wait', text: 'Ready' });
+  expect(await live.click('Ask')).toContain('Seat 14C');
+  expect(await live.click('Ask')).toContain('no answer yet');
+});

@@ -1,0 +1,111 @@
+import fs from 'node:fs';
+import os from 'node:os';
+import path from 'node:path';
+import { afterAll, expect, test } from 'vitest';
+import { defaultChain } from '../../../operators/built-in.js';
+import { fromRun } from '../../../sources/run/from-run.js';
+import { applyPatch } from '../../../src/index.js';
+import { refBefore, sharedBrowser } from '../../support/live.js';
+import { readLines } from '../../support/scratch.js';
+
+const runsDir = fs.mkdtempSync(path.join(os.tmpdir(), 'batch-'));
+afterAll(() => fs.rmSync(runsDir, { recursive: true }));
+const live = sharedBrowser({ runId: 'run', runsDir });
+const click = (target) => ({ type: 'click', target });
+const type = (target, text) => ({ type: 'type', target, text });
+const FORM = `<h1>Profile</h1><p>Tell us who you are, and where we may write to you.</p>
+  <label>Name <input id="who"></label><label>Town <input id="town"></label><div id="out"></div>`;
+const onSave = (code) => `${FORM}<button id="save">Save</button><script>$('save').onclick = () => { ${code} }</script>`;
+
+test('a batch tells its net change once, and may name what an earlier action revealed', async () => {
+  const page = await live.visit(`${FORM}<button onclick="menu.hidden = false">Size</button>
+    <div id="menu" hidden onclick="out.textContent = 'Chosen ' + event.target.textContent; this.hidden = true"><button>Small</button><button>Large</button></div>`);
+  const shown = live.last;
+  const name = refBefore(page, 'textbox "Name"');
+  const observation = await live.act([type(name, 'first'), type(name, 'Kim'), click('Size'), click('Large')]);
+  expect(observation).toMatchObject({ batch: { position: 4, size: 4 }, base: shown.step, step: shown.step + 4 });
+  expect(observation.llm_observation).toMatch(/"Kim".*Chosen Large/s);
+  expect(observation.llm_observation).not.toMatch(/first|Small|stopped/);
+  expect(observation.route).toBe('text_only');
+  expect(applyPatch(shown.after.state.tree, observation.patch)).toEqual(live.last.after.state.tree);
+  expect(await live.look()).toBe('no change');
+});
+
+test('a failure ends it, with what was done before', async () => {
+  await live.visit(FORM);
+  const text = await live.fails([type('Name', 'Kim'), click('Nothing'), type('Town', 'Leeds'), click('Name')]);
+  expect(text).toMatch(/^stopped at action 2 of 4, 3 to 4 not done\nfailed: nothing visible.*"Kim"/s);
+  expect(await live.page.inputValue('#town')).toBe('');
+});
+
+test.each([
+  [`out.innerHTML = '<p role=alert>Name schon vergeben</p>'`, 'the page says "Name schon vergeben"'],
+  [`out.textContent = 'That name is already taken'`, 'the page says "That name is already taken"'],
+  [`who.ariaInvalid = 'true'`, 'textbox "Name" is invalid'],
+  [`alert('No')`, 'an alert opened'],
+  [`fetch('/status?code=500', { method: 'POST' })`, 'the server refused a request'],
+  [`out.innerHTML = '<dialog><button>Sure</button></dialog>'; out.firstChild.showModal()`, 'a dialog opened'],
+])('it stops after %s', async (code, why) => {
+  await live.visit(onSave(code));
+  const { batch, action_result, llm_observation } = await live.act([click('Save'), type('Town', 'Leeds')]);
+  expect([action_result, batch.stopped]).toEqual(['success', expect.stringContaining(why)]);
+  expect(llm_observation).toContain(`stopped after action 1 of 2, 2 not done: ${batch.stopped}\n`);
+  expect(await live.page.inputValue('#town')).toBe('');
+});
+
+test.each([
+  [`out.innerHTML = '<p role=alert>Saved</p>'`, { type: 'wait', text: 'saved' }],
+  [`out.textContent = 'Checked, with no errors'`, click('Town')],
+  [`town.ariaInvalid = 'true'`, type('Town', 'Leeds')],
+  [`out.innerHTML = '<dialog><button>Sure</button></dialog>'; out.firstChild.showModal()`, click('Sure')],
+  [`confirm('Sure?')`, { type: 'dialog' }],
+])('it goes on after %s, which is no surprise', async (code, next) => {
+  await live.visit(onSave(code));
+  const { batch, action_result } = await live.act([click('Save'), next]);
+  expect([action_result, batch]).toEqual(['success', { position: 2, size: 2 }]);
+});
+
+test('a confirm that nothing answers stops it, and stays open', async () => {
+  await live.visit(onSave(`confirm('Sure?')`));
+  expect(await live.ok([type('Name', 'Kim'), click('Save'), click('Town')])).toMatch(/a dialog opened.*"Kim".*Sure/s);
+  await live.ok({ type: 'dialog', accept: false });
+});
+
+test('no ref or point acts on a page, or an element, that the agent has not seen', async () => {
+  const other = live.site.add(FORM);
+  const page = await live.visit(`${FORM}<a href="${other}">Next</a>`);
+  const town = refBefore(page, 'textbox "Town"');
+  const text = await live.ok([click('Next'), type('Name', 'Kim'), type(town, 'Leeds')]);
+  expect(text).toContain(`after action 2 of 3, 3 not done: another page loaded, and ${town} was chosen before`);
+  expect(await live.ok([{ type: 'reload' }, { type: 'click', point: { x: 5, y: 5 } }])).toContain('a point was chosen');
+  await live.visit(onSave(`out.innerHTML = '<button>Erase</button>'`));
+  expect(await live.ok([click('Save'), click('e99999')])).toContain('you have not been shown e99999');
+});
+
+test('a page that a batch passed through is not remembered as shown', async () => {
+  const items = ['anchors', 'buoys', 'cleats', 'davits', 'engines'].map((it) => `<p>We sell ${it} of every size.</p>`);
+  const last = live.site.add('<h1>The end</h1>');
+  const middle = live.site.add(`${items.join('')}<a href="${last}">Onward</a>`);
+  await live.visit(`<a href="${middle}">Start</a>`);
+  expect(await live.ok([click('Start'), click('Onward')])).not.toContain('buoys');
+  expect(await live.ok({ type: 'back' })).toContain('We sell buoys');
+});
+
+test('a bad list is refused before anything is done', async () => {
+  const { step } = live.last;
+  await expect(live.act([])).rejects.toThrow('needs an action');
+  await expect(live.act([click('a'), { type: 'click' }])).rejects.toThrow(/1.*needs target or point/);
+  await expect(live.act([click('a'), { type: 'observe' }])).rejects.toThrow('look after it');
+  expect(live.last.step).toBe(step);
+});
+
+test('the run has each action as a step, and replays to the same texts', async () => {
+  await live.session.stored();
+  const folder = path.join(runsDir, 'run');
+  const brief = ({ step, base, batch, llm_observation }) => ({ step, base, batch, llm_observation });
+  const stored = readLines(folder, 'compact_observations.jsonl').map(brief);
+  expect(stored.slice(1, 5).map((it) => it.llm_observation !== '')).toEqual([false, false, false, true]);
+  const replayed: unknown[] = [];
+  for await (const observation of fromRun(folder).through(defaultChain())) replayed.push(brief(observation as any));
+  expect(replayed).toEqual(stored);
+});
