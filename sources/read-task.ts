@@ -21,7 +21,11 @@ export async function readTask(file: string): Promise<Task & { id: string }> {
     const { url, files } = action;
     const found = files?.map((name, at) => findFile(name, folders) ?? notFound(['actions', index, 'files', at], name));
     // A `url` that is no file is left for the browser, which may know it as a link from the page it is on.
-    return { ...action, ...(url && { url: toUrl(url, folders) ?? url }), ...(found && { files: found }) };
+    return {
+      ...action,
+      ...(url && action.type !== 'wait' && { url: toUrl(url, folders) ?? url }),
+      ...(found && { files: found }),
+    };
   };
   return {
     ...task,

@@ -102,11 +102,7 @@ export function renderKeyframe(
 /** A delta, unless a keyframe would cost less. */
 export function renderCheaper(evidence: Evidence, changes: Change[], step: Step, budget: number): Rendering {
   const [opening, closing] = frameOf(evidence, step, budget);
-  const body = delta(
-    { ...evidence.diff, changes },
-    step,
-    budget - costOf(opening) - costOf(closing),
-  );
+  const body = delta({ ...evidence.diff, changes }, step, budget - costOf(opening) - costOf(closing));
   const text = joined([opening, body, passage(...(body.lines.length > 0 ? caveats : quietLines)(evidence)), closing]);
   if (body.lines.length > 0 && costOf(body) > fullViewCost(step.after.state)) {
     const whole = renderKeyframe(evidence, step, budget);

@@ -127,7 +127,11 @@ export class Answers {
     if (hasLength || !(isStream || isOwn)) return !this.#connections.delete(key);
     connection.mayBeWhole = !isStream && mimeType !== 'text/plain';
     if (!isOwn || connection.mayBeWhole) return false;
-    connection.answer = answerFrom(now, true, isStream && connection.method !== 'GET' ? SILENCE_MS.posted : SILENCE_MS.first);
+    connection.answer = answerFrom(
+      now,
+      true,
+      isStream && connection.method !== 'GET' ? SILENCE_MS.posted : SILENCE_MS.first,
+    );
     return true;
   }
 
