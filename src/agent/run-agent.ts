@@ -124,7 +124,7 @@ class Agent {
       this.#complaint = error.message;
       return new NoAnswer(error.message);
     }
-    const steps = await this.#act(actions);
+    const steps = await this.#act(...actions);
     // An operator may have dropped the step, but the first action has run.
     for (const [at, action] of actions.slice(0, Math.max(1, steps.length)).entries()) {
       this.tally.actions++;
@@ -146,9 +146,9 @@ class Agent {
     return reply instanceof NoAnswer ? reply : reply.answer;
   }
 
-  async #act(action: Action | Action[]): Promise<Step[]> {
+  async #act(...actions: Action[]): Promise<Step[]> {
     this.#steps = [];
-    await this.session.act(action);
+    await this.session.act(actions.length > 1 ? actions : (actions[0] as Action));
     for (const { transition, observation } of this.#steps) this.#contexts.add(transition, observation);
     this.#complaint = undefined;
     return this.#steps;
