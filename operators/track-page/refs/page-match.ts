@@ -117,8 +117,9 @@ export function matchPages(
 
 /** A control is another one if words that stood just before it have gone, or if another page puts it in other company. */
 function meansTheSame(old: PageIndex, was: number, now: PageIndex, at: number, isSamePage: boolean): boolean {
-  const { acts, inRecord, subject } = now.entries[at] as Entry;
-  if (!acts) return true;
+  const { node, acts, inRecord, subject } = now.entries[at] as Entry;
+  // A closed menu's button only opens it, and what it holds is shown before it can be used.
+  if (!acts || (node.role === 'button' && node.expanded === false)) return true;
   const hasSameNeighbour = [-1, 1].some((by) => now.entries[at + by]?.key === old.entries[was + by]?.key);
   if (!isSamePage && (subject !== old.entries[was]?.subject || !hasSameNeighbour)) return false;
   if (inRecord) return true;

@@ -102,7 +102,11 @@ function withBlankLines(lines: Line[]): Line[] {
 
 /** The number in the gutter beside the caret, or else its place among the lines that are drawn. */
 function caretLine(input: ElementRecord, rows: Line[], host: ElementRecord): number | undefined {
-  const y = boxOf(input.element).top + (rows[0]?.box.height ?? 0) / 2;
+  // Some editors keep the textarea a line below the caret that they draw.
+  const drawn = [...host.element.querySelectorAll('[class*=cursor]')]
+    .map(boxOf)
+    .find(({ width, height }) => width <= MAX_INPUT_PX && height > width);
+  const y = (drawn ?? boxOf(input.element)).top + (rows[0]?.box.height ?? 0) / 2;
   const isLevel = ({ top, bottom }: DOMRect): boolean => top <= y && y < bottom;
   const pending = [host];
   for (const record of pending) {
