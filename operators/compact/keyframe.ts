@@ -23,7 +23,12 @@ export interface KeyframeParts {
   closing: Passage;
 }
 
-export function keyframeParts(scene: Scene, budget: number, detail?: ObserveOptions['detail']): KeyframeParts {
+export function keyframeParts(
+  scene: Scene,
+  budget: number,
+  detail?: ObserveOptions['detail'],
+  cutsLists = false,
+): KeyframeParts {
   const { state, tree, inView } = scene;
   const opening = passage(...tabLines(state), ...dialogLines(state));
   const roots = reachable(scene);
@@ -39,6 +44,7 @@ export function keyframeParts(scene: Scene, budget: number, detail?: ObserveOpti
       budget: left,
       inView,
       keep,
+      cutsLists,
       holder: state.tree,
       style: { full: detail === 'full' },
     });

@@ -81,7 +81,8 @@ export function renderKeyframe(
   );
   const left = budget - costOf(opening) - costOf(closing) - costOf(events);
   const detail = evidence.action.type === 'observe' ? evidence.action.options?.detail : undefined;
-  const parts = keyframeParts(after, left, detail);
+  // A look asks for the page, whereas an action only arrives at it.
+  const parts = keyframeParts(after, left, detail, evidence.action.type !== 'observe');
   const write = (heading: string, content: Passage): Passage =>
     joined([opening, events, passage(heading), parts.opening, content, parts.closing, closing]);
   const heading = pageLine(after.state, left);

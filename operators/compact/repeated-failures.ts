@@ -1,6 +1,7 @@
 import { asksForKeyframe } from '../../model/action.js';
 import type { Change } from '../../model/diff.js';
 import { printable } from '../../model/text.js';
+import { withoutTimes } from '../wording/churn.js';
 import type { Evidence, Rendering } from './rendering.js';
 
 const MAX_FAILURES = 200;
@@ -8,8 +9,11 @@ const MAX_FAILURES = 200;
 const isFailure = ({ type }: Change): boolean => type === 'network_error' || type === 'console_error';
 const isLoad = ({ diff }: Evidence): boolean => diff.changes.some(({ type }) => type === 'page_changed');
 const pageOf = (url: string): string => url.replace(/[?#].*/s, '');
-/** Without its count, and without the query of a GET, which often only defeats a cache. */
-const keyOf = ({ detail }: Change): string => detail.replace(/ \(\d+ times\)$/, '').replace(/^(GET \S+?)\?\S*/, '$1');
+/** Without its count or durations, and without the query of a GET, which often only defeats a cache. */
+const keyOf = ({ detail }: Change): string =>
+  withoutTimes(detail)
+    .replace(/ \(\d+ times\)$/, '')
+    .replace(/^(GET \S+?)\?\S*/, '$1');
 
 /** The failures that come with every page of a site, such as a blocked tracker, so that they are told once. */
 export class RepeatedFailures {

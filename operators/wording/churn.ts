@@ -20,6 +20,11 @@ export function withoutChurn(node: TreeNode, tree: TreeIndex): string {
   return rest + ages.map((age) => (age < 60 ? 's' : 'm')).join('');
 }
 
+/** A text without its durations and ages. */
+export function withoutTimes(text: string): string {
+  return splitAges(text.replace(DURATIONS, '')).rest;
+}
+
 /** Whether the change of name from `old` to `now`, which is in `tree`, is no news. A count beside the churn still is. */
 export function isChurn(old: TreeNode, now: TreeNode, tree: TreeIndex): boolean {
   const rest = ({ name = '' }: TreeNode): string => name.replace(DURATIONS, '');

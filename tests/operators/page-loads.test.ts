@@ -160,6 +160,14 @@ describe('a page load', () => {
     expect(observation.relies_on).toBeUndefined();
   });
 
+  it('counts the many rows that are off screen, which a look prints', () => {
+    const page = browse({}, 20);
+    const names = Array.from({ length: 30 }, (_, at) => `Person ${at}`);
+    const { llm_observation } = page.visit('/people', site([h1('People'), ...LISTS.rows(names), button('Invite')]));
+    expect(llm_observation).toMatch(/"Person 2".*\n *… 27 more rows in e\d+\n.*"Invite"/);
+    expect(page.step({ type: 'observe', options: { delta: false } }).llm_observation).toContain('"Person 29"');
+  });
+
   it("gives another subject's controls new refs", () => {
     const page = browse();
     const order = (number) => site([h1(`Order ${number}`), box('toolbar', button('Print'), button('Cancel'))]);

@@ -1,9 +1,9 @@
 // Reads page loads as a model would have to: from the printed text alone, with none of the product's code.
 
 const outsideQuotes = (text: string) => text.replace(/"(?:[^"\\]|\\.)*"/g, (it) => '_'.repeat(it.length));
-const firstRef = (line: string) => /\b[et]\d+\b/.exec(outsideQuotes(line))?.[0];
 
 function find(lines: string[], handle: string) {
+  if (handle === 'the top' || handle === 'the end') return handle === 'the top' ? 0 : lines.length - 1;
   const [, start, number = '1'] = /^(.*?)(?: \(no\. (\d+)\))?(?: …)?$/.exec(handle)!;
   const ref = /^[et]\d+\b/.exec(start!)?.[0];
   const holds = (line: string) =>
@@ -22,20 +22,37 @@ function span(lines: string[], words: string) {
   return [find(lines, words.slice(0, middle)), find(lines, words.slice(middle + 4))] as const;
 }
 
-/** `e4 "Old" → "New"` replaces a text in the line with that ref. Anything else is the whole line. */
+/**
+ * `e4 "Old" → "New"` replaces a text, and `e4 → e9 …` or a lone `e4 …` all that follows that ref up to the next. Anything
+ * else is a whole line.
+ */
 function changed(lines: string[], edit: string): [at: number, line: string] {
-  const at = find(lines, firstRef(edit)!);
+  const refs = outsideQuotes(edit).match(/\b[et]\d+\b/g)!;
+  const at = lines.findLastIndex(
+    (line) => !line.startsWith('…') && refs.some((ref) => new RegExp(`\\b${ref}\\b`).test(outsideQuotes(line))),
+  );
+  const line = lines[at]!;
   const arrow = outsideQuotes(edit).indexOf(' → ');
-  if (arrow < 0) return [at, edit];
-  const [was, now] = [edit.slice(0, arrow), edit.slice(arrow + 3)];
-  const context = was.slice(0, was.length - was.match(/"(?:[^"\\]|\\.)*"/g)!.at(-1)!.length);
-  return [at, lines[at]!.replace(was, () => context + now)];
+  const [was, now] = arrow < 0 ? [refs[0], edit] : [edit.slice(0, arrow), edit.slice(arrow + 3)];
+  if (arrow < 0 && (refs.length > 1 || !edit.startsWith(was))) return [at, edit];
+  const text = was.match(/"(?:[^"\\]|\\.)*"/g)?.at(-1);
+  if (text) return [at, line.replace(was, () => was.slice(0, -text.length) + now)];
+  const { 0: part, index } = new RegExp(`\\b${was}\\b.*?(?=(?: [a-z]+s)?[ ,[]+[et]\\d+\\b|$)`).exec(
+    outsideQuotes(line),
+  )!;
+  return [at, line.slice(0, index) + now + line.slice(index + part.length)];
 }
 
 function edited(earlier: string[], edits: string[]) {
   const lines: string[] = [];
   let next = 0;
-  const keepUpTo = (end: number) => lines.push(...earlier.slice(next, end));
+  const changes = edits.filter((edit) => edit.startsWith('~ '));
+  const current = [...earlier];
+  for (const edit of changes) {
+    const [at, line] = changed(current, edit.slice(2));
+    current[at] = line;
+  }
+  const keepUpTo = (end: number) => lines.push(...current.slice(next, end));
   for (const edit of edits) {
     const rest = edit.slice(2).trim();
     if (/^[+ ] /.test(edit)) lines.push(rest);
@@ -43,12 +60,7 @@ function edited(earlier: string[], edits: string[]) {
       const [first, last] = span(earlier, rest);
       keepUpTo(first);
       next = last + 1;
-    } else if (edit.startsWith('~ ')) {
-      const [at, line] = changed(earlier, rest);
-      earlier[at] = line;
-      keepUpTo(at + 1);
-      next = at + 1;
-    } else if (edit !== 'at the top:') {
+    } else if (edit.startsWith('after ')) {
       const end = find(earlier, edit.slice('after '.length, -1)) + 1;
       keepUpTo(end);
       next = end;

@@ -1,7 +1,8 @@
 import { diffArrays } from 'diff';
 import { costOf } from '../passage.js';
 import { handleOf, spanOf } from './handles.js';
-import { type Account, changeLines, firstRefOf, type Line, withoutRefs } from './lines.js';
+import { editsOf, isVariant } from './line-edits.js';
+import { type Account, isSameLine, type Line, withoutRefs } from './lines.js';
 
 /** What stays between two removals is printed again if it costs no more than this, so that a list reads as a list. */
 const MAX_ISLAND_TOKENS = 25;
@@ -20,8 +21,8 @@ export function differences(
     if (isKept) {
       for (const [index, line] of come.entries()) {
         const old = gone[index] as Line;
-        if (line.key === old.key) account.recalled.set(line, old);
-        else account.lines.push(...changeLines(old, line));
+        account.recalled.set(line, old);
+        if (!isSameLine(old, line)) account.lines.push(...editsOf(old, line));
       }
       continue;
     }
@@ -47,11 +48,9 @@ interface Hunk {
 }
 
 function hunksOf(earlier: readonly Line[], lines: readonly Line[]): Hunk[] {
-  // A line that has only changed is found by its ref.
-  const identityOf = (line: Line): string => firstRefOf(line) ?? line.key;
   const hunks: Hunk[] = [];
   let [start, at] = [0, 0];
-  for (const { added, removed, count } of diffArrays(earlier.map(identityOf), lines.map(identityOf))) {
+  for (const { added, removed, count } of diffArrays([...earlier], [...lines], { comparator: isVariant })) {
     const gone = added ? [] : earlier.slice(start, start + count);
     const come = removed ? [] : lines.slice(at, at + count);
     hunks.push({ start, gone, come, isKept: !added && !removed });

@@ -13,7 +13,7 @@ export function handleOf(page: readonly Line[], at: number, end: 'first' | 'last
   const { text } = page[at] as Line;
   const ref = refsIn(text).at(end === 'first' ? 0 : -1);
   const isAtEnd = ref && (end === 'last' || !text.slice(0, ref.index).includes('"'));
-  const isOwn = isAtEnd && page.findIndex((line) => refsIn(line.text).some(([it]) => it === ref[0])) === at;
+  const isOwn = isAtEnd && page.findIndex((line) => line.refs.includes(ref[0])) === at;
   const match = isOwn ? REF_AND_NAME.exec(text.slice(ref.index)) : UP_TO_FIRST_NAME.exec(text);
   const [, start = text.split(' ', 6).join(' '), closed = ''] = match ?? [];
   const words = start.includes('"') && !closed ? `${start}…"` : start + closed;
@@ -24,6 +24,7 @@ export function handleOf(page: readonly Line[], at: number, end: 'first' | 'last
 /** The lines from `start` to `last`, both included. */
 export function spanOf(page: readonly Line[], start: number, last: number): string {
   const [from, to] = [handleOf(page, start, 'first'), handleOf(page, last, 'last')];
-  if (last > start || from !== to) return `${from} to ${to}`;
+  if (last > start) return `${start === 0 ? 'the top' : from} to ${last === page.length - 1 ? 'the end' : to}`;
+  if (from !== to) return `${from} to ${to}`;
   return (page[start] as Line).text.endsWith(from) ? from : `${from} …`;
 }

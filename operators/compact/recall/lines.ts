@@ -10,6 +10,7 @@ export interface Line {
   text: string;
   /** Equal for two lines that differ only by churn. */
   key: string;
+  refs: string[];
   /** When it was last printed in full. Absent for a line that is yet to be told. */
   printed?: Moment;
 }
@@ -26,7 +27,7 @@ export interface Account {
   recalled: Map<Line, Line>;
 }
 
-const QUOTED = /"(?:[^"\\]|\\.)*"/g;
+export const QUOTED = /"(?:[^"\\]|\\.)*"/g;
 const A_REF = new RegExp(`\\b${REF_PATTERN}\\b`, 'g');
 
 export function linesOf({ lines, named }: Passage, { tree }: Pick<Scene, 'tree'>): Line[] {
@@ -38,7 +39,7 @@ export function linesOf({ lines, named }: Passage, { tree }: Pick<Scene, 'tree'>
   return lines.map((line) => {
     const text = line.trimStart();
     const key = churn.size > 0 ? text.replace(QUOTED, (it) => churn.get(it) ?? it) : text;
-    return { indent: line.slice(0, -text.length), text, key };
+    return { indent: line.slice(0, -text.length), text, key, refs: refsIn(text).map(([ref]) => ref) };
   });
 }
 
@@ -56,25 +57,6 @@ export function withoutRefs({ key }: Line): string {
   return key.replace(new RegExp(`${QUOTED.source}|${A_REF.source}`, 'g'), (it) => (it.startsWith('"') ? it : ''));
 }
 
-/** Two lines with the same first ref are one line, which may have changed. */
-export function firstRefOf({ text }: Line): string | undefined {
-  return refsIn(text)[0]?.[0];
-}
-
-/** How a line has changed: by the texts that were replaced, each after its nearest ref, or else as it now reads. */
-export function changeLines(old: Line, { text }: Line): string[] {
-  const [olds, news] = [old.text, text].map((it) => [...it.matchAll(QUOTED)]);
-  const refs = refsIn(old.text);
-  const edits = (olds ?? []).flatMap(({ 0: was, index }, at) => {
-    const [now, start] = [news?.[at]?.[0], refs.findLast((ref) => ref.index < index)?.index];
-    return was === now ? [] : [start !== undefined && `~ ${old.text.slice(start, index)}${was} → ${now}`];
-  });
-  const whole = `~ ${text}`;
-  const isSameShape = old.text.replace(QUOTED, '""') === text.replace(QUOTED, '""');
-  const [only] = edits;
-  // A second edit would be placed by words that the first may have replaced.
-  const isPlain = edits.every(
-    (edit) => edit && edits.filter((it) => it && refsIn(it)[0]?.[0] === refsIn(edit)[0]?.[0]).length === 1,
-  );
-  return isSameShape && only && isPlain && edits.join().length < 1.5 * whole.length ? (edits as string[]) : [whole];
+export function isSameLine(old: Line, line: Line): boolean {
+  return old.key === line.key || old.text === line.text;
 }

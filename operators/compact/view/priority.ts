@@ -1,5 +1,6 @@
 import type { TreeNode } from '../../../model/tree.js';
 import { isRegion } from '../../wording/roles.js';
+import { isBundle, membersOf } from './bundle.js';
 import { isCard, measure } from './measure.js';
 import { childPart, childrenOf, type Filter, linesOf, linesUnder, nodesOf, type Part } from './part.js';
 import { isHeaderRow } from './table.js';
@@ -9,6 +10,8 @@ const LONG_LIST = 20;
 const FIRST_RECORDS = 3;
 /** This many lone controls come even before the viewport. */
 const FIRST_LONE_CONTROLS = 8;
+/** Fewer records than this off screen cost less than the look that would fetch them. */
+const MIN_TAIL_RECORDS = 8;
 const OUTLINE_CONTROL_LINES = 24;
 const OUTLINE_HEADINGS = 12;
 
@@ -26,6 +29,7 @@ export function* byPriority(
   inView: ReadonlySet<string>,
   fillsWithRecords: boolean,
   keep?: ReadonlySet<string>,
+  fills: Filter = () => true,
 ): Generator<Part> {
   const lone = loneControls(tops);
   const visible = [...linesInView(tops, inView)];
@@ -36,12 +40,32 @@ export function* byPriority(
   yield* lone;
   if (keep) yield* linesInView(tops, keep);
   const start = readingPoint(visible);
-  const isNotTail: Filter = (_node, parent, position) => !isListTail(parent, position);
+  const isNotTail: Filter = (node, parent, position) => !isListTail(parent, position) && fills(node, parent, position);
   if (fillsWithRecords) yield* outlineOf(tops, inView, isNotTail);
-  for (const filter of fillsWithRecords ? [isNotTail, () => true] : [isNotTail]) {
+  for (const filter of fillsWithRecords ? [isNotTail, fills] : [isNotTail]) {
     for (let part = start; part?.parent; part = part.parent) yield* linesUnder(part.parent, part.position + 1, filter);
     yield* linesOf(tops, filter);
   }
+}
+
+/** Passes all but the records of a list that has many of them off screen, and toolbars there. The first records pass. */
+export function withoutTails(inView: ReadonlySet<string>, keep?: ReadonlySet<string>): Filter {
+  const isWanted = (node: TreeNode): boolean => membersOf(node).some(({ ref }) => inView.has(ref) || keep?.has(ref));
+  const tails = new Map<TreeNode, ReadonlySet<number>>();
+  const tailOf = (parent: Part): ReadonlySet<number> => {
+    const isSeries = isBundle(parent.node) && parent.node.shape !== undefined;
+    const tail = childrenOf(parent).flatMap((node, at) =>
+      at >= FIRST_RECORDS && (isSeries || node.role === 'row') && !isWanted(node) ? at : [],
+    );
+    return new Set(tail.length >= MIN_TAIL_RECORDS ? tail : []);
+  };
+  return (node, parent, position) => {
+    if (!parent) return true;
+    if (node.role === 'toolbar' && measure(node).controls >= MIN_TAIL_RECORDS) return isWanted(node);
+    const tail = tails.get(parent.node) ?? tailOf(parent);
+    tails.set(parent.node, tail);
+    return !tail.has(position);
+  };
 }
 
 /** The first fields, buttons and main headings off screen: a form's end is needed more than the prose before it. */

@@ -1,9 +1,9 @@
 import type { TreeNode } from '../../../model/tree.js';
 import { costOf, lineCost, type Passage } from '../passage.js';
 import { headerOf, lineOf, lineWithin } from './line.js';
-import { linesOf, type Part } from './part.js';
+import { type Filter, linesOf, type Part } from './part.js';
 import { type Choice, indented, type PrintOptions, printChoices } from './print.js';
-import { byPriority, linesInView } from './priority.js';
+import { byPriority, linesInView, withoutTails } from './priority.js';
 
 export interface ViewOptions extends PrintOptions {
   budget: number;
@@ -12,6 +12,8 @@ export interface ViewOptions extends PrintOptions {
   wanted?: Iterable<Part>;
   /** The refs, with those of their containers, whose lines come next after the viewport's, wherever they are. */
   keep?: ReadonlySet<string>;
+  /** Where a list goes on for long beyond the screen, the rest is only counted, whatever the budget. */
+  cutsLists?: boolean;
 }
 
 interface PricedChoice extends Choice {
@@ -34,10 +36,11 @@ export function printView(tops: readonly Part[], options: ViewOptions): Passage 
       options,
     );
   }
-  const whole = options.wanted ? undefined : printWhole(tops, options);
+  const enters = options.cutsLists ? withoutTails(inView, options.keep) : undefined;
+  const whole = options.wanted ? undefined : printWhole(tops, options, enters);
   if (whole) return whole;
 
-  const choices = choose(options.wanted ?? byPriority(tops, inView, true, options.keep), options, tops);
+  const choices = choose(options.wanted ?? byPriority(tops, inView, true, options.keep, enters), options, tops);
   let printed = printChoices(tops, choices, options);
   for (let excess = costOf(printed) - budget; excess > 0 && choices.length > 0; excess = costOf(printed) - budget) {
     // A line that goes may take a count with it, so drop less than seems needed and look again.
@@ -50,11 +53,11 @@ export function printView(tops: readonly Part[], options: ViewOptions): Passage 
 }
 
 /** All of `tops` with nothing cut, if that fits. */
-export function printWhole(tops: readonly Part[], options: ViewOptions): Passage | undefined {
+export function printWhole(tops: readonly Part[], options: ViewOptions, enters?: Filter): Passage | undefined {
   const choices: Choice[] = [];
   // Hardly any text has more characters to a token than this, which tells a large page without counting it.
   let characters = 8 * options.budget;
-  for (const part of linesOf(tops)) {
+  for (const part of linesOf(tops, enters)) {
     const text = lineOf(part, options.style);
     characters -= text.length + 8;
     if (characters < 0) return undefined;

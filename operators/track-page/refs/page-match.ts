@@ -1,17 +1,20 @@
 // Pairs the nodes of two documents by what they say, wherever they stand in their trees.
+
+import { hasRecordRole } from '../../../model/record.js';
 import { groupBy } from '../../../model/sequence.js';
 import { maskDigits } from '../../../model/text.js';
 import { descendants, type TreeNode } from '../../../model/tree.js';
-import { MAX_RECORD_WORDS, plainWordsOf, Siblings, wordsOf } from './records.js';
+import { withoutTimes } from '../../wording/churn.js';
+import { MAX_RECORD_WORDS, plainWordOf, Siblings, wordsOf } from './records.js';
 
 /** What is in these belongs to the site, and not to the page's subject. */
 const SITE_PARTS = new Set(['banner', 'navigation', 'contentinfo', 'search']);
 /** In a part with no more words than this, any text may be what its controls are about. In a larger one, its headings. */
 const MAX_CARD_WORDS = 12;
-/** Two parts that are built alike are as often columns. Their equal controls are twins in any case. */
-const MIN_CARDS = 3;
 /** How many nodes before a control, or on either side of one that has twins, say what it is for. */
 const CONTEXT_NODES = { single: 4, twin: 8 };
+/** How many nodes may have come between a control and those, such as a new comment above its form. */
+const MAX_INSERTED_NODES = { samePage: 24, otherPage: 4 };
 
 /** A node that says something, in reading order. */
 interface Entry {
@@ -41,35 +44,66 @@ export function isPlainLink({ role, href }: TreeNode): boolean {
 export function indexPage(page: TreeNode): PageIndex {
   const entries: Entry[] = [];
   const parents = new Map<TreeNode, TreeNode>();
-  const visit = (parent: TreeNode, record: readonly string[], outer: string): void => {
-    const siblings = new Siblings(parent.children ?? []);
+  const visit = (parent: TreeNode, outer: string): void => {
     const subject = SITE_PARTS.has(parent.role) ? '' : outer + subjectOf(parent);
-    for (const node of siblings.nodes) {
+    for (const node of parent.children ?? []) {
       parents.set(node, parent);
-      const own = siblings.isRecord(node, MIN_CARDS) ? [...record, ...plainWordsOf(node)] : record;
       const acts = node.control === true && !isPlainLink(node);
-      // A row's controls belong to its record.
-      const key = keyOf(node) + (node.control ? own.filter((word) => word !== node.name) : '');
-      if (node.name || node.control) entries.push({ node, key, acts, inRecord: own.length > 0, subject });
-      if (node.children) visit(node, own, subject);
+      if (node.name || node.control) entries.push({ node, key: keyOf(node), acts, inRecord: false, subject });
+      visit(node, subject);
     }
   };
-  visit(page, [], '');
+  visit(page, '');
   const placesByKey = () => groupBy(entries.keys(), (at) => entries[at]?.key as string);
+  for (const places of placesByKey().values()) {
+    const twins = places.map((at) => entries[at] as Entry);
+    if (twins[0]?.node.control) bindToRecords(twins, parents);
+  }
   // In a list with no element for each record, twins are told apart by all that stands between them.
-  const contexts = [...placesByKey().values()].flatMap((places) =>
-    places.length > 1 && entries[places[0] as number]?.acts
-      ? places.map((at, index) => {
-          const start = Math.max(places[index - 1] ?? 0, at - CONTEXT_NODES.twin);
-          const end = Math.min(places[index + 1] ?? entries.length, at + CONTEXT_NODES.twin);
-          return [entries[at] as Entry, wordsIn(entries, start, end)] as const;
-        })
-      : [],
-  );
-  for (const [entry, words] of contexts) entry.key += ` among ${words}`;
+  for (const places of placesByKey().values()) {
+    for (const [index, at] of places.length > 1 ? places.entries() : []) {
+      const entry = entries[at] as Entry;
+      const start = Math.max(places[index - 1] ?? 0, at - CONTEXT_NODES.twin);
+      const end = Math.min(places[index + 1] ?? entries.length, at + CONTEXT_NODES.twin);
+      if (entry.acts) entry.key += ` among ${wordsIn(entries, start, end)}`;
+    }
+  }
   const unique = [...placesByKey()].flatMap(([key, [at = 0, twin]]) => (twin ? [] : [[key, at] as const]));
   return { entries, unique: new Map(unique), parents };
 }
+
+/** A control belongs to the rows and items around it, and to the largest part that holds it and none of its twins. */
+function bindToRecords(twins: readonly Entry[], parents: ReadonlyMap<TreeNode, TreeNode>): void {
+  const lineages = twins.map(({ node }) => {
+    const around: TreeNode[] = [];
+    for (let at = parents.get(node); at && wordsOf(at).length <= MAX_RECORD_WORDS; at = parents.get(at))
+      around.push(at);
+    return around;
+  });
+  const holders = groupBy(lineages.flat(), (container) => container);
+  for (const [index, entry] of twins.entries()) {
+    const isRecord = (part: TreeNode): boolean =>
+      hasRecordRole(part) ||
+      part.role === 'treeitem' ||
+      (twins.length > 1 && holders.get(part)?.length === 1 && (entry.acts || hasLikeSibling(part, parents)));
+    const record = lineages[index]?.findLast(isRecord);
+    const others = [...(record ? descendants(record) : [])].filter((node) => node !== entry.node);
+    // When it happened tells two records apart, and how long ago that is does not.
+    const words = others.flatMap((node) => node.datetime ?? plainWordOf(node) ?? []);
+    entry.key += words;
+    entry.inRecord = others.some((node) => plainWordOf(node) && (!node.control || isPlainLink(node)));
+  }
+}
+
+/** Equal links in unlike places are the same link twice. In a series of cards, a script may tell them apart. */
+function hasLikeSibling(part: TreeNode, parents: ReadonlyMap<TreeNode, TreeNode>): boolean {
+  const parent = parents.get(part) as TreeNode;
+  const siblings = siblingsIn.get(parent) ?? new Siblings(parent.children ?? []);
+  siblingsIn.set(parent, siblings);
+  return siblings.isRecord(part);
+}
+
+const siblingsIn = new WeakMap<TreeNode, Siblings>();
 
 /** Offers `pair` each node of `now` that is certainly one of `old`. It answers whether the two are paired. */
 export function matchPages(
@@ -124,18 +158,20 @@ function meansTheSame(old: PageIndex, was: number, now: PageIndex, at: number, i
   if (!isSamePage && (subject !== old.entries[was]?.subject || !hasSameNeighbour)) return false;
   if (inRecord) return true;
   const { single } = CONTEXT_NODES;
-  const before = wordsIn(now.entries, at - 2 * single, at);
+  const before = wordsIn(now.entries, at - single - MAX_INSERTED_NODES[isSamePage ? 'samePage' : 'otherPage'], at);
   return wordsIn(old.entries, was - single, was).every((word) => before.includes(word));
 }
 
 function wordsIn(entries: readonly Entry[], start: number, end: number): string[] {
   const said = entries.slice(Math.max(0, start), end).filter(({ node, acts }) => !acts && node.role !== 'main');
-  return said.map(({ node }) => node.name ?? '');
+  return said.map(({ node }) => node.datetime ?? withoutTimes(node.name ?? ''));
 }
 
 /** A link keeps its key when a count in its name moves on. */
 function keyOf(node: TreeNode): string {
-  const name = node.name ?? String(wordsOf(node).slice(0, 2));
+  const name =
+    node.datetime ??
+    (node.control && node.children ? withoutTimes(String(wordsOf(node).slice(0, 2))) : (node.name ?? node.value ?? ''));
   return `${node.role} ${node.href ?? ''} ${isPlainLink(node) ? maskDigits(name) : name} `;
 }
 
@@ -145,5 +181,5 @@ function subjectOf(container: TreeNode): string {
   const tells = ({ role, inline }: TreeNode): boolean =>
     role === 'heading' || (length <= MAX_CARD_WORDS && (role === 'text' || inline === true));
   const texts = container.children?.filter(tells).flatMap((child) => [...descendants(child)]) ?? [];
-  return String(texts.map(({ name, control }) => (control ? '' : name)));
+  return String(texts.map(({ name, control }) => (control ? '' : withoutTimes(name ?? ''))));
 }

@@ -52,11 +52,11 @@ export class Siblings {
   constructor(readonly nodes: readonly TreeNode[]) {}
 
   /** A row, an item, or one of several cards that are built alike. */
-  isRecord(node: TreeNode, minCards = 2): boolean {
+  isRecord(node: TreeNode): boolean {
     if (wordsOf(node).length > MAX_RECORD_WORDS || !node.children) return false;
     if (hasRecordRole(node) || node.role === 'treeitem') return true;
     this.#shapeCounts ??= countBy(this.nodes.map(shapeOf));
-    return (this.#shapeCounts.get(shapeOf(node)) ?? 0) >= minCards && hasControl(node);
+    return (this.#shapeCounts.get(shapeOf(node)) ?? 0) > 1 && hasControl(node);
   }
 
   /** The words that tell this record from the others: its first such word, unless that only counts the rows. */
