@@ -14,6 +14,8 @@ import { linesHolding, type ShownPage, type ShownPages } from './shown-pages.js'
 
 /** Only the differences say what is new, which is worth a few tokens. */
 const MARKS_WORTH_TOKENS = 25;
+/** A page as small as this is read sooner than it is looked up. */
+const MAX_REPRINTED_TOKENS = 20;
 /** On the same page, up to this many new nodes are told though they are off screen. */
 const MAX_NEW_NODES = 60;
 const MIN_SHARED_TITLE_CHARS = 12;
@@ -80,6 +82,7 @@ export function recall(scene: Scene, { pages, reach, viewWith }: Options): { acc
   const named = new Set(again.view.named.map(({ ref }) => ref));
   // A line that is merely left out of this view would read as gone.
   const isTrue = same.lines.every(isKnown) && present(same.told).every((ref) => named.has(ref));
+  if (again.lines.length === 0 && costOf(again.view) <= MAX_REPRINTED_TOKENS) return { changes };
   if (!isTrue || again.recalled.size === 0 || costOf(again) > costOf(runs) + MARKS_WORTH_TOKENS)
     return { account: ifUseful(runs), changes };
   const reliesOn = Math.min(...same.lines.map(({ printed }) => printed?.step ?? 0));
