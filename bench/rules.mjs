@@ -25,6 +25,7 @@ const STAGES = [
       'candidates',
       'covers',
       'undrawn',
+      'worded',
       'footprints',
       'leftovers',
       'pictures',

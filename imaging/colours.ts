@@ -10,6 +10,9 @@ const MIN_HUE_COSINE = 0.94;
 const MIN_SHADED_SHARE = 0.9;
 /** Of all the ink that changed, the share that may be new or lost rather than moved. */
 const MAX_INK_GAIN = 0.2;
+/** Light and dark text are smoothed a little differently. */
+const MAX_RECOLOUR_ERROR = 32;
+const MAX_STRAYS = 9;
 
 function colourAt({ data, width }: Pixels, x: number, y: number): Buffer {
   const start = (y * width + x) * CHANNELS;
@@ -73,6 +76,26 @@ export function hasSameInk(before: Pixels, after: Pixels, box: Box): boolean {
       }
     }
     if (Math.abs(net) > MAX_INK_GAIN * gross) return false;
+  }
+  return true;
+}
+
+/** Each colour in the box became one other, so nothing in it was drawn, erased or moved. Its corners may be round. */
+export function isOnlyRecoloured(before: Pixels, after: Pixels, box: Box, corner: number): boolean {
+  if (before.width !== after.width || before.height !== after.height) return false;
+  const became = new Map<number, number>();
+  let strays = 0;
+  for (let y = 0; y < box.height; y++) {
+    const margin = Math.min(y, box.height - 1 - y) < corner ? corner : 0;
+    for (let x = margin; x < box.width - margin; x++) {
+      const at = ((box.y + y) * after.width + box.x + x) * CHANNELS;
+      const old = before.data.readUInt32LE(at);
+      const first = became.get(old) ?? at;
+      became.set(old, first);
+      const differs = (channel: number) =>
+        Math.abs((after.data[at + channel] as number) - (after.data[first + channel] as number)) > MAX_RECOLOUR_ERROR;
+      if ((differs(0) || differs(1) || differs(2)) && ++strays > MAX_STRAYS) return false;
+    }
   }
   return true;
 }

@@ -15,6 +15,8 @@ export const VisualRegion = z.looseObject({
   ocr_text: z.string().nullish(),
   /** Its one colour, as `#rrggbb`, when it has no crop because that would be blank. */
   blank: z.string().optional(),
+  /** What became of its element, when it has no crop because these words say it all: `turned red`. */
+  words: z.string().optional(),
 });
 export type VisualRegion = z.infer<typeof VisualRegion>;
 

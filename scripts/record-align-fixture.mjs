@@ -28,7 +28,7 @@ const PAGES = [
     '<div id="a" class="at box"><div style="height:5px"></div></div>',
     `a.style.width = '150px'`,
   ],
-  ['its computed styles changed', SENT, '<p id="a" class="at">Due today</p>', `a.classList.add('red')`],
+  ['its computed styles changed', SENT, '<p id="a" class="at">Due today</p>', `a.style.opacity = 0.4`],
   [
     'the action restyled it as it came into view with the target',
     SENT,

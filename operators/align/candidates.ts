@@ -12,6 +12,7 @@ import type { Explained } from './reasons.js';
 import type { Scene } from './scene.js';
 import { isHidden } from './stacking.js';
 import { onlyHighlightsTooltip } from './tooltips.js';
+import { WORDED_RULES } from './worded.js';
 
 /** A new image that comes with words, or that the page marks as ornament, is not sent unless it takes up this much of the viewport. */
 const MIN_NEW_IMAGE_SHARE = 0.1;
@@ -19,6 +20,8 @@ const MIN_NEW_IMAGE_SHARE = 0.1;
 export interface Finding extends VisualChange {
   item?: Item;
   parts: Component[];
+  /** The rule by which its caption says all that an image would. */
+  worded?: string;
 }
 
 export function boundsOfFinding({ parts }: Finding): Box {
@@ -79,7 +82,8 @@ export function checkElements(
     if (ofPicture && isJudged && item.seenAfter) judged.push(item.seenAfter);
     if (typeof outcome === 'string') explained.push({ rule: outcome, item, boxes });
     if (typeof outcome === 'string' || outcome.length === 0) continue;
-    const finding = { ...change, item, parts: outcome };
+    const compared = change.kind === 'restyled' && item.after?.became ? frames() : undefined;
+    const finding = { ...change, item, parts: outcome, worded: compared && firstRule(WORDED_RULES, item, compared) };
     findings.push(finding);
     shown.push(padded(boundsOfFinding(finding), 1));
   }

@@ -31,7 +31,8 @@ function regionOf(finding: Finding, scene: Scene, crops: number): ChangedRegion 
   const region = {
     ...plainRegion(bbox, kind, scene.viewport),
     context,
-    reason: finding.rule,
+    reason: finding.worded ?? finding.rule,
+    ...(finding.worded && { words: ownWords(item?.after?.became ?? '') }),
     ...(isPartial && { partial: true as const }),
     ...(mayHoldWords && kind !== 'shown' && kind !== 'vanished' && { unread: parts.map(({ box }) => box) }),
   };
@@ -59,7 +60,7 @@ function verbFor(kind: string, { after }: Item): string {
 
 /** The agent knows a button, and not the nameless icon that is most of it. */
 function namedWhole(part: Item): Item {
-  if (part.node) return part;
+  if (part.node || isPicture(part)) return part;
   const control = lineage(part.parent, 3).find(({ node }) => node?.control);
   return control && area(control.entry.box) <= MAX_CONTROL_TO_PART * area(part.entry.box) ? control : part;
 }

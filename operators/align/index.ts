@@ -27,6 +27,7 @@ import { UNDRAWN_RULES } from './undrawn.js';
 /** A tint is fitted, not known, and rounds differently from the browser's. */
 const TINT_TOLERANCE = 12;
 const MIN_SHIFT_PX = 8;
+const MAX_WORDED = 6;
 
 /** A recorder without a tree has no boxes for text, and does not say when a modal opens. Leftovers are put down to these. */
 export const ROUGH_LAYOUT_RULES: Rules<[Scene, DomDiff]> = {
@@ -93,7 +94,7 @@ function explain(transition: Transition, diff: DomDiff, pixels: PixelDiff, frame
       }
     : findLeftovers(scene, changed, [...shown, ...elements.judged], frames);
   const unexplained = [...elements.findings, ...(withoutBoxes ? [] : leftovers.map((part) => placed(part, scene)))];
-  const findings = [...unexplained, ...dominantPictures(scene, ({ change }) => change === 'entered')];
+  const findings = [...withFewWorded(unexplained), ...dominantPictures(scene, ({ change }) => change === 'entered')];
   const sent = new Set(elements.findings.map(({ item }) => item));
   const accounted: Explained[] = [
     ...elements.explained,
@@ -112,6 +113,12 @@ function explain(transition: Transition, diff: DomDiff, pixels: PixelDiff, frame
     ...(withoutBoxes && { assumed_pct: shareOf(leftovers) }),
     ...(!isToldOfChange && findings.length === 0 && hasShifted(scene) && { shifted: true as const }),
   };
+}
+
+/** One image shows a great many restylings better than as many lines. */
+function withFewWorded(findings: Finding[]): Finding[] {
+  const count = findings.filter(({ worded }) => worded).length;
+  return count > MAX_WORDED ? findings.map((finding) => ({ ...finding, worded: undefined })) : findings;
 }
 
 function once<Value>(make: () => Value): () => Value {

@@ -38,7 +38,7 @@ export function toObservation(evidence: Evidence, rendering: Rendering, base: nu
     llm_observation: text,
     ...(recall && { standalone_observation: recall.standalone.lines.join('\n'), relies_on: recall.reliesOn }),
     page: { url: state.url, title: state.title, viewport: state.viewport, scroll: state.scroll },
-    changed: [...diff.changes, ...changes, ...blanksOf(routing)],
+    changed: [...diff.changes, ...changes, ...unpictured(routing)],
     interactive: controlsIn(rendering.text, state),
     patch: diff.patch,
     route: routing.route,
@@ -60,14 +60,11 @@ export function toObservation(evidence: Evidence, rendering: Rendering, base: nu
 }
 
 /** With no image and no change in the tree, a program would take these for nothing. */
-function blanksOf({ regions }: Evidence['routing']): Observation['changed'] {
-  return regions
-    .filter(({ blank, kind }) => blank && kind !== 'shown')
-    .map(({ kind, blank, element_ref }) => ({
-      type: 'visual_blank',
-      detail: `${kind}, now ${blank}`,
-      ref: element_ref ?? undefined,
-    }));
+function unpictured({ regions }: Evidence['routing']): Observation['changed'] {
+  return regions.flatMap(({ kind, blank, words, element_ref }) => {
+    const detail = words ?? (blank && kind !== 'shown' && `${kind}, now ${blank}`);
+    return detail ? { type: 'visual_changed', detail, ref: element_ref ?? undefined } : [];
+  });
 }
 
 /** A scoped look leaves what changed to the next step, which would otherwise tell it twice. */

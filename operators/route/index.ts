@@ -24,6 +24,7 @@ type SentRegion = Pick<ChangedRegion, 'phash' | 'same_as_step'>;
 
 /** Why a region that the text does not explain needs no image. */
 export const WITHHOLD_RULES: Rules<[ChangedRegion, sent: SentRegion[]]> = {
+  'words say all that its image would': ({ words }) => words !== undefined,
   // `similarity` knows what was seen, but an operator after it may have kept a region from being sent.
   'it looks exactly as in an image that was just sent': ({ phash, same_as_step }, sent) =>
     sent.some((earlier) => earlier.same_as_step === same_as_step && earlier.phash === phash),
@@ -140,6 +141,7 @@ function published(changed: ChangedRegion): VisualRegion {
 
 function whyNoImage({ checked, regions, raw_changed_pct }: PixelDiff, unsent: ChangedRegion[]): string {
   if (!checked) return 'the step has no image, so its pixels were not checked';
+  if (unsent.some(({ words }) => words)) return 'words tell the changed pixels';
   if (unsent.some(({ blank }) => blank)) return 'an image would be blank';
   if (regions.length > 0) return 'the changed pixels were sent a moment ago';
   return raw_changed_pct > 0 ? 'the text explains the changed pixels' : 'no pixels need showing';

@@ -29,7 +29,12 @@ export function imageLine({ box, regions }: Shot, number: number, whole: boolean
 }
 
 /** What stands in for the images that are not sent. */
-export function unsentLines(regions: ChangedRegion[]): string[] {
+export function unsentLines(unsent: ChangedRegion[]): string[] {
+  const worded = new Set(unsent.flatMap(({ words, caption }) => (words && caption ? `~ ${caption}` : [])));
+  return [...worded, ...lookLines(unsent.filter(({ words }) => !words))];
+}
+
+function lookLines(regions: ChangedRegion[]): string[] {
   const lookOf = ({ blank, same_as_step, kind }: ChangedRegion) => {
     if (blank === undefined) return `now as in the image of step ${same_as_step}`;
     return kind === 'vanished' ? 'leaving a blank' : `blank (${blank})`;

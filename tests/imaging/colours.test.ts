@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { flatColour, hasSameInk, isOnlyShaded } from '../../imaging/colours.js';
+import { flatColour, hasSameInk, isOnlyRecoloured, isOnlyShaded } from '../../imaging/colours.js';
 import { BLACK, box, type Colour, drawn } from './images.js';
 
 const SIZE = { width: 40, height: 40 };
@@ -22,4 +22,9 @@ test('a stroke spread over two pixels has the same ink, and a moved, faded or er
   const grey: Colour = [127, 127, 127];
   const changes = [stroke(10, 2, grey), stroke(12, 1, BLACK), stroke(10, 1, grey), drawn(SIZE)];
   expect(changes.map((after) => hasSameInk(stroke(10, 1, BLACK), after, ALL))).toEqual([true, false, false, false]);
+});
+
+test('a stroke in a new colour is a recolouring, and a wider one is not', () => {
+  const changes = [stroke(10, 4, BLUE), stroke(10, 6, BLUE)];
+  expect(changes.map((after) => isOnlyRecoloured(stroke(10, 4, BLACK), after, ALL, 0))).toEqual([true, false]);
 });

@@ -122,6 +122,22 @@ export const PICTURED: Record<string, VisualCase> = {
     html: page('<p class="at switch" id="track" style="margin:0"><i></i></p>', `track.classList.add('on')`, SWITCH),
     steps: [[GO, [630, 210], /moved/]],
   },
+  'a button that gains a tick with its new colour': {
+    html: page(
+      '<button id="pick" class="at" style="width:90px;text-align:left;border:0;background:#eee">Gift</button>',
+      `pick.className += ' on'; pick.style.background = 'lime'`,
+      `.on::after{content:'';position:absolute;right:20px;top:5px;width:8px;height:8px;background:#000}`,
+    ),
+    steps: [[GO, [660, 208]]],
+  },
+  'a dot that changes with the card around it': {
+    html: page(
+      '<div id="card" class="at" style="padding:12px;background:#eee"><span class="dot"></span> Server</div>',
+      `card.className += ' up'; card.style.background = 'gold'`,
+      '.up .dot{background-color:#1a4}',
+    ),
+    steps: [[GO, [616, 222]]],
+  },
   'a row that stops being bold': {
     html: page(
       '<table class="at"><tr id="mail" style="font-weight:700"><td>Ann<td>Report<tr><td>Bob and others<td>Lunch tomorrow</table>',
@@ -143,11 +159,11 @@ export const PICTURED: Record<string, VisualCase> = {
   },
   'the clicked button restyled, under a hover style': {
     html: page('', `go.className = 'on'`, `${HOVERS}button.on{background:#c22}`),
-    steps: [[GO, [30, 30], /button "Go" turned red/]],
+    steps: [[GO, 'text_only', /~ e\d+ button "Go" turned red/]],
   },
   'a row highlighted by a class': {
     html: page(ROWS, `rows.children[4].className = 'on'`, 'tr.on{background:#fcc}'),
-    steps: [[GO, [60, 155], /Order 4/]],
+    steps: [[GO, 'text_only', /Order 4.* filled/]],
   },
   'an icon swapped in the clicked button': {
     html: page(`<button class="at" aria-label="Star" onclick="star.setAttribute('fill', 'gold')">
@@ -156,11 +172,11 @@ export const PICTURED: Record<string, VisualCase> = {
   },
   'a border on the clicked button': {
     html: page('', `go.style.borderColor = 'red'`, 'button{border:1px solid #ccc;background:#fff}'),
-    steps: [[GO, [30, 25]]],
+    steps: [[GO, 'text_only', /outlined in red/]],
   },
   'text that turns red': {
     html: page('<p id="due" class="at">Due today</p>', `due.style.color = 'red'`),
-    steps: [[GO, [630, 225], /"Due today" text turned red/]],
+    steps: [[GO, 'text_only', /"Due today" text turned red/]],
   },
   'a shape that no style hash covers': {
     html: page(

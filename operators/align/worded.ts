@@ -1,0 +1,35 @@
+// Restylings that their caption tells in full.
+import { isOnlyRecoloured } from '../../imaging/colours.js';
+import { boundsOf, scaledOut } from '../../imaging/pixels.js';
+import { area, intersection, padded } from '../../model/geometry.js';
+import type { Rules } from '../../model/rules.js';
+import type { Frames } from '../visual/frames.js';
+import { type Item, isInBothStates, isText, wasRepainted, wasReplaced } from './item.js';
+
+/** Of the viewport. What is larger holds things whose colours the words do not give. */
+const MAX_SHARE = 0.1;
+const BORDER_PX = 3;
+const MAX_CORNER_PX = 12;
+
+/** For an element whose new look the probe has put into words. */
+export const WORDED_RULES: Rules<[Item, Frames]> = {
+  'only its colours changed, and the caption names them': (item, { before, after, scale }) => {
+    const { change, seenAfter, entry } = item;
+    if (item.children.some(hasNewsOfItsOwn)) return false;
+    const inside = seenAfter && intersection(scaledOut(padded(seenAfter, -BORDER_PX), scale), boundsOf(after));
+    if (change !== 'still' || !inside || area(entry.box) > (MAX_SHARE * area(after)) / scale ** 2) return false;
+    const corner = Math.floor(Math.min(MAX_CORNER_PX * scale, inside.width / 4, inside.height / 4));
+    return isOnlyRecoloured(before, after, inside, corner);
+  },
+  'it is only words, and the caption names their new lettering': ({ before, after, children }) =>
+    !before?.filled && !after?.filled && children.every(isText) && /bold|italic|underlined/.test(after?.became ?? ''),
+};
+
+/** The caption speaks for the parts that inherit the colour of the text, and for no others. */
+function hasNewsOfItsOwn(part: Item): boolean {
+  if (isText(part)) return false;
+  const isRefilled = !!(part.before?.filled || part.after?.filled) && wasRepainted(part);
+  return (
+    isRefilled || part.holds.edit || wasReplaced(part) || !isInBothStates(part) || part.children.some(hasNewsOfItsOwn)
+  );
+}
