@@ -4,7 +4,7 @@ import { boundsOf, scaledOut } from '../../imaging/pixels.js';
 import { area, intersection, padded } from '../../model/geometry.js';
 import type { Rules } from '../../model/rules.js';
 import type { Frames } from '../visual/frames.js';
-import { type Item, isInBothStates, isText, wasRepainted, wasReplaced } from './item.js';
+import { type Item, isText, wasRepainted, wasReplaced } from './item.js';
 
 /** Of the viewport. What is larger holds things whose colours the words do not give. */
 const MAX_SHARE = 0.1;
@@ -30,6 +30,6 @@ function hasNewsOfItsOwn(part: Item): boolean {
   if (isText(part)) return false;
   const isRefilled = !!(part.before?.filled || part.after?.filled) && wasRepainted(part);
   return (
-    isRefilled || part.holds.edit || wasReplaced(part) || !isInBothStates(part) || part.children.some(hasNewsOfItsOwn)
+    isRefilled || part.holds.edit || wasReplaced(part) || part.change !== 'still' || part.children.some(hasNewsOfItsOwn)
   );
 }

@@ -163,7 +163,7 @@ export const PICTURED: Record<string, VisualCase> = {
   },
   'a row highlighted by a class': {
     html: page(ROWS, `rows.children[4].className = 'on'`, 'tr.on{background:#fcc}'),
-    steps: [[GO, 'text_only', /Order 4.* filled/]],
+    steps: [[GO, [60, 155], /Order 4/]],
   },
   'an icon swapped in the clicked button': {
     html: page(`<button class="at" aria-label="Star" onclick="star.setAttribute('fill', 'gold')">
