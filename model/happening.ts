@@ -25,6 +25,9 @@ export const BrowserEvent = z.intersection(
 );
 export type BrowserEvent = z.infer<typeof BrowserEvent>;
 
+/** How the notice begins when the browser refuses a form for a reason that the page already shows. */
+export const FORM_REFUSED = 'the form was refused again';
+
 /** Work that an action started and that has not ended. `detail` is `GET https://…`, `800 ms`, a URL or an element. */
 export const Work = z.object({
   kind: z.enum(['request', 'timer', 'animation', 'navigation', 'script']),

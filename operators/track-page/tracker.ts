@@ -1,5 +1,6 @@
 import type { CaptureEvent } from '../../model/capture.js';
 import type { SourceEvent } from '../../model/event.js';
+import { FORM_REFUSED } from '../../model/happening.js';
 import { Secrets } from '../../model/secrets/secrets.js';
 import { quoted } from '../../model/text.js';
 import { Documents } from './documents.js';
@@ -36,7 +37,7 @@ export class PageTracker {
       case 'browser':
         return secrets.maskAll(event);
       case 'form_refused': {
-        const message = `the form was refused again: ${quoted(secrets.mask(event.message), 200)}`;
+        const message = `${FORM_REFUSED}: ${quoted(secrets.mask(event.message), 200)}`;
         return { type: 'browser', event: { type: 'notice', message }, time };
       }
       case 'frame':

@@ -1,6 +1,6 @@
 // The rest of a batch was chosen for the page that the agent expected. These rules tell when it is another.
 import type { Action } from '../../model/action.js';
-import type { BrowserEvent, Work } from '../../model/happening.js';
+import { type BrowserEvent, FORM_REFUSED, type Work } from '../../model/happening.js';
 import { refIn } from '../../model/ref.js';
 import type { PageState } from '../../model/state.js';
 import { quoted } from '../../model/text.js';
@@ -39,6 +39,7 @@ const SURPRISES: ((outcome: Outcome) => string | false | undefined)[] = [
   ({ isHeldUp, rest: [next] }) => isHeldUp && next.type !== 'dialog' && 'a dialog opened',
   ({ events }) => events.some((it) => it.type === 'dialog_opened' && it.dialog.type === 'alert') && 'an alert opened',
   errorMessage,
+  ({ events }) => events.some((it) => it.type === 'notice' && it.message.startsWith(FORM_REFUSED)) && FORM_REFUSED,
   ({ events }) => events.some(isRefusedWrite) && 'the server refused a request',
   ({ hasLoaded, rest: [next] }) => {
     const aim = refsOf(next)[0] ?? ((next.point || (next.to && typeof next.to !== 'string')) && 'a point');

@@ -34,7 +34,8 @@ export function actionsIn(lines: readonly string[]): Action[] {
     } catch (error) {
       if (!(error instanceof InputError || error instanceof CommanderError)) throw error;
       const reason = error.message.replace(/^error: /, '').replaceAll('\n', ' ');
-      throw new InputError(`action ${index + 1}: ${reason}; nothing was done`);
+      const hint = /\s/.test(line.trim()) ? '' : ` (put each whole action in quotes, as in 'click e3')`;
+      throw new InputError(`action ${index + 1}: ${reason}${hint}; nothing was done`);
     }
   });
 }
@@ -43,8 +44,7 @@ function actionIn(line: string): Action {
   const [first = '', ...words] = line.match(WORD) ?? [];
   const name = first.replace('_', '-');
   if (name === 'observe') throw new InputError('a batch holds only actions on the page: observe after it');
-  if (!Object.hasOwn(ACTION_COMMANDS, name))
-    throw new InputError(`${quoted(first, 30)} is no action: put each whole action in quotes, as in 'click e3'`);
+  if (!Object.hasOwn(ACTION_COMMANDS, name)) throw new InputError(`${quoted(first, 30)} is no action`);
   const command = new Command(name)
     .exitOverride()
     .helpOption(false)

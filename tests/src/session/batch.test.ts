@@ -82,6 +82,19 @@ test('no ref or point acts on a page, or an element, that the agent has not seen
   expect(await live.ok([click('Save'), click('e99999')])).toContain('you have not been shown e99999');
 });
 
+test('a ref still means what the agent was shown, and not what the batch has made of it', async () => {
+  const page = await live.visit(`<button onclick="this.textContent = 'Erase all'">Preview</button>`);
+  const button = click(refBefore(page, 'button "Preview"'));
+  expect(await live.fails([button, button])).toContain('has changed since you saw it');
+});
+
+test('a form that the browser refuses stops it, each time', async () => {
+  await live.visit('<form><label>Name <input required></label><button>Save</button></form>');
+  const actions = [click('Save'), { type: 'reload' }];
+  expect(await live.ok(actions)).toMatch(/2 not done: .*"Name" is invalid/);
+  expect(await live.ok(actions)).toContain('2 not done: the form was refused again');
+});
+
 test('a page that a batch passed through is not remembered as shown', async () => {
   const items = ['anchors', 'buoys', 'cleats', 'davits', 'engines'].map((it) => `<p>We sell ${it} of every size.</p>`);
   const last = live.site.add('<h1>The end</h1>');
