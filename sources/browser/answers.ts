@@ -38,6 +38,8 @@ export class Answers {
   readonly #connections = new Map<string, Connection>();
   /** What the page also asks for, or says, between steps. */
   readonly #habits = new Set<string>();
+  /** Counts the steps, and gives the last that was neither a wait nor a look. */
+  #step = 0;
   #action = 0;
   /** What a page opens as it loads is its feed, and answers nothing. */
   #isListening = false;
@@ -46,12 +48,13 @@ export class Answers {
   note(change: WorkChange, now: number): void {
     if (change.type === 'step') this.#isListening = change.isOpen;
     if (change.type === 'step' && change.isOpen) {
+      this.#action = this.#step;
       for (const it of this.#connections.values()) if (!it.answer?.isCurrent) abandonAnswer(it, now);
     } else if (change.type === 'clear' && change.except) {
       this.#connections.clear();
       this.#isListening = false;
     } else if (change.type === 'clear') {
-      this.#action++;
+      this.#step++;
       for (const { answer } of this.#connections.values()) if (answer) answer.isCurrent = false;
     }
   }
@@ -123,7 +126,8 @@ export class Answers {
     now: number,
   ): boolean {
     const isStream = STREAM_TYPES.test(mimeType);
-    const isOwn = this.#isListening && connection.action === this.#action;
+    // It may begin only after its step has reached the cap.
+    const isOwn = connection.action === this.#action;
     if (hasLength || !(isStream || isOwn)) return !this.#connections.delete(key);
     connection.mayBeWhole = !isStream && mimeType !== 'text/plain';
     if (!isOwn || connection.mayBeWhole) return false;
@@ -132,7 +136,8 @@ export class Answers {
       true,
       isStream && connection.method !== 'GET' ? SILENCE_MS.posted : SILENCE_MS.first,
     );
-    return true;
+    connection.answer.isCurrent = this.#step === this.#action;
+    return this.#isListening;
   }
 
   #onSent(connection: Connection, payload: string, now: number): boolean {

@@ -1,5 +1,5 @@
 import { distinctUntilChanged, map, mergeMap, tap, timestamp } from 'rxjs';
-import { test } from 'vitest';
+import { expect, test } from 'vitest';
 import { Answers } from '../../../sources/browser/answers.js';
 import { pendingWork } from '../../../sources/browser/pending-work.js';
 import { marbles } from '../../../src/testing/index.js';
@@ -56,4 +56,17 @@ test.each([
     );
     expectObservable(held$).toBe(output);
   });
+});
+
+test('a stream that begins after its step is arriving, until the next action', () => {
+  const answers = new Answers();
+  const [opened, response] = happenings.p;
+  const statusAfter = (...all: any[]) => {
+    for (const it of all) 'id' in it ? answers.take(it, 0) : answers.note(it, 0);
+    return answers.status(0);
+  };
+  const look = [{ type: 'clear' }, ...happenings[']']];
+  expect(statusAfter(...happenings['['], opened, ...happenings[']'], ...look)).toBeUndefined();
+  expect(statusAfter(response, ...look)).toBe('arriving');
+  expect(statusAfter(...happenings['['])).toBeUndefined();
 });

@@ -9,7 +9,8 @@ test('an answer that outlasts the cap is said to be arriving, and a wait with no
     for await (const piece of body.pipeThrough(new TextDecoderStream())) $('out').append(piece);
     $('out').append(' and whole'); }</script>`);
   const ask = { type: 'click', target: 'Ask' };
-  expect(await live.ok([ask, ask])).toMatch(/still busy.*more is still arriving.*still pending: POST \/pieces/s);
+  expect(await live.ok([ask, ask])).toMatch(/still busy.*still pending: POST \/pieces/s);
+  await live.ok({ type: 'wait', text: 'Half' });
   expect(await live.look()).toContain('more is still arriving');
   const waited = live.ok({ type: 'wait' });
   setTimeout(() => live.site.release(), 1400);
