@@ -2,6 +2,7 @@ import type { Change } from '../../../model/diff.js';
 import { descendants, type TreeNode } from '../../../model/tree.js';
 import type { TreeIndex } from '../../../model/tree-index.js';
 import { wordsOf } from '../../wording/gist.js';
+import { showsRef } from '../../wording/node.js';
 import { recordTitle } from '../record.js';
 import { MAX_RECORD_NODES, measure } from '../view/measure.js';
 import { isHeaderRow } from '../view/table.js';
@@ -25,6 +26,7 @@ export function placeOf(edits: Edit[], { after: { tree }, memory }: Step): { bef
     const isNeedless = edits.every(isKnownByName) || (edits.length === 1 && node === record && record.name);
     return { before: isNeedless ? '' : `${inRecord}: `, after: '' };
   }
+  if (showsRef(node) && node.appearance && memory.wasPrinted(node.ref)) return { before: '', after: '' };
   const marked = markedBy(node, tree);
   if (marked) return { before: '', after: ` (beside ${neighbourWords(marked, tree)})` };
   const neighbour = smallNeighbourBefore(node, tree);

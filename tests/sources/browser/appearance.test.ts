@@ -101,7 +101,7 @@ it('drops a shape into an outline, and stops listing a scene that has become a p
     <script>c.onmousedown = () => (onmouseup = (e) => {
       c.setAttribute('cx', e.offsetX), c.setAttribute('cy', e.offsetY), (onmouseup = null) })</script>`);
   const [target, to] = [refBefore(keyframe, '(black circle'), refBefore(keyframe, '(black rectangle')];
-  expect(await live.ok({ type: 'drag', target, to })).toContain('now 18x18 at 140,50');
+  expect(await live.ok({ type: 'drag', target, to })).toMatch(/ now 18x18 at 140,50$/m);
   await live.click('Draw');
   expect(looksIn(await live.look({ delta: false }))).toEqual(['black circle']);
 });
