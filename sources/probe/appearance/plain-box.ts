@@ -38,7 +38,10 @@ function showsOnlyBackground(style: CSSStyleDeclaration): boolean {
 
 function shapeOf(style: CSSStyleDeclaration, width: number, height: number): string {
   const isTurned = style.rotate !== 'none' || !/^(none|matrix\([^,]+, 0, 0,)/.test(style.transform);
-  const radius = style.borderRadius;
+  // A shorthand costs ten times as much to read.
+  const radius = style.borderTopLeftRadius;
+  const others = [style.borderTopRightRadius, style.borderBottomRightRadius, style.borderBottomLeftRadius];
+  if (others.some((other) => other !== radius)) return '';
   if (isTurned || radius.includes(' ') || !isAboutEqual(width, height)) return '';
   const roundness = Number.parseFloat(radius) / (radius.endsWith('%') ? 100 : width);
   return roundness >= 0.45 ? 'circle' : roundness <= 0.3 ? 'square' : '';
