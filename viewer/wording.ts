@@ -36,8 +36,13 @@ export function actionDetail(action: Action): string {
     typeof where === 'object' && where ? `(${Math.round(where.x)}, ${Math.round(where.y)})` : where;
   const parts = [
     place(target ?? point),
+    action.button,
+    action.replace ? `"${action.replace}" →` : undefined,
     text == null ? undefined : `"${text}"`,
-    to == null ? undefined : `to ${place(to)}`,
+    to == null ? undefined : `${action.place ?? 'to'} ${place(to)}`,
+    action.offset ? `by ${place(action.offset)}` : undefined,
+    action.at_caret ? 'at the caret' : undefined,
+    action.submit ? 'and Enter' : undefined,
     accept == null ? undefined : accept ? 'accept' : 'dismiss',
     ...[action.key, action.url, action.amount, action.tab, action.label, files?.join(', ')],
     ...Object.entries(options ?? {}).map(([name, value]) => `${name}=${value}`),

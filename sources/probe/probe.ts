@@ -1,11 +1,25 @@
 import type { Box, Point } from '../../model/geometry.js';
 import { Aimer } from './act/aim.js';
-import { choose, fieldIn, focus, startTyping } from './act/edit.js';
+import { dropAt } from './act/drop.js';
+import { choose, fieldIn, focus, isEditable } from './act/edit.js';
 import { Finder } from './act/finder.js';
 import { KeyGuard } from './act/key-guard.js';
 import { queryAll } from './act/query.js';
 import { scrollBy } from './act/scroll.js';
 import { selectorOf } from './act/selector.js';
+import { Typist } from './act/typist.js';
+import {
+  checkableOf,
+  checkedState,
+  dismiss,
+  isExpanded,
+  listsOf,
+  optionState,
+  scrollList,
+  sliderIn,
+  sliderState,
+  widgetOf,
+} from './act/widgets.js';
 import { PICK } from './causes/channel.js';
 import { focusedElement, idOf, rememberClosedRoot } from './flat-tree.js';
 import { InputObserver } from './input/input-observer.js';
@@ -19,13 +33,17 @@ import type {
   Aim,
   ChangesSinceRead,
   Choice,
+  Drop,
+  FieldKind,
   KeyOutcome,
   Match,
   ProbeApi,
   ProbeMessage,
   Reading,
+  SliderState,
   Surveyed,
   Typing,
+  TypingRequest,
 } from './protocol.js';
 import { readPdf } from './read/pdf.js';
 import { boxOf } from './read/reach.js';
@@ -42,6 +60,8 @@ import { WorkReporter } from './work.js';
 /** A smooth scroll is over when this many frames in a row have not moved. */
 const STILL_FRAMES = 3;
 const MAX_SCROLL_FRAMES = 90;
+/** The longest wait for what a field does on getting the focus. */
+const FOCUS_MS = 120;
 
 /** Keeps one document's semantic tree, pushes patches to it, and answers Node's questions. */
 export class Probe implements ProbeApi {
@@ -60,6 +80,9 @@ export class Probe implements ProbeApi {
   readonly #keys = new KeyGuard();
   /** What an action has last given the focus to. */
   #focused: Element | null = null;
+  #typist: Typist | undefined;
+  /** The field that was last written in. */
+  #edited: WeakRef<HTMLElement> | undefined;
   readonly #watcher: Watcher;
   readonly #work: WorkReporter;
   readonly #input: InputObserver | undefined;
@@ -242,31 +265,113 @@ export class Probe implements ProbeApi {
     return [this.#focused, focusedElement()].some((field) => field !== null && isSecretField(field));
   }
 
-  startTyping(id: string, text: string, secret: boolean): Typing {
-    const target = this.#finder.target(id);
+  settled(maxMs: number, which: 'brief' | 'all'): Promise<boolean> {
+    return this.#work.settled(maxMs, which);
+  }
+
+  leaveField(): boolean {
+    const field = this.#edited?.deref();
+    if (!field || field !== focusedElement()) return false;
     this.#watcher.notePress();
-    const typing: Typing = target ? startTyping(target.element, text, secret) : { status: 'gone' };
+    field.blur();
+    return true;
+  }
+
+  returnToField(): void {
+    this.#edited?.deref()?.focus({ preventScroll: true });
+    this.#edited = undefined;
+  }
+
+  approachField(id: string, keepsText: boolean): { kind: FieldKind; press?: string } {
+    this.#typist = this.#on(id, (element) => new Typist(element));
+    const press = this.#typist?.toPress(keepsText);
+    return { kind: this.#typist?.kind ?? 'native', press: press && this.#finder.match(press).id };
+  }
+
+  async startTyping(request: TypingRequest): Promise<Typing> {
+    this.#watcher.notePress();
+    const typing = await this.#typist?.start(request, () => this.settled(FOCUS_MS, 'brief'));
     this.#focused = focusedElement();
-    return typing;
+    return typing ?? { status: 'gone' };
+  }
+
+  selectAllKey(): string {
+    return navigator.userAgent.includes('Macintosh') ? 'Meta+a' : 'Control+a';
+  }
+
+  copyFromEditor(): string {
+    return this.#typist?.copy() ?? '';
+  }
+
+  pasteInEditor(text: string): void {
+    this.#typist?.paste(text);
+  }
+
+  sliderState(id: string): SliderState | undefined {
+    return this.#on(id, sliderState);
+  }
+
+  focusSlider(id: string): boolean {
+    const slider = this.#on(id, sliderIn);
+    slider?.focus();
+    this.#focused = focusedElement();
+    return slider === this.#focused;
+  }
+
+  listsOf(id: string): string[] {
+    return (this.#on(id, listsOf) ?? []).flatMap((list) => this.#finder.nodesIn(list));
+  }
+
+  optionState(id: string): { label: string; chosen: boolean } | undefined {
+    return this.#on(id, optionState);
+  }
+
+  scrollList(optionId: string, toStart: boolean): boolean {
+    return this.#on(optionId, (option) => scrollList(option, toStart)) ?? false;
+  }
+
+  isExpanded(id: string): boolean {
+    return this.#on(id, isExpanded) ?? false;
+  }
+
+  dismiss(id: string): void {
+    this.#on(id, dismiss);
+  }
+
+  checkable(id: string): { id: string; state: boolean | 'mixed'; isRadio: boolean } | undefined {
+    const box = this.#on(id, checkableOf);
+    const isRadio = box?.matches('[type=radio], [role$=radio]') === true;
+    return box && { id: this.#finder.match(box).id, state: checkedState(box), isRadio };
+  }
+
+  dropAt(dragged: string | null, onto: string, aimed: Point, place: 'before' | 'after' | null): Drop | undefined {
+    const target = this.#finder.target(onto);
+    return (
+      target && dropAt(dragged === null ? undefined : this.#finder.target(dragged), target, aimed, place ?? undefined)
+    );
   }
 
   guardKeys(fieldIsHere: boolean): void {
-    this.#keys.arm(fieldIsHere && this.#focused instanceof HTMLElement ? this.#focused : undefined);
+    const field = fieldIsHere && this.#focused instanceof HTMLElement ? this.#focused : undefined;
+    this.#keys.arm(field, this.#typist?.placeCaret.bind(this.#typist));
   }
 
   checkKey(more: boolean): KeyOutcome {
-    return this.#keys.check(more);
+    return { ...this.#keys.check(more), kept: this.#typist?.kept() ?? 'text' };
   }
 
   releaseKeys(): void {
     this.#keys.disarm();
+    this.#typist = undefined;
     this.#focused = null;
   }
 
   choose(id: string, option: string): Choice {
     const target = this.#finder.target(id);
     this.#watcher.notePress();
-    return target ? choose(target.element, option) : { status: 'gone' };
+    if (!target) return { status: 'gone' };
+    const choice = choose(target.element, option);
+    return choice.status === 'not-select' ? { status: widgetOf(target.element) } : choice;
   }
 
   scroll(id: string | null, by: Point): boolean {
@@ -341,6 +446,11 @@ export class Probe implements ProbeApi {
     );
   }
 
+  #on<Result>(id: string, task: (element: Element) => Result): Result | undefined {
+    const target = this.#finder.target(id);
+    return target && task(target.element);
+  }
+
   #watchInput(): InputObserver {
     return new InputObserver({
       signal: this.#stopped.signal,
@@ -384,6 +494,7 @@ export class Probe implements ProbeApi {
   /** A secret must be known before any request or message can carry it. */
   readonly #onInput = (): void => {
     const field = focusedElement();
+    if (field && isEditable(field)) this.#edited = new WeakRef(field);
     if (!(field instanceof HTMLInputElement) || !isSecretField(field)) return;
     for (const value of new Set([field.value, secretIn(field)])) this.send({ type: 'secret', value });
   };

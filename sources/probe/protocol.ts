@@ -49,10 +49,44 @@ export type Aim =
   | { status: 'covered'; by: Obstacle }
   | { status: 'gone' | 'hidden' | 'disabled' };
 
+/** How a target takes a value. `native` is by being set, or not at all. */
+export type FieldKind = 'text' | 'editor' | 'slider' | 'dropdown' | 'native';
+
+export interface TypingRequest {
+  text: string;
+  secret: boolean;
+  replace?: string;
+  atCaret: boolean;
+}
+
+/** What a field has after typing: the text in some form, what it had, next to none of it, or the old text as well. */
+export type Kept = 'text' | 'nothing' | 'little' | 'old-too';
+
+export interface SliderState {
+  now?: number;
+  min?: number;
+  max?: number;
+  text?: string;
+  /** The numbers around a slider that does not tell its value. */
+  nearby: number[];
+  locked: boolean;
+  upright: boolean;
+}
+
+export interface Drop {
+  shift: Point;
+  /** What is dragged is in the same list as the target. */
+  inList: boolean;
+  /** It is already where it is wanted. */
+  inPlace: boolean;
+}
+
 export type Typing =
   | { status: 'ready'; secret: boolean; empty: boolean }
   /** The probe set the value itself, as for a date or a slider. */
   | { status: 'set' }
+  /** The words to replace stand in the field `count` times, and not once. */
+  | { status: 'no-place'; count: number }
   | { status: 'gone' | 'disabled' | 'readonly' | 'not-editable' | 'rejected' | 'unfocusable' };
 
 export interface KeyOutcome {
@@ -60,10 +94,13 @@ export interface KeyOutcome {
   missed: boolean;
   /** The field has the focus. */
   ready: boolean;
+  kept: Kept;
 }
 
 export type Choice =
   | { status: 'chosen' }
+  | { status: 'dropdown' }
+  | { status: 'slider' }
   | { status: 'no-option' | 'ambiguous'; options: string[] }
   | { status: 'gone' | 'disabled' | 'not-select' };
 
@@ -104,7 +141,27 @@ export interface ProbeApi {
   aimThrough(frameId: string, point: Point): Aim;
   focus(id: string): boolean;
   focusIsSecret(): boolean;
-  startTyping(id: string, text: string, secret: boolean): Typing;
+  /** Waits for the work that the action has started so far, and says whether it is over. */
+  settled(maxMs: number, which: 'brief' | 'all'): Promise<boolean>;
+  /** Takes the focus off a field that has been edited, so that it fires `change`. False if there is none. */
+  leaveField(): boolean;
+  returnToField(): void;
+  /** Makes this the field of the calls that follow. `press` is the id of what a person would press first. */
+  approachField(id: string, keepsText: boolean): { kind: FieldKind; press?: string };
+  startTyping(request: TypingRequest): Promise<Typing>;
+  selectAllKey(): string;
+  copyFromEditor(): string;
+  pasteInEditor(text: string): void;
+  sliderState(id: string): SliderState | undefined;
+  focusSlider(id: string): boolean;
+  /** The nodes in which the page says that a dropdown's options are. */
+  listsOf(id: string): string[];
+  optionState(id: string): { label: string; chosen: boolean } | undefined;
+  scrollList(optionId: string, toStart: boolean): boolean;
+  isExpanded(id: string): boolean;
+  dismiss(id: string): void;
+  checkable(id: string): { id: string; state: boolean | 'mixed'; isRadio: boolean } | undefined;
+  dropAt(dragged: string | null, onto: string, aimed: Point, place: 'before' | 'after' | null): Drop | undefined;
   /** Stops every key that would not land in the field last focused by `startTyping` or `focus`, which may be in another frame. */
   guardKeys(fieldIsHere: boolean): void;
   /** What became of the last key. The field gets the focus back if it missed it, or if there are `more`. */

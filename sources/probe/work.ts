@@ -5,6 +5,8 @@ import type { Cause } from './protocol.js';
 
 /** An animation with longer than this to run is a countdown or a decoration, not a step on the way to a result. */
 const MAX_ANIMATION_MS = 3000;
+const BRIEF_MS = 60;
+const POLL_MS = 8;
 
 export interface WorkHost {
   channel: string;
@@ -72,6 +74,25 @@ export class WorkReporter {
     const work = [...loading, ...this.#own, ...this.#scriptWork(), ...this.#animationWork()];
     this.host.report(work);
     return work.length > 0;
+  }
+
+  /**
+   * Waits in the middle of an action for what it has started so far, and says whether that is over. `brief` work is
+   * what a page puts off by a moment, as a mask does its placing of the caret.
+   */
+  async settled(maxMs: number, which: 'brief' | 'all'): Promise<boolean> {
+    const isBrief = ({ kind, detail }: Work): boolean =>
+      kind === 'script' || (kind === 'timer' && Number.parseInt(detail, 10) <= BRIEF_MS);
+    const isBusy = (): boolean =>
+      which === 'brief'
+        ? this.#scriptWork().some(isBrief)
+        : this.#scriptWork().length + this.#animationWork().length > 0;
+    const deadline = performance.now() + maxMs;
+    for (let pause = 0; pause === 0 || isBusy(); pause = POLL_MS) {
+      if (pause > 0 && performance.now() > deadline) return false;
+      await new Promise((resolve) => setTimeout(resolve, pause));
+    }
+    return true;
   }
 
   /** The elements under an animation that the step does not wait for. */

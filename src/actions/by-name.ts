@@ -1,8 +1,11 @@
 import { descendants, type TreeNode } from '../../model/tree.js';
+import { roleWord } from '../../operators/wording/node.js';
 
 export type Suits = (node: TreeNode) => boolean;
 
-const AS_PRINTED = /^(?:([a-z]+) )?"(.*)"$/s;
+/** `button "Save"`, and whatever value and states were printed after it. */
+const AS_PRINTED = /^(?:([a-z]+\d?) )?"(.*)"$/s;
+const WITH_STATES = /^(?:([a-z]+\d?) ?=?)?"((?:[^"\\]|\\.)*)"(?:[= ].*)?$/s;
 
 const plain = (text: string): string => text.replace(/\s+/g, ' ').trim();
 
@@ -11,17 +14,27 @@ const plain = (text: string): string => text.replace(/\s+/g, ' ').trim();
  * plain text. More than one means that the name is ambiguous.
  */
 export function matchName(roots: readonly TreeNode[], target: string, suits: Suits): TreeNode[] {
-  const nodes = roots.flatMap((root) => [...descendants(root)]).filter((node) => labelsOf(node).length > 0);
+  const all = roots.flatMap((root) => [...descendants(root)]);
+  const nodes = all.filter((node) => labelsOf(node).length > 0);
   const direct = bestMatches(nodes, plain(target), suits);
-  const [, role, printed] = AS_PRINTED.exec(target.trim()) ?? [];
-  if (direct.length > 0 || printed === undefined) return direct;
-  const unescaped = printed.replace(/\\n/g, ' ').replace(/\\(.)/g, '$1');
-  return bestMatches(
-    nodes.filter((node) => role === undefined || node.role === role),
-    plain(unescaped),
-    suits,
-  );
+  if (direct.length > 0) return direct;
+  for (const pattern of [AS_PRINTED, WITH_STATES]) {
+    const [, role, printed] = pattern.exec(target.trim()) ?? [];
+    if (printed === undefined) continue;
+    const name = plain(printed.replace(/\\n/g, ' ').replace(/\\(.)/g, '$1'));
+    const matches = bestMatches(
+      nodes.filter((node) => role === undefined || hasRole(node, role)),
+      name,
+      suits,
+    );
+    if (matches.length > 0) return matches;
+  }
+  // A control may be printed with no name, or be known by its value.
+  const words = plain(target).replace(/^"(.*)"$/, '$1');
+  return all.filter((node) => node.control && words && (node.value === words || (!node.name && hasRole(node, words))));
 }
+
+const hasRole = (node: TreeNode, word: string): boolean => node.role === word || roleWord(node) === word;
 
 function labelsOf({ name, placeholder, value, control }: TreeNode): string[] {
   const own = name ?? (control ? value : undefined);

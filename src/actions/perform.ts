@@ -6,9 +6,11 @@ import { ProbeError } from '../../sources/browser/frame-probe.js';
 import { eachProbe, responds } from '../../sources/browser/tab-reading.js';
 import { setChecked } from './check.js';
 import { type ActionContext, ActionFailure } from './context.js';
-import { press, select, type } from './fields.js';
+import { drag } from './drag.js';
+import { clickOrChoose, select, type } from './fields.js';
 import { answerDialog, closeTab, goto, isBetweenPages, newTab, reload, switchTab, travel } from './navigation.js';
-import { click, drag, hover, scroll } from './pointer.js';
+import { click, hover, scroll } from './pointer.js';
+import { press } from './press.js';
 import { recordable } from './secret-actions.js';
 import { findScope } from './targets.js';
 import { upload } from './upload.js';
@@ -36,7 +38,7 @@ const ALLOWED_UNDER_DIALOG = new Set<ActionType>(['dialog', 'observe', 'wait', '
 
 export const PERFORMERS: Record<ActionType, Performer> = {
   goto: (context, { url }) => goto(context, url as string),
-  click: (context, action) => click(context, action),
+  click: clickOrChoose,
   double_click: (context, action) => click(context, action, 2),
   type,
   press,

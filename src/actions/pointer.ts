@@ -7,23 +7,49 @@ import type { FrameProbe } from '../../sources/browser/frame-probe.js';
 import type { Aim, Obstacle } from '../../sources/probe/protocol.js';
 import { findByRef } from './by-ref.js';
 import { type ActionContext, ActionFailure, codeOf, type Found } from './context.js';
+import { modifierBits, modifiersIn } from './key-names.js';
+import { holding } from './keyboard.js';
 import { findTarget } from './targets.js';
 
 export const DEFAULT_SCROLL = 600;
-const DRAG_MOVES = 8;
+const BUTTON_BITS = { left: 1, right: 2, middle: 4 };
+/** For a button to be enabled by the `change` of a field. */
+const ENABLE_MS = 1000;
 const FRAME_MS = 2000;
 
 type Purpose = 'press' | 'hover';
 
+interface Press {
+  button?: 'left' | 'right' | 'middle';
+  held?: string[];
+  clicks?: number;
+}
+
+/** The element is there, but the pointer cannot get to it. */
+export class Unreachable extends ActionFailure {}
+
 export async function click(context: ActionContext, action: Action, clicks = 1): Promise<void> {
+  const how = { button: action.button ?? 'left', held: modifiersIn(action.key), clicks };
   const { point, found } = await place(context, action, 'press');
+  await pressAt(context, point, found, how);
+}
+
+/** A click that is part of another action. */
+export async function clickOn(context: ActionContext, found: Found): Promise<void> {
+  await pressAt(context, await aim(context, found, 'press'), found, {});
+}
+
+async function pressAt(context: ActionContext, point: Point, found: Found | undefined, how: Press): Promise<void> {
   const presses: { stoppedBy?: Obstacle }[] = [];
   const told = context.source.messages$.subscribe(({ message }) => message.type === 'pressed' && presses.push(message));
   try {
-    const events = [mouse(context, 'mouseMoved', point)];
-    for (let count = 1; count <= clicks; count++)
-      events.push(mouse(context, 'mousePressed', point, count), mouse(context, 'mouseReleased', point, count));
-    await Promise.all(events);
+    await holding(context, how.held ?? [], () => {
+      const events = [mouse(context, 'mouseMoved', point, { held: how.held })];
+      for (let clicks = 1; clicks <= (how.clicks ?? 1); clicks++)
+        for (const type of ['mousePressed', 'mouseReleased'] as const)
+          events.push(mouse(context, type, point, { ...how, clicks }));
+      return Promise.all(events);
+    });
     // The browser can acknowledge a press before the probe's word on it has come. A call is answered after that word.
     if (found && presses.length === 0) await within(FRAME_MS, found.probe.call('flush'));
   } finally {
@@ -31,6 +57,11 @@ export async function click(context: ActionContext, action: Action, clicks = 1):
   }
   const obstacle = presses.at(-1)?.stoppedBy;
   if (found && obstacle) throw covered(found, obstacle);
+}
+
+/** Waits for what the action has set going so far, and says whether it is over. It is, if the page has gone. */
+export async function settled({ probe }: Found, maxMs: number, which: 'brief' | 'all' = 'brief'): Promise<boolean> {
+  return (await within(maxMs + FRAME_MS, probe.call('settled', maxMs, which))) ?? true;
 }
 
 export async function hover(context: ActionContext, action: Action): Promise<void> {
@@ -64,23 +95,6 @@ export async function scroll(context: ActionContext, action: Action): Promise<vo
   await nextFrame(main);
 }
 
-/** Through Playwright, which also carries out the browser's own drag and drop. */
-export async function drag(context: ActionContext, action: Action): Promise<void> {
-  const { to } = action;
-  const destination = typeof to === 'string' ? await findTarget(context, to) : undefined;
-  const { point } = await place(context, action, 'press');
-  const { mouse: pointer } = context.page;
-  await pointer.move(point.x, point.y);
-  await pointer.down();
-  try {
-    const end = destination ? await pointAt(context, destination, 'hover') : undefined;
-    const { x, y } = end?.point ?? (to as Point);
-    await pointer.move(x, y, { steps: DRAG_MOVES });
-  } finally {
-    await pointer.up();
-  }
-}
-
 export async function place(
   context: ActionContext,
   { target, point }: Action,
@@ -108,17 +122,18 @@ async function aim(context: ActionContext, found: Found, purpose: Purpose): Prom
     if (context.query.nodeAt(found.probe.addressOf(found.id))) findByRef(context, found.node.ref);
     aimed = await pointAt(context, found, purpose);
   }
-  if (context.target) context.target.box = aimed.box;
+  if (context.target?.ref === found.node.ref) context.target.box = aimed.box;
   return aimed.point;
 }
 
 /** Finds a point in the element's own frame, and carries it up through the frames around it. */
-async function pointAt(
+export async function pointAt(
   context: ActionContext,
   found: Found,
   purpose: Purpose,
-): Promise<Extract<Aim, { status: 'ready' }>> {
-  let aimed = ready(found, await found.probe.call('aim', found.id, purpose, found.words));
+): Promise<Extract<Aim, { status: 'ready' }> & { inFrame: Point }> {
+  let aimed = ready(found, await aimInFrame(found, purpose));
+  const inFrame = aimed.point;
   for (let { owner } = found.probe; owner; { owner } = owner.probe) {
     const outer = ready(found, await owner.probe.call('aimThrough', owner.id, aimed.point));
     const offset = { x: outer.point.x - aimed.point.x, y: outer.point.y - aimed.point.y };
@@ -126,23 +141,32 @@ async function pointAt(
   }
   if (found.probe !== context.tab.main && !found.probe.owner)
     throw new ActionFailure(`${described(found.node)} is in a frame that is not shown`);
-  return aimed;
+  return { ...aimed, inFrame };
+}
+
+/** A person's press takes the focus off a field, and the button may be waiting for just that. */
+async function aimInFrame(found: Found, purpose: Purpose): Promise<Aim> {
+  const { probe, id, words } = found;
+  const aimed = await probe.call('aim', id, purpose, words);
+  if (aimed.status !== 'disabled' || !(await probe.call('leaveField'))) return aimed;
+  await settled(found, ENABLE_MS, 'all');
+  const again = await probe.call('aim', id, purpose, words);
+  if (again.status !== 'ready') await probe.call('returnToField');
+  return again;
 }
 
 function ready(found: Found, aimed: Aim): Extract<Aim, { status: 'ready' }> {
   if (aimed.status === 'ready') return aimed;
   if (aimed.status === 'covered') throw covered(found, aimed.by);
   const why = { gone: 'no longer on the page', hidden: 'not visible', disabled: 'disabled' }[aimed.status];
-  throw new ActionFailure(`${described(found.node)} is ${why}`, codeOf(aimed));
+  throw new Unreachable(`${described(found.node)} is ${why}`, codeOf(aimed));
 }
 
 function covered({ node }: Found, { tag, text }: Obstacle): ActionFailure {
-  return new ActionFailure(
-    `${described(node)} is covered by ${text ? quoted(text, 100) : `an element ${quoted(tag)}`}`,
-  );
+  return new Unreachable(`${described(node)} is covered by ${text ? quoted(text, 100) : `an element ${quoted(tag)}`}`);
 }
 
-function nextFrame(probe: FrameProbe | undefined): Promise<unknown> {
+export function nextFrame(probe: FrameProbe | undefined): Promise<unknown> {
   return within(FRAME_MS, probe?.call('nextFrame') ?? Promise.resolve());
 }
 
@@ -150,15 +174,15 @@ function mouse(
   context: ActionContext,
   type: 'mouseMoved' | 'mousePressed' | 'mouseReleased',
   { x, y }: Point,
-  clickCount = 0,
+  { button = 'left', held = [], clicks = 0 }: Press = {},
 ): Promise<void> {
-  const button = type === 'mouseMoved' ? 'none' : 'left';
   return context.tab.cdp.session.send('Input.dispatchMouseEvent', {
     type,
     x,
     y,
-    button,
-    clickCount,
-    buttons: type === 'mousePressed' ? 1 : 0,
+    button: type === 'mouseMoved' ? 'none' : button,
+    clickCount: clicks,
+    buttons: type === 'mousePressed' ? BUTTON_BITS[button] : 0,
+    modifiers: modifierBits(held),
   });
 }

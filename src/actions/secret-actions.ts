@@ -14,7 +14,9 @@ export function withSecretsKnown({ source: { active }, feed }: LivePage, given: 
 }
 
 /** Text that was meant for a field that was not found may be a password, so it is not recorded either. */
-export function recordable({ secret }: ActionContext, action: Action): Action {
+export function recordable({ secret }: ActionContext, given: Action): Action {
+  // The words to replace may be part of a secret too.
+  const action = given.replace && (given.secret || secret !== 'no') ? { ...given, replace: SECRET_MASK } : given;
   const { type: kind, text, key } = action;
   if (kind === 'press' && key && secret === 'yes') return { ...action, key: SECRET_MASK, secret: true };
   if (!text) return action;

@@ -1,4 +1,4 @@
-import { refIn } from '../../model/ref.js';
+import { ELEMENT_REF_PATTERN, refIn } from '../../model/ref.js';
 import { quoted } from '../../model/text.js';
 import { descendants, type TreeNode } from '../../model/tree.js';
 import { wordsOf } from '../../operators/track-page/refs/records.js';
@@ -10,6 +10,8 @@ import { matchSelector } from './by-selector.js';
 import { type ActionContext, ActionFailure, type Found } from './context.js';
 
 const ENGINE = /^(css|role|text|xpath|label|placeholder)=(.*)$/s;
+/** `+ e12 button "Save"`, copied whole from an observation. */
+const PRINTED_LINE = new RegExp(`^[\\s+~]*@?(${ELEMENT_REF_PATTERN}) (?:[a-z]+\\d? ?=?)?"`);
 const MAX_CANDIDATES = 8;
 
 /** The one element that a target names. `suits` says which controls the action is meant for. */
@@ -18,6 +20,8 @@ export async function findTarget(context: ActionContext, target: string, suits: 
   context.tree();
   if (ref) return findByRef(context, ref);
   let candidates = await candidatesFor(context, target, suits);
+  const [, printedRef] = PRINTED_LINE.exec(target) ?? [];
+  if (candidates.length === 0 && printedRef) return findByRef(context, printedRef);
   if (candidates.length === 0) {
     // It may have appeared since the last look in a way that fires no event.
     await eachProbe(context.tab, (probe) => readFrame(probe, probe.since));
@@ -29,6 +33,13 @@ export async function findTarget(context: ActionContext, target: string, suits: 
   const listed = candidates.slice(0, MAX_CANDIDATES).map(({ node }) => withContext(context, node));
   const more = candidates.length > MAX_CANDIDATES ? ', …' : '';
   throw new ActionFailure(`${quoted(target, 120)} is ambiguous; use a ref: ${listed.join(', ')}${more}`);
+}
+
+/** The same, and makes it the action's target. */
+export async function findField(context: ActionContext, target: string, suits?: Suits): Promise<Found> {
+  const found = await findTarget(context, target, suits);
+  context.aimAt(found);
+  return found;
 }
 
 /** The one element that a look's selector names. */

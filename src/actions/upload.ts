@@ -7,9 +7,9 @@ import { described } from '../../operators/wording/node.js';
 import { ignoreFailure } from '../../sources/browser/deadline.js';
 import { eventsOf } from '../../sources/cdp/port.js';
 import { type ActionContext, ActionFailure } from './context.js';
-import { findField } from './fields.js';
 import { fileSetter } from './file-transfer.js';
 import { click } from './pointer.js';
+import { findField } from './targets.js';
 
 const FILE_CHOOSER_MS = 1500;
 

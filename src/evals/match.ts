@@ -18,9 +18,16 @@ export function matchAction(
   shown: Shown,
 ): Pick<EvalStep, 'passed' | 'match_reason'> {
   const { type } = move.action;
-  if (predicted.type !== type) return { passed: false, match_reason: `${predicted.type}, not ${type}` };
+  if (effectOf(predicted, move) !== effectOf(move.action, move))
+    return { passed: false, match_reason: `${predicted.type}, not ${type}` };
   const difference = (CHECKS[type] ?? []).map((check) => check(predicted, move, shown)).find(Boolean);
   return { passed: difference === undefined, match_reason: difference ?? 'the same action' };
+}
+
+/** To check a box that is not checked is to click it. */
+function effectOf({ type }: Action, { element, page }: RecordedMove): Action['type'] {
+  const checked = element && page.controlOf(element).checked;
+  return (type === 'check' && checked === false) || (type === 'uncheck' && checked === true) ? 'click' : type;
 }
 
 const sameElement: Check = (predicted, { action, element, page }, shown) => {
@@ -72,24 +79,32 @@ const sameDirection = same('direction', ({ amount, horizontal }) => {
   const [back, onward] = horizontal ? ['left', 'right'] : ['up', 'down'];
   return (amount ?? 1) < 0 ? back : onward;
 });
+const sameButton = same('button', ({ button }) => button ?? 'left');
+const sameCount = same('count', ({ amount }) => amount || 1);
+const samePart = same('part', ({ replace, at_caret }) => replace || (at_caret ? 'the caret' : 'all'));
+const sameSubmit = same('submit', ({ submit }) => submit ?? false);
+const sameSide = same('side', ({ place }) => place ?? 'on');
+const sameOffset = same('offset', ({ offset }) => [offset?.x ?? 0, offset?.y ?? 0].map(Math.sign));
 const sameEnd = same('end', ({ to, type }, { page }, shown) => {
   const node = to == null ? undefined : page.find(to, type, shown);
-  return node ? page.controlOf(node).ref : JSON.stringify(to);
+  return node ? page.controlOf(node).ref : JSON.stringify(to ?? undefined);
 });
 
 /** What must agree besides the type. No page says how long to wait, or where the files to upload are. */
 const CHECKS: Partial<Record<Action['type'], Check[]>> = {
   goto: [sameUrl],
   new_tab: [sameUrl],
-  click: [sameElement],
-  double_click: [sameElement],
+  click: [sameElement, sameButton, sameKey],
+  double_click: [sameElement, sameButton, sameKey],
+  check: [sameElement],
+  uncheck: [sameElement],
   hover: [sameElement],
   upload: [sameElement],
-  type: [sameElement, sameText],
+  type: [sameElement, sameText, samePart, sameSubmit],
   select: [sameElement, sameOption],
-  press: [sameKey, sameElement],
+  press: [sameKey, sameElement, sameCount],
   scroll: [sameDirection, sameElement],
-  drag: [sameElement, sameEnd],
+  drag: [sameElement, sameEnd, sameSide, sameOffset],
   dialog: [sameAnswer, sameText],
   switch_tab: [sameTab],
   close_tab: [sameTab],

@@ -11,13 +11,18 @@ export function actionWords(action: Action): string {
   const words = [
     type,
     accept == null ? undefined : accept ? 'accepted' : 'dismissed',
+    action.button,
     key,
     placeWords(target ?? point),
-    to ? `to ${placeWords(to)}` : undefined,
+    to ? `${action.place ?? 'to'} ${placeWords(to)}` : undefined,
+    action.offset ? `by ${placeWords(action.offset)}` : undefined,
+    action.replace ? `replacing ${quoted(action.replace, LONGEST)} with` : undefined,
     ...[text, label, ...(files ?? [])].map((it) => (it == null ? undefined : quoted(it, LONGEST))),
+    action.at_caret ? 'at the caret' : undefined,
+    action.submit ? 'and Enter' : undefined,
     url,
     action.gone ? 'gone' : undefined,
-    amount == null ? undefined : `${amount} ${type === 'wait' ? 'ms' : 'px'}`,
+    amount == null ? undefined : `${amount} ${type === 'wait' ? 'ms' : type === 'press' ? 'times' : 'px'}`,
     tab,
   ];
   return printable(words.filter((word) => word != null).join(' '));

@@ -5,6 +5,7 @@ import { InputError } from '../../../model/errors.js';
 import { hintFor } from '../../../model/input/suggest.js';
 import { validatedArgument } from '../../../model/input/validate.js';
 import { quoted } from '../../../model/text.js';
+import { clickFields } from '../click-fields.js';
 import { scrollActions } from '../scroll-actions.js';
 import type { Call } from './python-calls.js';
 
@@ -36,14 +37,11 @@ const onElement = { bid, button, modifiers: z.array(text).default([]) };
 const atPoint = { x: number, y: number, button };
 
 const clickOn = (type: Action['type']): GymFunction =>
-  takes(
-    onElement,
-    ({ bid, button, modifiers }) => button === 'left' && modifiers.length === 0 && { type, target: bid },
-  );
+  takes(onElement, ({ bid, button, modifiers }) => ({ type, target: bid, ...clickFields(button, modifiers) }));
 const clickAt = (type: Action['type']): GymFunction =>
-  takes(atPoint, ({ x, y, button }) => button === 'left' && { type, point: { x, y } });
+  takes(atPoint, ({ x, y, button }) => ({ type, point: { x, y }, ...clickFields(button) }));
 const tick = (checked: boolean): GymFunction =>
-  takes({ bid }, ({ bid }) => ({ type: 'click', target: bid, metadata: { checked } }));
+  takes({ bid }, ({ bid }) => ({ type: checked ? 'check' : 'uncheck', target: bid, metadata: { checked } }));
 
 const FUNCTIONS = new Map(
   Object.entries({

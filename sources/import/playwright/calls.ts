@@ -1,13 +1,15 @@
 // Playwright's protocol calls as actions of ours.
 import { z } from 'zod';
 import type { Action } from '../../../model/action.js';
+import { clickFields } from '../click-fields.js';
 import { scrollActions } from '../scroll-actions.js';
 import type { TraceCall } from './trace-log.js';
 
 const [text, number] = [z.string().optional().catch(undefined), z.number().catch(0)];
 
 const Params = z.object({
-  ...{ selector: text, source: text, target: text, value: text, text, key: text, url: text, button: text },
+  ...{ selector: text, source: text, target: text, value: text, text, key: text, url: text },
+  button: z.enum(['left', 'right', 'middle']).catch('left'),
   ...{ x: number, y: number, deltaX: number, deltaY: number, waitTimeout: number, clickCount: number },
   modifiers: z.array(z.string()).catch([]),
   options: z.array(z.object({ valueOrLabel: text, label: text, value: text })).catch([]),
@@ -19,10 +21,8 @@ type Params = z.infer<typeof Params>;
 /** Gives nothing where we have no such action. */
 type Translation = (params: Params) => Action | Action[] | false;
 
-const click: Translation = ({ button = 'left', modifiers, clickCount }) =>
-  button === 'left' &&
-  modifiers.length === 0 &&
-  clickCount <= 2 && { type: clickCount === 2 ? 'double_click' : 'click' };
+const click: Translation = ({ button, modifiers, clickCount }) =>
+  clickCount <= 2 && { type: clickCount === 2 ? 'double_click' : 'click', ...clickFields(button, modifiers) };
 const custom: Translation = () => false;
 
 const TRANSLATIONS = new Map<string, Translation>(
@@ -31,7 +31,9 @@ const TRANSLATIONS = new Map<string, Translation>(
     goBack: () => ({ type: 'back' }),
     goForward: () => ({ type: 'forward' }),
     reload: () => ({ type: 'reload' }),
-    ...{ click, tap: click, check: click, uncheck: click },
+    ...{ click, tap: click },
+    check: () => ({ type: 'check' }),
+    uncheck: () => ({ type: 'uncheck' }),
     dblclick: (params) => click({ ...params, clickCount: 2 }),
     hover: () => ({ type: 'hover' }),
     fill: ({ value }) => ({ type: 'type', text: value }),

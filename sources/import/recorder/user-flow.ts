@@ -9,6 +9,7 @@ import { plainSpelling } from '../../../model/input/suggest.js';
 import { fieldError, validated } from '../../../model/input/validate.js';
 import { soundsSecret } from '../../../model/secrets/names.js';
 import type { Task } from '../../../model/task.js';
+import { clickFields } from '../click-fields.js';
 import { scrollActions } from '../scroll-actions.js';
 import { targetOf } from './selectors.js';
 
@@ -49,7 +50,8 @@ type Step = z.infer<typeof Step>;
 const UserFlow = z.looseObject({ title: z.string().optional(), steps: z.array(Step) });
 
 const MODIFIERS = ['Control', 'Alt', 'Meta', 'Shift'];
-const POINTER_ACTIONS = { click: 'click', doubleClick: 'double_click', hover: 'hover' } as const;
+const POINTER_ACTIONS = { click: 'click', doubleClick: 'double_click' } as const;
+const BUTTONS = { primary: 'left', auxiliary: 'middle', secondary: 'right' } as const;
 
 export function taskOf(document: JsonDocument, warn: (message: string) => void): Task {
   const keys = isRecord(document.value) ? Object.keys(document.value).map(plainSpelling) : [];
@@ -88,10 +90,18 @@ class Replay {
         return [{ type: 'goto', url: step.url?.trim() || this.#missing('url') }];
       case 'click':
       case 'doubleClick':
+        if (step.button === 'back' || step.button === 'forward')
+          return this.#note(`a ${step.button} click is left out`);
+        return [
+          {
+            type: POINTER_ACTIONS[step.type],
+            target: this.#target(step),
+            ...clickFields(BUTTONS[step.button ?? 'primary'], this.#held),
+          },
+        ];
       case 'hover':
-        if ((step.button ?? 'primary') !== 'primary') return this.#note(`a ${step.button} click is left out`);
-        if (this.#held.size > 0) this.#note(`${[...this.#held].join('+')} will not be held during this ${step.type}`);
-        return [{ type: POINTER_ACTIONS[step.type], target: this.#target(step) }];
+        if (this.#held.size > 0) this.#note(`${[...this.#held].join('+')} will not be held during this hover`);
+        return [{ type: 'hover', target: this.#target(step) }];
       case 'change':
         return [this.#change(step)];
       case 'keyDown':

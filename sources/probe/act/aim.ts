@@ -1,17 +1,20 @@
 import type { Point } from '../../../model/geometry.js';
 import { closest, elementAt, isWithin, renderedParent, tagOf } from '../flat-tree.js';
 import type { Aim, Obstacle } from '../protocol.js';
-import { areaBox, imageOf } from '../read/image-map.js';
+import { imageOf } from '../read/image-map.js';
 import { contentBoxOf, toBox } from '../screen/layout.js';
+import { firstHit, reaches, rectsOf, type Target } from './hit.js';
 
-/** An element, or some of the text in it. */
-export interface Target {
-  element: Element;
-  texts?: Text[];
-}
-
-const SPOTS = [0.5, 0.2, 0.8];
-const PRESS_EVENTS = ['pointerdown', 'mousedown', 'pointerup', 'mouseup', 'click', 'dblclick'];
+const PRESS_EVENTS = [
+  'pointerdown',
+  'mousedown',
+  'pointerup',
+  'mouseup',
+  'click',
+  'dblclick',
+  'auxclick',
+  'contextmenu',
+];
 
 export class Aimer {
   #disarm: AbortController | undefined;
@@ -22,7 +25,7 @@ export class Aimer {
     const { element } = target;
     if (purpose === 'press' && isDisabled(element)) return { status: 'disabled' };
     if (rectsOf(target).length === 0) return { status: 'hidden' };
-    const attempt = (): Point | Element | null => firstHit(target, purpose);
+    const attempt = (isThorough: boolean): Point | Element | null => firstHit(target, purpose, isThorough);
     return this.#scrollingIfNeeded(element, attempt, () => rectsOf(target)[0] ?? element.getBoundingClientRect());
   }
 
@@ -49,7 +52,7 @@ export class Aimer {
       if (!(event instanceof MouseEvent) || !event.isTrusted) return;
       if (verdict === undefined) {
         const hit = elementAt(event.clientX, event.clientY);
-        verdict = !hit || reaches(hit, target.element) ? 'right' : 'wrong';
+        verdict = !hit || reaches(hit, target) ? 'right' : 'wrong';
         onPress(hit && verdict === 'wrong' ? this.#obstacle(hit, target.element) : undefined);
       }
       if (verdict === 'right') return;
@@ -63,8 +66,13 @@ export class Aimer {
     this.#disarm?.abort();
   }
 
-  #scrollingIfNeeded(element: Element, attempt: () => Point | Element | null, box: () => DOMRect): Aim {
-    let outcome = attempt();
+  #scrollingIfNeeded(
+    element: Element,
+    attempt: (isThorough: boolean) => Point | Element | null,
+    box: () => DOMRect,
+  ): Aim {
+    // A shape that the pointer misses is not thereby out of view.
+    let outcome = attempt(element instanceof SVGElement);
     let scrolled = false;
     // A full-size overlay stays where it is, so scrolling would only disturb the page.
     if (outcome === null || (outcome instanceof Element && !fillsViewport(outcome))) {
@@ -73,8 +81,9 @@ export class Aimer {
       drawn.scrollIntoView({ block: 'center', inline: 'nearest', behavior: 'instant' });
       const { y, height } = box();
       if (y + height < 0 || y > innerHeight) scrollBy({ top: y - innerHeight / 2, behavior: 'instant' });
+      outcome = attempt(true);
+      if (outcome instanceof Element && scrollClearOf(outcome, element, box())) outcome = attempt(true);
       scrolled = box().x !== before.x || box().y !== before.y;
-      outcome = attempt();
     }
     if (outcome === null) return { status: 'hidden' };
     // The pointer passes through what is inert, to whatever holds it.
@@ -106,84 +115,27 @@ export function isDisabled(element: Element): boolean {
   );
 }
 
+/** The middle of the view may lie under a tall header or footer. False if the obstacle is neither. */
+function scrollClearOf(obstacle: Element, element: Element, box: DOMRect): boolean {
+  const pinned = closest(obstacle, (at) => /fixed|sticky/.test(getComputedStyle(at).position));
+  if (!pinned || isWithin(element, pinned) || fillsViewport(pinned)) return false;
+  const pane = closest(
+    renderedParent(element),
+    (at) =>
+      at !== document.body && at.scrollHeight > at.clientHeight && /auto|scroll/.test(getComputedStyle(at).overflowY),
+  );
+  const view =
+    pane && pane !== document.documentElement ? pane.getBoundingClientRect() : { top: 0, bottom: innerHeight };
+  const { top, bottom } = pinned.getBoundingClientRect();
+  const isHeader = top - view.top < view.bottom - bottom;
+  (pane ?? window).scrollBy({ top: isHeader ? box.top - bottom - 1 : box.bottom - top + 1, behavior: 'instant' });
+  return true;
+}
+
 function fillsViewport(element: Element): boolean {
   const { width, height } = element.getBoundingClientRect();
   return (
     element.matches('dialog:modal') ||
     (width >= innerWidth * 0.9 && height >= innerHeight * 0.9 && getComputedStyle(element).position === 'fixed')
   );
-}
-
-function rectsOf({ element, texts }: Target): DOMRect[] {
-  if (element instanceof HTMLAreaElement) return [areaBox(element)].filter(({ width }) => width > 0);
-  const ofContents = (node: Node): DOMRect[] => {
-    const range = new Range();
-    range.selectNodeContents(node);
-    return [...range.getClientRects()];
-  };
-  const hasArea = ({ width, height }: DOMRect): boolean => width > 0 && height > 0;
-  const own = (texts?.length ? texts.flatMap(ofContents) : [...element.getClientRects()]).filter(hasArea);
-  return own.length > 0 ? own : ofContents(element).filter(hasArea);
-}
-
-/** A point that reaches the target; or else what is in the way; or null when it is out of view. */
-export function firstHit(target: Target, purpose: 'press' | 'hover'): Point | Element | null {
-  let obstacle: Element | null = null;
-  let overInnerControl: Point | undefined;
-  for (const rect of rectsOf(target).slice(0, 10)) {
-    const left = Math.max(rect.left, 0);
-    const top = Math.max(rect.top, 0);
-    const width = Math.min(rect.right, innerWidth) - left;
-    const height = Math.min(rect.bottom, innerHeight) - top;
-    if (width < 1 || height < 1) continue;
-    for (const down of SPOTS) {
-      for (const across of SPOTS) {
-        const point = { x: left + width * across, y: top + height * down };
-        const hit = elementAt(point.x, point.y);
-        if (purpose === 'hover' && isInsideOutline(hit, target.element)) return point;
-        if (!hit || !reaches(hit, target.element)) obstacle ??= hit;
-        else if (isInnerControl(hit, target.element)) overInnerControl ??= point;
-        else return point;
-      }
-    }
-  }
-  return overInnerControl ?? obstacle;
-}
-
-/** The pointer passes through a shape with no fill, yet its inside is where a thing is dropped into it. */
-function isInsideOutline(hit: Element | null, target: Element): boolean {
-  if (!(target instanceof SVGElement) || !target.matches('rect, circle, ellipse')) return false;
-  return (
-    hit instanceof SVGElement &&
-    getComputedStyle(target).fill === 'none' &&
-    isWithin(hit, target.ownerSVGElement ?? target)
-  );
-}
-
-/** A click on a card must not land on the card's own Delete button, if there is any other place. */
-function isInnerControl(hit: Element, target: Element): boolean {
-  const control = closest(
-    hit,
-    (element) => element === target || element.matches('a[href], button, input, select, textarea'),
-  );
-  return control !== undefined && control !== target && control.getRootNode() === target.getRootNode();
-}
-
-/** A drawing's label often lets the pointer through to the shape that it is written on. */
-function isLabelOn(shape: Element, label: Element): boolean {
-  if (!(label instanceof SVGTextContentElement && shape instanceof SVGGeometryElement)) return false;
-  const isBeneath = Boolean(shape.compareDocumentPosition(label) & Node.DOCUMENT_POSITION_FOLLOWING);
-  return (
-    isBeneath && shape.ownerSVGElement === label.ownerSVGElement && getComputedStyle(label).pointerEvents === 'none'
-  );
-}
-
-function reaches(hit: Element, target: Element): boolean {
-  if (isWithin(hit, target)) return true;
-  if (closest(hit, (element) => element instanceof HTMLLabelElement && element.control === target)) return true;
-  if (isLabelOn(hit, target)) return true;
-  // Slotted text is hit as its host, and what ignores the pointer is worked through its parent.
-  if (!isWithin(target, hit) || hit === document.body || hit === document.documentElement) return false;
-  const root = target.getRootNode();
-  return (root instanceof ShadowRoot && root.host === hit) || getComputedStyle(target).pointerEvents === 'none';
 }

@@ -1,8 +1,8 @@
 import { closest, focusedElement, isWithin, renderedChildren } from '../flat-tree.js';
 import type { Choice, Typing } from '../protocol.js';
-import { isSecretField, markSecret } from '../read/secret-fields.js';
 import { oneLine } from '../read/text.js';
 import { isDisabled } from './aim.js';
+import { editorInputOf } from './code-editor.js';
 
 const TYPED_INPUTS = /^(text|search|email|tel|url|password|number|textarea)$/;
 /** These take no keystrokes, or take them in an order that depends on the locale. */
@@ -25,7 +25,11 @@ export function fieldIn<Field extends Element>(
   return found.length === 1 ? found[0] : undefined;
 }
 
-function isEditable(element: Element): element is HTMLElement {
+export function isSetByValue(element: Element): element is HTMLInputElement {
+  return element instanceof HTMLInputElement && SET_INPUTS.test(element.type);
+}
+
+export function isEditable(element: Element): element is HTMLElement {
   if (element instanceof HTMLInputElement || element instanceof HTMLTextAreaElement)
     return TYPED_INPUTS.test(element.type) || SET_INPUTS.test(element.type);
   return element instanceof HTMLElement && element.isContentEditable;
@@ -35,29 +39,15 @@ export function focus(element: Element): boolean {
   if (!(element instanceof HTMLElement || element instanceof SVGElement)) return false;
   element.focus();
   if (isWithin(focusedElement(), element)) return true;
-  const inner = fieldIn(element, isEditable) ?? closest(element, (at) => at instanceof HTMLElement && at.tabIndex >= 0);
+  const inner =
+    editorInputOf(element) ??
+    fieldIn(element, isEditable) ??
+    closest(element, (at) => at instanceof HTMLElement && at.tabIndex >= 0);
   if (inner instanceof HTMLElement) inner.focus();
   return inner !== undefined && isWithin(focusedElement(), inner);
 }
 
-/** Focuses the field and selects what is in it, so that typing replaces it. */
-export function startTyping(element: Element, text: string, secret: boolean): Typing {
-  const field = fieldIn(element, isEditable);
-  // Recorders write a choice in a select as a change of its value.
-  if (!field) return { status: text && choose(element, text).status === 'chosen' ? 'set' : 'not-editable' };
-  if (isDisabled(field)) return { status: 'disabled' };
-  if (secret) markSecret(field);
-  const native = field instanceof HTMLInputElement || field instanceof HTMLTextAreaElement ? field : undefined;
-  if (native?.readOnly) return { status: 'readonly' };
-  const host = native ?? closest(field, (at) => !at.parentElement?.isContentEditable) ?? field;
-  if (!focus(host)) return { status: 'unfocusable' };
-  if (native && SET_INPUTS.test(native.type)) return setValue(native, text.trim());
-  if (native) native.select();
-  else getSelection()?.selectAllChildren(field);
-  return { status: 'ready', secret: isSecretField(field), empty: (native?.value ?? field.textContent) === '' };
-}
-
-function setValue(input: HTMLInputElement | HTMLTextAreaElement, value: string): Typing {
+export function setValue(input: HTMLInputElement, value: string): Typing {
   const old = input.value;
   input.value = value;
   if (input.value.toLowerCase() !== value.toLowerCase()) {

@@ -7,7 +7,7 @@ import type { Match } from '../protocol.js';
 import { labelsOf } from '../read/name.js';
 import { oneLine } from '../read/text.js';
 import { enclosingNodeId } from '../screen/layout.js';
-import type { Target } from './aim.js';
+import type { Target } from './hit.js';
 
 const MAX_TEXT_CHARS = 300;
 
@@ -60,6 +60,10 @@ export class Finder {
       ({ parentElement }) => parentElement && this.mirror.recordOf(parentElement)?.reading?.look.textShown,
     );
     return { element, texts: drawn ?? node?.texts?.filter(({ data }) => /\S/.test(data)) };
+  }
+
+  nodesIn(element: Element): string[] {
+    return this.#nodesOf(this.mirror.recordOf(element));
   }
 
   wordsIn(element: Element): string {

@@ -14,6 +14,8 @@ interface Aim {
   secret: boolean;
   /** It has had a key. */
   begun: boolean;
+  /** Puts the caret back in a field that cannot tell where it was. */
+  placeCaret?: (begun: boolean) => void;
 }
 
 /** Lets keys reach the field that is being typed into, and nothing else: a page may move the focus at any moment. */
@@ -21,16 +23,22 @@ export class KeyGuard {
   #armed = false;
   /** Nothing, if the field is in another frame. */
   #aim: Aim | undefined;
-  #key: { down?: Event; written?: boolean; stopped?: boolean } = {};
+  #key: { down?: KeyboardEvent; written?: boolean; stopped?: boolean } = {};
 
   /** Call early, so that no listener of the page's comes first. */
   listen(signal: AbortSignal): void {
     for (const type of KEY_EVENTS) addEventListener(type, this.#onKey, { capture: true, signal });
   }
 
-  arm(field: HTMLElement | undefined): void {
+  arm(field: HTMLElement | undefined, placeCaret?: Aim['placeCaret']): void {
     this.#armed = true;
-    this.#aim = field && { field, box: field.getBoundingClientRect(), secret: isSecretField(field), begun: false };
+    this.#aim = field && {
+      field,
+      box: field.getBoundingClientRect(),
+      secret: isSecretField(field),
+      begun: false,
+      placeCaret,
+    };
     this.#key = {};
   }
 
@@ -40,14 +48,15 @@ export class KeyGuard {
   }
 
   /** What became of the last key. If there is one more to send, the focus is taken back for it. */
-  check(more: boolean): KeyOutcome {
+  check(more: boolean): Omit<KeyOutcome, 'kept'> {
     const aim = this.#aim;
     if (!aim) return { missed: false, ready: false };
     const { down, written, stopped } = this.#key;
     this.#key = {};
     const isFocused = this.#hasFocus(aim) && document.hasFocus();
     // A key that went to another frame leaves no trace in this one.
-    const missed = !written && !down?.defaultPrevented && (stopped === true || !isFocused);
+    const missed =
+      !written && !down?.defaultPrevented && !(down && isCommand(down)) && (stopped === true || !isFocused);
     if (!isFocused && (more || missed)) refocus(aim);
     return { missed, ready: this.#hasFocus(aim) };
   }
@@ -56,7 +65,7 @@ export class KeyGuard {
     if (!this.#armed || !event.isTrusted) return;
     const aim = this.#aim;
     if (aim && this.#hasFocus(aim)) {
-      if (event.type === 'keydown') this.#key.down = event;
+      if (event.type === 'keydown') this.#key.down = event as KeyboardEvent;
       if (event.type === 'beforeinput') this.#key.written = true;
       if (event.type !== 'keyup') aim.begun = true;
       return;
@@ -74,9 +83,15 @@ export class KeyGuard {
     if (!isNextBox(focused, aim) && !takesOver(focused, aim)) return false;
     if (aim.secret) markSecret(focused);
     aim.field = focused;
+    aim.placeCaret = undefined;
     aim.box = focused.getBoundingClientRect();
     return true;
   }
+}
+
+/** Such a key has done its work as it went down, wherever the focus went then. Sent again, Enter would submit twice. */
+function isCommand({ key, ctrlKey, metaKey }: KeyboardEvent): boolean {
+  return ctrlKey || metaKey || /^(Enter|Arrow|Page|Home|End)/.test(key);
 }
 
 /** As when a code is typed a digit to a box. */
@@ -92,7 +107,7 @@ function isNextBox(next: HTMLElement, { field, box, begun }: Aim): boolean {
 }
 
 /** As when a field is rendered again, or a search box gives way to a richer one in the same place. */
-function takesOver(other: HTMLElement, { field, box, secret }: Aim): boolean {
+export function takesOver(other: HTMLElement, { field, box, secret }: Pick<Aim, 'field' | 'box' | 'secret'>): boolean {
   const isGone = !field.checkVisibility({ visibilityProperty: true });
   const isNamesake = ['id', 'name'].some(
     (key) => field.getAttribute(key) && field.getAttribute(key) === other.getAttribute(key),
@@ -103,12 +118,14 @@ function takesOver(other: HTMLElement, { field, box, secret }: Aim): boolean {
 }
 
 /** With the caret where it was, whatever the field does on getting the focus. */
-function refocus({ field, begun }: Aim): void {
+function refocus({ field, begun, placeCaret }: Aim): void {
   const native = field instanceof HTMLInputElement || field instanceof HTMLTextAreaElement ? field : undefined;
   const [start, end] = [native?.selectionStart ?? null, native?.selectionEnd ?? null];
   field.focus();
   if (!isWithin(focusedElement(), field)) return;
   if (start !== null) native?.setSelectionRange(start, end);
+  else if (placeCaret) placeCaret(begun);
+  else if (!takesText(field)) return;
   else if (begun) getSelection()?.modify('move', 'forward', 'documentboundary');
   else if (native) native.select();
   else getSelection()?.selectAllChildren(field);

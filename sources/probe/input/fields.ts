@@ -1,16 +1,11 @@
 import type { Action } from '../../../model/action.js';
+import { isNative } from '../act/caret.js';
 import { isSecretField } from '../read/secret-fields.js';
 import { oneLine } from '../read/text.js';
 
 const UNTYPED_INPUTS = /^(button|submit|reset|image|checkbox|radio|file|hidden)$/;
-const MODIFIERS = ['Control', 'Alt', 'Meta', 'Shift'];
+export const MODIFIERS = ['Control', 'Alt', 'Meta', 'Shift'];
 const SILENT_KEYS = new Set([...MODIFIERS, 'AltGraph', 'CapsLock', 'Dead', 'Process', 'Unidentified']);
-
-type NativeField = HTMLInputElement | HTMLTextAreaElement;
-
-function isNative(element: Element): element is NativeField {
-  return element instanceof HTMLInputElement || element instanceof HTMLTextAreaElement;
-}
 
 export function takesText(element: Element): boolean {
   if (isNative(element)) return !UNTYPED_INPUTS.test(element.type);

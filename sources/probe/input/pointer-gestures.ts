@@ -1,13 +1,14 @@
 import type { Action } from '../../../model/action.js';
 import type { Point } from '../../../model/geometry.js';
 import { elementAt } from '../flat-tree.js';
+import { MODIFIERS } from './fields.js';
 import type { InputMessage } from './protocol.js';
 import type { ElementGesture, InputReporter } from './reporter.js';
 
 const MIN_DRAG_PX = 10;
 const DOUBLE_CLICK_MS = 1000;
 const HOVER_MS = 200;
-const BUTTONS = [undefined, 'middle', 'right'];
+const BUTTONS = [undefined, 'middle', 'right'] as const;
 
 const pointOf = ({ clientX, clientY }: MouseEvent): Point => ({ x: clientX, y: clientY });
 const isNear = (a: Point, b: Point): boolean => Math.hypot(a.x - b.x, a.y - b.y) < MIN_DRAG_PX;
@@ -40,7 +41,8 @@ export class PointerGestures {
 
   onPointerDown(event: PointerEvent): void {
     const [last, point, button] = [this.#press, pointOf(event), BUTTONS[event.button]];
-    const action: Action = { type: 'click', ...(button && { metadata: { button } }) };
+    const key = MODIFIERS.filter((name) => event.getModifierState(name)).join('+');
+    const action: Action = { type: 'click', ...(button && { button, metadata: { button } }), ...(key && { key }) };
     const observed = { action, point, element: elementUnder(event) };
     this.#press = { ...observed, time: event.timeStamp };
     this.#isDown = true;
@@ -53,7 +55,7 @@ export class PointerGestures {
   onMouseDown({ detail }: MouseEvent): void {
     if (this.#undecided && this.#press && detail === 2) {
       this.#undecided = undefined;
-      this.#press.action = { type: 'double_click' };
+      this.#press.action = { ...this.#press.action, type: 'double_click' };
       this.#carryOn({ unfinished: true });
     }
     this.#decideOnClick();

@@ -1,5 +1,5 @@
 import type { Box } from '../../../model/geometry.js';
-import { firstHit } from '../act/aim.js';
+import { firstHit } from '../act/hit.js';
 import { focusedElement, tagOf } from '../flat-tree.js';
 import type { ElementRecord, SemanticNode } from '../mirror/element-record.js';
 import { nodeIdOfText } from '../mirror/lines.js';

@@ -1,10 +1,13 @@
 import type { Action, ActionType } from '../../../model/action.js';
 import type { Point } from '../../../model/geometry.js';
 import type { ActionContext, Found } from '../../actions/context.js';
-import { findField, readyToPress, readyToType } from '../../actions/fields.js';
+import { offersChoice } from '../../actions/fields.js';
 import { browserHasFiles } from '../../actions/file-transfer.js';
 import { addressOf } from '../../actions/navigation.js';
 import { DEFAULT_SCROLL, place } from '../../actions/pointer.js';
+import { readyToPress } from '../../actions/press.js';
+import { findField } from '../../actions/targets.js';
+import { approach, readyToType, takesKeys } from '../../actions/typing.js';
 import { filesOf } from '../../actions/upload.js';
 import type { Command } from './cli.js';
 
@@ -12,10 +15,6 @@ import type { Command } from './cli.js';
 type Translation = (context: ActionContext, action: Action) => Promise<Command[] | undefined>;
 
 const DRAG_STEPS = '8';
-const PRESS: Command[] = [
-  ['mouse', 'down'],
-  ['mouse', 'up'],
-];
 
 const moveTo = ({ x, y }: Point): Command => ['mouse', 'move', String(Math.round(x)), String(Math.round(y))];
 
@@ -28,15 +27,23 @@ export const TRANSLATIONS: Partial<Record<ActionType, Translation>> = {
   goto: async (context, { url }) => [['open', await context.reach(addressOf(context, url as string))]],
   reload: async () => [['reload']],
   hover: async (context, action) => [moveTo((await place(context, action, 'hover')).point)],
-  click: async (context, action) => [moveTo((await place(context, action, 'press')).point), ...PRESS],
+
+  async click(context, action) {
+    if (action.key) return undefined;
+    const button = action.button ? [action.button] : [];
+    const { point } = await place(context, action, 'press');
+    return [moveTo(point), ['mouse', 'down', ...button], ['mouse', 'up', ...button]];
+  },
 
   async double_click(context, action) {
+    if (action.key || (action.button ?? 'left') !== 'left') return undefined;
     const selector = await selectorOf(context, (await place(context, action, 'press')).found, '*');
     return selector ? [['dblclick', selector]] : undefined;
   },
 
   async drag(context, action) {
     const { to } = action;
+    if (action.place || action.offset) return undefined;
     const end = typeof to === 'string' ? (await place(context, { type: 'hover', target: to }, 'hover')).point : to;
     const { point } = await place(context, action, 'press');
     return [moveTo(point), ['mouse', 'down'], [...moveTo(end as Point), '--steps', DRAG_STEPS], ['mouse', 'up']];
@@ -54,18 +61,25 @@ export const TRANSLATIONS: Partial<Record<ActionType, Translation>> = {
 
   async type(context, action) {
     const text = action.text as string;
-    const { found, typing } = await readyToType(context, action);
-    if (typing.status === 'set') return [];
+    if (action.replace || action.at_caret || action.submit) return undefined;
+    const found = await findField(context, action.target as string, takesKeys);
+    const kind = await approach(context, found, action);
+    if (kind !== 'text' && kind !== 'native') return undefined;
+    if ((await readyToType(context, found, action)).status === 'set') return [];
     const selector = await selectorOf(context, found, 'input, textarea');
     if (selector) return [['fill', selector, text]];
     // The field has the focus, with all of its text selected.
     return [text ? ['keyboard', 'inserttext', text] : ['press', 'Delete']];
   },
 
-  press: async (context, action) => [['press', await readyToPress(context, action)]],
+  press: async (context, action) =>
+    // It knows only the keys of a US keyboard.
+    /[^ -~]/.test(action.key as string)
+      ? undefined
+      : Array<Command>(action.amount || 1).fill(['press', await readyToPress(context, action)]),
 
   async select(context, { target, text }) {
-    const found = await findField(context, target as string, ({ options }) => options !== undefined);
+    const found = await findField(context, target as string, offersChoice);
     const selector = await selectorOf(context, found, 'select:enabled');
     // For anything but a whole label, our own choice is more forgiving and explains its failures.
     return selector && found.node.options?.includes(text as string)

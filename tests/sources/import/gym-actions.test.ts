@@ -10,7 +10,9 @@ const translated = (text) => parseCalls(text).flatMap(actionsOf);
 test.each([
   ["click('e3')", [{ type: 'click', target: 'e3' }]],
   ['click(12, button="left", modifiers=[],)', [{ type: 'click', target: '12' }]],
-  ["click('e3', 'right')", [{ type: 'custom', label: 'click' }]],
+  ["click('e3', 'right')", [{ type: 'click', target: 'e3', button: 'right' }]],
+  ["dblclick('e3', modifiers=['Shift', 'Alt'])", [{ type: 'double_click', key: 'Shift+Alt' }]],
+  ["uncheck('e3')", [{ type: 'uncheck', target: 'e3' }]],
   [String.raw`fill('Name', 'a\'b\n\x41\u00e9\101\d # c')`, [{ type: 'type', text: "a'b\nAéA\\d # c" }]],
   ['fill(value="""two\n"lines" """, bid=r"\\n")', [{ target: '\\n', text: 'two\n"lines" ' }]],
   ["select_option('e1', ('Red',))", [{ type: 'select', text: 'Red' }]],

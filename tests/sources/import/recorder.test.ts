@@ -61,6 +61,13 @@ test('held keys make chords, and scroll positions make distances', () => {
   ]);
 });
 
+test('a click keeps its button and the keys that are held', () => {
+  const click = { type: 'click', selectors: [['#row']], button: 'secondary' };
+  expect(translated({ steps: [OPEN, { type: 'keyDown', key: 'Shift' }, click] }).actions).toEqual([
+    { type: 'click', target: 'css=#row', button: 'right', key: 'Shift' },
+  ]);
+});
+
 test('a password is marked secret, and what is left out is named', () => {
   const password = { type: 'change', value: 'abc', selectors: ['#user_password'] };
   const { actions, warnings } = translated({ steps: [OPEN, password, { type: 'waitForExpression', expression: '1' }] });

@@ -33,7 +33,7 @@ test('it carries out each action, on a point or a selector', async () => {
     <select aria-label="Size"><option>Small<option value="l">Large</select>
     <button ondblclick="this.after('doubled')" onmouseenter="this.after('hovered')">Twice</button>
     <button onclick="this.after(confirm('Sure?') ? 'agreed' : 'refused')">Ask</button><a href="${popup}" target="_blank">Pop</a>
-    <p onmousedown="window.held = true">Card</p><p onmouseup="window.held && this.after('dropped')">Bin</p>
+    <p onmousedown="window.held = true">Card</p><p oncontextmenu="this.after('button ' + event.button); return false" onmouseup="window.held && this.after('dropped')">Bin</p>
     <iframe src="${frame}"></iframe>`);
   const run = vi.spyOn(AgentBrowserCli.prototype, 'run');
   const session = await openSession({ browser: 'agent-browser', ocr: false, settleCapMs: 20_000 });
@@ -43,6 +43,8 @@ test('it carries out each action, on a point or a selector', async () => {
     [{ type: 'goto', url }, 'textbox "Note"', 'open'],
     [{ type: 'type', target: 'Note', text: '--json @e1' }, '"--json @e1"', 'fill'],
     [{ type: 'press', key: 'enter' }, 'entered', 'press'],
+    [{ type: 'type', target: 'Note', text: 'yaml', replace: 'json' }, 'yaml'],
+    [{ type: 'click', target: 'Bin', button: 'right' }, 'button 2', 'mouse'],
     [{ type: 'type', target: 'Framed', text: 'new' }, '"new"', 'keyboard'],
     [{ type: 'select', target: 'Size', text: 'Large' }, '"Large"', 'select'],
     [{ type: 'upload', target: 'Photo', files: [writeFile(scratch(), 'me.txt', 'x')] }, 'me.txt', 'upload'],

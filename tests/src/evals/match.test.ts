@@ -47,6 +47,17 @@ test.each<any>([
   ['scroll', { target: 'css=.pane', hit: 'e5' }, { target: 'e7' }, {}],
   ['dialog', {}, { accept: true }, { accept: false }],
   ['drag', { target: 'e2', to: 'Save' }, { target: 'e2', to: 'e4' }, { target: 'e2', to: 'e3' }],
+  ['click', { target: 'e2', button: 'right' }, { target: 'e2', button: 'right' }, { target: 'e2' }],
+  ['click', { target: 'e2', key: 'Control' }, { target: 'e2', key: 'ctrl' }, { target: 'e2' }],
+  ['check', { target: 'e2' }, { target: 'e2' }, { target: 'e3' }],
+  ['press', { key: 'a' }, { key: 'a', amount: 1 }, { key: 'a', amount: 2 }],
+  [
+    'type',
+    { target: 'e1', text: 'a' },
+    { target: 'e1', text: 'a', submit: false },
+    { target: 'e1', text: 'a', replace: 'b' },
+  ],
+  ['drag', { target: 'e2', to: 'e4' }, { target: 'e2', to: 'e4' }, { target: 'e2', to: 'e4', place: 'after' }],
   ['switch_tab', { tab: 2 }, { tab: 2 }, { tab: 1 }],
 ])('%s %j is matched by %j, and not by %j', (type, recorded, right, wrong) => {
   const passes = (predicted) => matchAction({ type, ...predicted }, moveOf({ type, ...recorded }), new Map()).passed;

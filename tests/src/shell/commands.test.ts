@@ -38,6 +38,7 @@ test('each action is carried out, printed and recorded', async () => {
     [['click', 'point=950,350'], '"hit"'],
     [['type', 'Note', '--', '-5 €'], '"-5 €"'],
     [['press', 'Enter', '--target', 'Note'], 'entered -5 €'],
+    [['type', 'Note', '7', '--replace', '5', '--submit'], 'entered -7 €'],
     [['select', `@${size}`, 'Large'], '"Large"'],
     [['drag', 'Card', 'Bin'], '"dropped"'],
     [['click', 'Ask'], 'prompt "Name?"'],

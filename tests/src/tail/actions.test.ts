@@ -63,6 +63,7 @@ test('each kind of input becomes its action, with its own changes, when the driv
   await page.getByText('Add', { exact: true }).click();
   await page.getByText('Relay').dispatchEvent('click');
   await page.getByText('Same').last().click();
+  await page.getByText('Card').click({ button: 'middle', modifiers: ['Shift'] });
   await page.getByText('Card').dragTo(page.getByText('Bin'));
   await page.frameLocator('iframe').getByText('Framed').click();
   await tail.printed('framed done');
@@ -81,6 +82,7 @@ test('each kind of input becomes its action, with its own changes, when the driv
     [{ type: 'click', target: 'Add' }, /added/],
     [{ type: 'click', target: 'Relay' }, /added/],
     [{ type: 'click', target: expect.stringMatching(/^e\d+$/) }, /no change/],
+    [{ type: 'click', target: 'Card', button: 'middle', key: 'Shift', metadata: { button: 'middle' } }, /./],
     [{ type: 'drag', target: 'Card', to: 'Bin' }, /dropped/],
     [{ type: 'click', target: 'Framed' }, /framed done/],
   ];

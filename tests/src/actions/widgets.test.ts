@@ -1,0 +1,108 @@
+import { describe, expect, it } from 'vitest';
+import { sharedBrowser } from '../../support/live.js';
+
+const live = sharedBrowser();
+const select = (text: string, target = 'City') => ({ type: 'select', target, text });
+const picked = () => live.page.evaluate('window.picked');
+
+/** The list is drawn at the end of the page by `draw(names)`. */
+const dropdown = (control: string, role = 'role="option"') => `${control}<p>Bern</p><button>Oslo</button>
+  <div id="l" style="max-height: 100px; overflow: auto" onmousedown="return false"></div><script>
+  const towns = ['Berlin', 'Bern West', 'Bern', 'Oslo'];
+  const draw = (names) => { c.ariaExpanded = names.length > 0; l.innerHTML = names.map((n) => '<div ${role} onclick="window.picked = firstChild.data; draw([])">' + n + '<div>Europe</div></div>').join(''); };
+  onkeydown = ({ key }) => { if (key === 'Escape') draw([]); };</script>`;
+const BOX = '<div id="c" role="combobox" tabindex="0" aria-label="City" onclick="draw(towns)">None</div>';
+
+describe('dropdowns', () => {
+  it.each([
+    ['a combobox', dropdown(BOX)],
+    ['a menu', dropdown('<button id="c" aria-haspopup="menu" onclick="draw(towns)">City</button>', 'role="menuitem"')],
+    [
+      'a combobox that asks a server',
+      dropdown(
+        `<input id="c" role="combobox" aria-label="City" oninput="fetch('/slow?ms=30').then(() => draw(towns.filter((n) => n.includes(value))))">`,
+      ),
+    ],
+    [
+      'a list that draws only what is in view',
+      `${dropdown(BOX.replace('draw(towns)', 'page()'))}<script>const page = () => {
+        const [top, at] = [l.scrollTop, Math.floor(l.scrollTop / 40)];
+        draw([0, 1, 2].map((n) => at + n === 8 ? 'Bern' : 'Town ' + (at + n)));
+        l.insertAdjacentHTML('afterbegin', '<div style="height:' + at * 40 + 'px"></div>');
+        l.insertAdjacentHTML('beforeend', '<div style="height:' + (12 - at) * 40 + 'px"></div>'); l.scrollTop = top; };
+        l.style.overflowAnchor = 'none'; l.onscroll = () => window.picked || page();</script>`,
+    ],
+  ])('chooses the exact option of %s', async (_, html) => {
+    await live.visit(html);
+    await live.ok(select('Bern'));
+    expect(await picked()).toBe('Bern');
+  });
+
+  it('fails with the options and closes the list, and takes `type` too', async () => {
+    await live.visit(dropdown(BOX));
+    expect(await live.fails(select('Ber'))).toMatch(/no such option: "Berlin.*"Oslo/);
+    expect([await picked(), await live.page.textContent('#l')]).toEqual([undefined, '']);
+    await live.ok({ type: 'type', target: 'City', text: 'oslo' });
+    expect(await picked()).toBe('Oslo');
+  });
+
+  it('keeps a choice that is made already, and presses no plain button', async () => {
+    await live.visit(`<ul role="listbox" aria-label="City" aria-multiselectable="true" onclick="picked = event.target.innerText">
+      <li role="option" aria-selected="true">Bern<li role="option">Oslo</ul><button onclick="picked = 'all'">Delete</button>`);
+    await live.ok(select('Bern'));
+    expect(await live.fails(select('Bern', 'Delete'))).toContain('does not look like a select');
+    expect(await picked()).toBeUndefined();
+    await live.ok(select('Oslo'));
+    expect(await picked()).toBe('Oslo');
+  });
+});
+
+describe('sliders', () => {
+  const slider = (
+    attributes: string,
+    show: string,
+  ) => `<div><div><span id="s" tabindex="0" ${attributes}>o</span></div><p id="o">20</p></div>
+    <script>picked = 20; s.onkeydown = ({ key }) => { picked = Math.min(1000, Math.max(0, picked + ({ ArrowRight: 5, ArrowLeft: -5, PageUp: 100, PageDown: -100, Home: -1000 }[key] ?? 0))); ${show}; };</script>`;
+  const type = (text: string) => ({ type: 'type', target: 'css=#s', text });
+
+  it('sets one by its number or its label, or says why not', async () => {
+    const aria = 'role="slider" aria-valuenow="20" aria-valuetext="20 kg" aria-valuemin="0" aria-valuemax="1000"';
+    await live.visit(slider(aria, `s.ariaValueNow = picked; s.ariaValueText = picked + ' kg'`));
+    await live.ok(type('735'));
+    expect(await picked()).toBe(735);
+    await live.ok(select('10 kg', 'css=#s'));
+    expect(await picked()).toBe(10);
+    expect(await live.fails(type('2000'))).toContain('goes from 0 to 1000');
+    expect(await live.fails(type('21'))).toContain('it is now at 20');
+  });
+
+  it('sets one whose value is only written beside it', async () => {
+    await live.visit(slider('class="ui-slider-handle"', 'o.textContent = picked'));
+    await live.ok(type('5'));
+    expect(await picked()).toBe(5);
+  });
+});
+
+describe('check and uncheck', () => {
+  it.each([
+    '<label><input id="c" type="checkbox"> Gift</label>',
+    '<label><input id="c" type="checkbox" hidden> Gift</label>',
+    '<p><input id="c" type="checkbox"> <span>Gift</span></p>',
+    '<label><input id="c" type="checkbox"> Gift</label><script>c.indeterminate = true</script>',
+    `<button id="c" role="switch" onclick="setTimeout(() => this.ariaChecked = this.checked = !this.checked, 20)">Gift</button>`,
+  ])('sets the state of %s', async (html) => {
+    await live.visit(html);
+    for (const type of ['uncheck', 'check', 'check', 'uncheck']) {
+      await live.ok({ type, target: 'Gift' });
+      expect(await live.page.evaluate('c.checked === true')).toBe(type === 'check');
+    }
+  });
+
+  it('fails where no click sets the state', async () => {
+    await live.visit(`<label><input type="checkbox" onclick="return false"> Gift</label>
+      <label><input type="radio" checked> Post</label><button>Pay</button>`);
+    expect(await live.fails({ type: 'check', target: 'Gift' })).toContain('still unchecked');
+    expect(await live.fails({ type: 'uncheck', target: 'Post' })).toContain('checking another');
+    expect(await live.fails({ type: 'check', target: 'Pay' })).toContain('not a checkbox');
+  });
+});
