@@ -12,7 +12,7 @@ const MIN_SHADED_SHARE = 0.9;
 const MAX_INK_GAIN = 0.2;
 /** Light and dark text are smoothed a little differently. */
 const MAX_RECOLOUR_ERROR = 32;
-const MAX_STRAYS = 9;
+const MAX_STRAYS = 3;
 
 function colourAt({ data, width }: Pixels, x: number, y: number): Buffer {
   const start = (y * width + x) * CHANNELS;
@@ -83,6 +83,11 @@ export function hasSameInk(before: Pixels, after: Pixels, box: Box): boolean {
 /** Each colour in the box became one other, so nothing in it was drawn, erased or moved. Its corners may be round. */
 export function isOnlyRecoloured(before: Pixels, after: Pixels, box: Box, corner: number): boolean {
   if (before.width !== after.width || before.height !== after.height) return false;
+  // An erased stroke maps to the ground, so it shows only the other way round.
+  return mapsOnto(before, after, box, corner) && mapsOnto(after, before, box, corner);
+}
+
+function mapsOnto(before: Pixels, after: Pixels, box: Box, corner: number): boolean {
   const became = new Map<number, number>();
   let strays = 0;
   for (let y = 0; y < box.height; y++) {

@@ -24,7 +24,7 @@ test('a stroke spread over two pixels has the same ink, and a moved, faded or er
   expect(changes.map((after) => hasSameInk(stroke(10, 1, BLACK), after, ALL))).toEqual([true, false, false, false]);
 });
 
-test('a stroke in a new colour is a recolouring, and a wider one is not', () => {
-  const changes = [stroke(10, 4, BLUE), stroke(10, 6, BLUE)];
-  expect(changes.map((after) => isOnlyRecoloured(stroke(10, 4, BLACK), after, ALL, 0))).toEqual([true, false]);
+test('a stroke in a new colour is a recolouring, and a wider or erased one is not', () => {
+  const changes = [stroke(10, 4, BLUE), stroke(10, 6, BLUE), drawn(SIZE)];
+  expect(changes.map((after) => isOnlyRecoloured(stroke(10, 4, BLACK), after, ALL, 0))).toEqual([true, false, false]);
 });

@@ -138,6 +138,14 @@ export const PICTURED: Record<string, VisualCase> = {
     ),
     steps: [[GO, [616, 222]]],
   },
+  'a heading that darkens, with a sort arrow beyond its box': {
+    html: page(
+      '<div id="head" class="at" style="color:#999">Score</div>',
+      `head.className += ' up'; head.style.color = '#000'`,
+      `#head::after{content:'';position:absolute;left:100%;top:6px;width:8px;height:3px;background:#999}#head.up::after{height:8px}`,
+    ),
+    steps: [[GO, [630, 208]]],
+  },
   'a row that stops being bold': {
     html: page(
       '<table class="at"><tr id="mail" style="font-weight:700"><td>Ann<td>Report<tr><td>Bob and others<td>Lunch tomorrow</table>',
