@@ -15,6 +15,7 @@ const MAX_OPTIONS_LISTED = 10;
 /** For a list to open, or a search to be answered. */
 const LIST_MS = 4000;
 const GLANCE_MS = 100;
+const CLOSE_MS = 400;
 const MAX_PAGES = 40;
 const ANSWER_MS = 1000;
 
@@ -40,6 +41,7 @@ export class Dropdown {
   /** What was on the page before it opened. */
   readonly #before: Set<string>;
   readonly #seen = new Set<string>();
+  #marksOptions = false;
   #parts: TreeNode[] = [];
   #options: TreeNode[] = [];
 
@@ -56,12 +58,11 @@ export class Dropdown {
     const { context, found } = this;
     let option = await this.#look();
     const wasOpen = this.#options.length > 0;
-    if (!wasOpen) {
-      await clickOn(context, { ...found, words: undefined });
-      option = await this.#awaitOption();
-    }
-    const search = option ? undefined : this.#searchBox();
+    if (!wasOpen) await clickOn(context, { ...found, words: undefined });
+    let search: Found | undefined;
     try {
+      if (!wasOpen) option = await this.#awaitOption();
+      search = option ? undefined : this.#searchBox();
       if (search) {
         await this.#write(search, this.#wanted);
         option = await this.#awaitOption();
@@ -74,11 +75,11 @@ export class Dropdown {
       if (!(await option.probe.call('optionState', option.id))?.chosen) await clickOn(context, option);
     } catch (error) {
       if (search) await within(LIST_MS, this.#write(search, search.node.value ?? ''));
-      if (!wasOpen) await within(ANSWER_MS, this.#close());
+      if (!wasOpen) await within(LIST_MS, this.#close());
       throw error;
     }
     // A list of several choices stays open, and may apply them only as it closes. A link has left the page.
-    if (!wasOpen) await within(ANSWER_MS, this.#close());
+    if (!wasOpen) await within(LIST_MS, this.#close());
   }
 
   /** Reads the list as it is now, and finds the option in it. */
@@ -88,12 +89,15 @@ export class Dropdown {
     const lists = await found.probe.call('listsOf', found.id);
     const tree = context.tree();
     const own = lists.flatMap((id) => context.query.nodeAt(found.probe.addressOf(id)) ?? []);
-    const inside = own.flatMap((node) => [...descendants(node)]);
+    const inside = [...new Set(own.flatMap((node) => [...descendants(node)]))];
     const fresh = [...descendants(tree)].filter(({ ref }) => !this.#before.has(ref));
     this.#parts = [...new Set([...inside, ...fresh])].filter(({ ref }) => ref !== found.node.ref);
     const marked = (nodes: TreeNode[]) => nodes.filter((node) => OPTION_ROLES.has(node.role) && node !== found.node);
     const unmarked = fresh.filter((node) => (node.control || node.role === 'text') && !takesKeys(node));
-    const candidates = [marked(inside), marked(fresh), unmarked].find((nodes) => nodes.length > 0) ?? [];
+    const options = [marked(inside), marked(fresh)].find((nodes) => nodes.length > 0);
+    // In a list that marks its options, what is not marked is a heading or "No results".
+    this.#marksOptions ||= options !== undefined;
+    const candidates = options ?? (this.#marksOptions ? [] : unmarked);
     this.#options = candidates.filter((node) => node.ref !== found.node.ref && labelOf(node));
     for (const option of this.#options) this.#seen.add(labelOf(option));
     return this.#match();
@@ -167,11 +171,19 @@ export class Dropdown {
   async #close(): Promise<void> {
     const { context, found } = this;
     const isOpen = async (): Promise<boolean> => {
-      await settled(found, GLANCE_MS, 'brief');
+      await settled(found, CLOSE_MS, 'all');
       return found.probe.call('isExpanded', found.id);
     };
-    if (await isOpen()) await pressKey(context, 'Escape');
-    if (await isOpen()) await found.probe.call('dismiss', found.id);
+    const ways = [
+      // Anywhere else, Escape might close a dialog.
+      async () => (await found.probe.call('focus', found.id)) && pressKey(context, 'Escape'),
+      () => clickOn(context, { ...found, words: undefined }),
+      () => found.probe.call('dismiss', found.id),
+    ];
+    for (const way of ways) {
+      if (!(await found.probe.call('isExpanded', found.id)) || !(await isOpen())) return;
+      await way();
+    }
   }
 
   #noOption(): ActionFailure {

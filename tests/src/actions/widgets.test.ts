@@ -16,6 +16,7 @@ const BOX = '<div id="c" role="combobox" tabindex="0" aria-label="City" onclick=
 describe('dropdowns', () => {
   it.each([
     ['a combobox', dropdown(BOX)],
+    ['a combobox that names its list twice', dropdown(BOX.replace('role=', 'aria-controls="l" aria-owns="l" role='))],
     ['a menu', dropdown('<button id="c" aria-haspopup="menu" onclick="draw(towns)">City</button>', 'role="menuitem"')],
     [
       'a combobox that asks a server',
