@@ -25,7 +25,7 @@ export function described(record: ElementRecord, node: SemanticNode | undefined)
 export function describedControl(record: ElementRecord, node: SemanticNode): SemanticNode {
   const { control, name } = node.fields;
   const isShape = record.element instanceof SVGGeometryElement;
-  if (!control || (name && !isShape)) return node;
+  if (!isShape && (!control || name)) return node;
   const label = record.element instanceof SVGElement && !name ? oneLine(labelOfShape(record.element)) : '';
   return withFields(node, { ...(label && { name: label }), ...wordsFor(soleFigure(record)) });
 }

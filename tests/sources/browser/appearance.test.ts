@@ -91,7 +91,7 @@ it('lists a scene as it is drawn, after scaling and turning', async () => {
     'black rectangle outline 80x40 at 240,100',
     'grey line from 0,180 to 400,180',
   ]);
-  expect(keyframe).toContain('shape "Pump" (green');
+  expect(keyframe).toContain('img "Pump" (green');
 });
 
 it('drops a shape into an outline, and stops listing a scene that has become a picture', async () => {
@@ -118,7 +118,7 @@ it('gives the labelled shapes of a picture, and the rows and exceptions of a sea
     `red square: e${first + 2} to e${first + 4} e${first + 9}; the rest green square`,
     'orange',
   ]);
-  expect(keyframe).toContain('shape "Kent" (orange)');
+  expect(keyframe).toContain('img "Kent" (orange)');
 });
 
 it("gives the hours that a calendar's events are level with, wherever it is scrolled to", async () => {
