@@ -157,6 +157,8 @@ export class Probe implements ProbeApi {
 
   async frameDrawn(): Promise<void> {
     await this.nextFrame();
+    // This frame may be the screenshot, and an animation in it may be over by the time that a slow page is read.
+    if (this.#work.report()) this.#watcher.changesSinceRead.changed = true;
     await new Promise(requestAnimationFrame);
   }
 
@@ -184,7 +186,7 @@ export class Probe implements ProbeApi {
     const focused = focusedElement();
     const serial = this.#mirror.serial++;
     this.#pacer.refill();
-    // Work that is over by the time of the changesSinceRead was still under way in this reading.
+    // Work that is over by the time that the changes are asked for was still under way in this reading.
     if (this.#work.report()) this.#watcher.changesSinceRead.changed = true;
     return {
       serial,

@@ -168,6 +168,15 @@ describe('a page load', () => {
     expect(page.step({ type: 'observe', options: { delta: false } }).llm_observation).toContain('"Person 29"');
   });
 
+  it('keeps the ref of a tab whose address names the page, and not that of such a link in the page', () => {
+    const page = browse();
+    const user = (id) => [box('navigation', link('History', `/log/${id}`)), ...site([link('Delete', `/drop/${id}`)])];
+    const first = page.visit('/users/1', user(1));
+    page.visit('/users/2', user(2));
+    expect(page.aim(refOf(first, 'History')).fields.href).toBe('/log/2');
+    expect(page.aim(refOf(first, 'Delete'))).toMatch(/no longer on the page/);
+  });
+
   it("gives another subject's controls new refs", () => {
     const page = browse();
     const order = (number) => site([h1(`Order ${number}`), box('toolbar', button('Print'), button('Cancel'))]);

@@ -37,6 +37,10 @@ export function editEntries(changes: readonly Change[], step: Step): Entry[] {
   const flags = editsOf(changes.filter(({ field = '' }) => isFlag(field)));
   const bulkEdits = [...groupBy(flags, kindOf).values()].flatMap((alike) => bulkEditEntry(alike, step) ?? []);
 
+  const aged = editsOf(changes).filter((edit) => isOnlyOlder(edit, step));
+  for (const alike of groupBy(aged, ({ change }) => `${change.before} ${change.after}`).values())
+    if (alike.length > 1) bulkEdits.push(agedEntry(alike, step));
+
   const inBulkEdit = new Set(bulkEdits.flatMap((entry) => entry.changes));
   const { kept, countOnly } = splitRepeats(
     changes.filter((change) => !inBulkEdit.has(change)),
@@ -44,6 +48,23 @@ export function editEntries(changes: readonly Change[], step: Step): Entry[] {
   );
   const byRecord = groupBy(editsOf(kept), ({ node, record }) => record ?? node);
   return [...bulkEdits, ...countOnly, ...[...byRecord.values()].map((edits) => editEntry(edits, step))];
+}
+
+function isOnlyOlder({ change, node }: Edit, { before }: Step): boolean {
+  return (
+    change.field === 'name' && node.datetime !== undefined && before.tree.get(node.ref)?.datetime === node.datetime
+  );
+}
+
+/** `~ 10 times: "now" → "1 minute ago"`: the words are new, but where they stand is no news. */
+function agedEntry(alike: Edit[], { after: { tree, inView }, memory }: Step): Entry {
+  const nodes = alike.map(({ node }) => node);
+  const changes = alike.map(({ change }) => change);
+  const line = `~ ${alike.length} times: ${[changes[0]?.before, changes[0]?.after].map((it) => quoted(String(it), 60)).join(' → ')}`;
+  return fixedEntry(
+    { ...passage(line), named: nodes.filter(({ ref }) => memory.wasPrinted(ref)) },
+    { changes, anchor: holderOf(nodes, tree), inView: nodes.some(({ ref }) => inView.has(ref)) },
+  );
 }
 
 /** `~ all 500 checkboxes in e6 table: checked`, if every such node in the container has that state. */

@@ -69,9 +69,14 @@ export function nodesOf({ node, form }: Part): TreeNode[] {
   return isBundle(node) ? [] : [node];
 }
 
+/** Nearly all of a page is in its `main`, so an indent there would cost a token a line and say nothing. */
+export function depthIn({ node, form, depth, isBrief }: Part): number {
+  return form === 'headed' && !(isBrief && depth === 0 && node.role === 'main') ? depth + 1 : depth;
+}
+
 export function childPart(parent: Part, position: number): Part {
   const siblings = childrenOf(parent);
-  const depth = parent.depth + (parent.form === 'headed' ? 1 : 0);
+  const depth = depthIn(parent);
   const form = isBundle(parent.node) ? 'line' : formOf(siblings, position, depth, parent.isBrief);
   return withPlaceholder({
     node: siblings[position] as TreeNode,

@@ -5,7 +5,7 @@ import type { Passage } from '../passage.js';
 import { membersOf } from './bundle.js';
 import { gapLine, isShorterThanItsCount, linesIn } from './gap.js';
 import { headerOf, headOf } from './line.js';
-import { childPart, childrenOf, MAX_INDENT_DEPTH, nodesOf, type Part } from './part.js';
+import { childPart, childrenOf, depthIn, MAX_INDENT_DEPTH, nodesOf, type Part } from './part.js';
 
 /** A line that is to be printed. */
 export interface Choice {
@@ -65,7 +65,7 @@ export function printChoices(tops: readonly Part[], choices: readonly Choice[], 
     gap = undefined;
   };
   const leaveOut = (node: TreeNode, { part }: Frame): void => {
-    const depth = part ? part.depth + (part.form === 'headed' ? 1 : 0) : (tops[0]?.depth ?? 0);
+    const depth = part ? depthIn(part) : (tops[0]?.depth ?? 0);
     const standsAlone = isRegion(node) && node.role !== 'article' && namedRegions++ < MAX_NAMED_REGIONS;
     if (standsAlone || gap?.depth !== depth) closeGap();
     gap ??= { nodes: [], depth, level: stack.length - 1, holder: part?.node ?? options.holder };

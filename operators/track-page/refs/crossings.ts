@@ -14,8 +14,8 @@ export class Crossings {
     return this.#waiting.has(ref);
   }
 
-  noteCrossed(old: TreeNode): void {
-    this.#waiting.set(old.ref, this.#told.has(old.ref) && !isPlainLink(old));
+  noteCrossed(old: TreeNode, now: TreeNode): void {
+    this.#waiting.set(old.ref, this.#told.has(old.ref) && !(isPlainLink(old) && old.href === now.href));
   }
 
   notePageShown(): void {

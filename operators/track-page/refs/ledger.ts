@@ -153,7 +153,7 @@ export class RefLedger {
       const match = matches.get(node);
       this.#bind(node, match?.old.ref ?? this.#drafts.get(node)?.reserved ?? this.#refFor(node));
       if (!match) continue;
-      this.crossings.noteCrossed(match.old);
+      this.crossings.noteCrossed(match.old, node);
       this.#explain('kept', match.rule, match.old);
     }
   }

@@ -27,12 +27,15 @@ interface Entry {
   inRecord: boolean;
   /** The headings and texts over it, which tell one page's subject from another's. */
   subject: string;
+  inSitePart: boolean;
 }
 
 export interface PageIndex {
   entries: Entry[];
   /** The places of the entries that are alone in having their key. */
   unique: Map<string, number>;
+  /** The same for links outside records, by their names alone. */
+  links: Map<string, number>;
   parents: Map<TreeNode, TreeNode>;
 }
 
@@ -44,16 +47,17 @@ export function isPlainLink({ role, href }: TreeNode): boolean {
 export function indexPage(page: TreeNode): PageIndex {
   const entries: Entry[] = [];
   const parents = new Map<TreeNode, TreeNode>();
-  const visit = (parent: TreeNode, outer: string): void => {
+  const visit = (parent: TreeNode, outer: string, inSitePart: boolean): void => {
     const subject = SITE_PARTS.has(parent.role) ? '' : outer + subjectOf(parent);
     for (const node of parent.children ?? []) {
       parents.set(node, parent);
       const acts = node.control === true && !isPlainLink(node);
-      if (node.name || node.control) entries.push({ node, key: keyOf(node), acts, inRecord: false, subject });
-      visit(node, subject);
+      if (node.name || node.control)
+        entries.push({ node, key: keyOf(node), acts, inRecord: false, subject, inSitePart });
+      visit(node, subject, inSitePart || SITE_PARTS.has(node.role));
     }
   };
-  visit(page, '');
+  visit(page, '', false);
   const placesByKey = () => groupBy(entries.keys(), (at) => entries[at]?.key as string);
   for (const places of placesByKey().values()) {
     const twins = places.map((at) => entries[at] as Entry);
@@ -68,8 +72,15 @@ export function indexPage(page: TreeNode): PageIndex {
       if (entry.acts) entry.key += ` among ${wordsIn(entries, start, end)}`;
     }
   }
-  const unique = [...placesByKey()].flatMap(([key, [at = 0, twin]]) => (twin ? [] : [[key, at] as const]));
-  return { entries, unique: new Map(unique), parents };
+  const linkName = (at: number): string => {
+    const { node, inRecord } = entries[at] as Entry;
+    return (node.role === 'link' && !inRecord && node.name) || '';
+  };
+  return { entries, unique: alone(placesByKey()), links: alone(groupBy(entries.keys(), linkName)), parents };
+}
+
+function alone(places: Map<string, number[]>): Map<string, number> {
+  return new Map([...places].flatMap(([key, [at = 0, twin]]) => (twin || !key ? [] : [[key, at] as const])));
 }
 
 /** A control belongs to the rows and items around it, and to the largest part that holds it and none of its twins. */
@@ -141,6 +152,14 @@ export function matchPages(
       }
     }
   }
+  // A tab or a filter often has the page's own address, or its query, in its address.
+  for (const [name, at] of now.links) {
+    const was = old.links.get(name);
+    const [entry, former] = [now.entries[at], old.entries[was ?? -1]];
+    if (!entry || !former || was === undefined || !(isSamePage || (entry.inSitePart && former.inSitePart))) continue;
+    if (followsTheSameWords(old, was, now, at, isSamePage) && pair(entry.node, former.node))
+      pairs.push([entry.node, former.node]);
+  }
   for (const [child, former] of pairs) {
     const [parent, was] = [now.parents.get(child), old.parents.get(former)];
     const isContainer =
@@ -156,7 +175,10 @@ function meansTheSame(old: PageIndex, was: number, now: PageIndex, at: number, i
   if (!acts || (node.role === 'button' && node.expanded === false)) return true;
   const hasSameNeighbour = [-1, 1].some((by) => now.entries[at + by]?.key === old.entries[was + by]?.key);
   if (!isSamePage && (subject !== old.entries[was]?.subject || !hasSameNeighbour)) return false;
-  if (inRecord) return true;
+  return inRecord || followsTheSameWords(old, was, now, at, isSamePage);
+}
+
+function followsTheSameWords(old: PageIndex, was: number, now: PageIndex, at: number, isSamePage: boolean): boolean {
   const { single } = CONTEXT_NODES;
   const before = wordsIn(now.entries, at - single - MAX_INSERTED_NODES[isSamePage ? 'samePage' : 'otherPage'], at);
   return wordsIn(old.entries, was - single, was).every((word) => before.includes(word));
