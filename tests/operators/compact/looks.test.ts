@@ -45,16 +45,16 @@ describe('a keyframe', () => {
       "page "Shop" http://shop.test/
       nav: e3 link "Home" e4 link "Help" current
       main
-        h1 "Orders"
-        "Read the" e9 link "terms" "first."
-        table "Orders"
-          columns "Order","Status","Actions"
-          "Order 1000","Open",e10004 button "Edit"
-          "Order 1001","Paid",e10014 button "Edit"
-        h2 "Add one"
-        form
-          e13 combobox "Depot"="D3" options "D0","D1","D2","D3","D4","D5","D6","D7","D8","D9","D10","D11" … 3 more
-          e14 button "Add"
+      h1 "Orders"
+      "Read the" e9 link "terms" "first."
+      table "Orders"
+        columns "Order","Status","Actions"
+        "Order 1000","Open",e10004 button "Edit"
+        "Order 1001","Paid",e10014 button "Edit"
+      h2 "Add one"
+      form
+        e13 combobox "Depot"="D3" options "D0","D1","D2","D3","D4","D5","D6","D7","D8","D9","D10","D11" … 3 more
+        e14 button "Add"
       footer: "Acme Ltd""
     `);
   });
@@ -67,13 +67,13 @@ describe('a keyframe', () => {
       "page "Shop" http://shop.test/ (screen 26 of 75)
       e70 nav … 8 links
       main
-        table "Orders"
-          columns "Order","Status","Actions"
-          … 1000 more rows in e90
-          "Order 2000","Open",e20004 button "Edit"
-          "Order 2001","Open",e20014 button "Edit"
-          "Order 2002","Open",e20024 button "Edit"
-          … 1997 more rows in e90
+      table "Orders"
+        columns "Order","Status","Actions"
+        … 1000 more rows in e90
+        "Order 2000","Open",e20004 button "Edit"
+        "Order 2001","Open",e20014 button "Edit"
+        "Order 2002","Open",e20024 button "Edit"
+        … 1997 more rows in e90
       footer
         "Acme Ltd"
         e17 link "Imprint""
@@ -83,7 +83,7 @@ describe('a keyframe', () => {
   it('reaches the controls after a long table before it spends all on rows', () => {
     const tree = site(orderTable(range(3000, 1000).map((n) => orderRow(n))), button(3, 'Previous'), button(4, 'Next'));
     const { text, tokens, interactive } = renderPage(stateOf(tree));
-    expect(text).toMatch(/… \d+ more rows in e90\n {2}e3 button "Previous"\n {2}e4 button "Next"$/);
+    expect(text).toMatch(/… \d+ more rows in e90\ne3 button "Previous"\ne4 button "Next"$/);
     expect(tokens).toBeGreaterThan(1900);
     expect(tokens).toBeLessThanOrEqual(2000);
     expect(interactive.map(({ ref }) => ref)).toEqual(text.match(/e\d+(?= "| button)/g));

@@ -203,10 +203,10 @@ describe('a view', () => {
     expect(view(tree)).toMatchInlineSnapshot(`
       "nav: links e3 "Home" e5 "Orders" e6 "Help" current e7 button "Menu"
       main
-        e12 button "Star" e13 link "7"
-        h1: "Sale"
-        e17 link "kim" "closed this"
-        e19 textbox "Reason""
+      e12 button "Star" e13 link "7"
+      h1: "Sale"
+      e17 link "kim" "closed this"
+      e19 textbox "Reason""
     `);
     expect([...shownElements(view(tree)).values()].slice(0, 4).map(({ role, name }) => `${role} ${name}`)).toEqual([
       'link Home',
