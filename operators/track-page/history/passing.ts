@@ -27,6 +27,8 @@ export interface Passing extends Setting {
   inNewDocument: boolean;
   /** If it went while a field was being typed into, the values that the field had, in order. */
   typed: readonly string[] | undefined;
+  /** It went during a `select`. */
+  whileChoosing?: boolean;
   /** It was there when one action of a batch ended, and went with a later one. */
   stoodInBatch?: boolean;
   /** The texts that came in this step and have stayed. */
@@ -37,6 +39,8 @@ const PASSING_RULES: Rules<[Passing]> = {
   'it echoed half of what was typed': ({ typed, text, staying }) => typed !== undefined && isEcho(text, typed, staying),
   'it was in a list that typing narrowed': ({ typed, inList, inMessage }) =>
     typed !== undefined && inList && !inMessage,
+  'it was in a dropdown that select opened and closed': ({ whileChoosing, inList, inControl, inMessage }) =>
+    whileChoosing === true && (inList || inControl) && !inMessage,
   'it was a menu, a form or a page that a batch went through': (it) =>
     it.stoodInBatch === true && !it.inMessage && (it.inControl || it.inList || it.inNewDocument),
   // A message leaves by itself. A placeholder gives way to something, and a control is moved or restyled away.

@@ -24,6 +24,7 @@ interface Departure {
   /** The nodes that were renamed or given new children in the same patch. */
   refilled: Set<RawNode | undefined>;
   typed: string[] | undefined;
+  whileChoosing: boolean;
 }
 
 /** Remembers the words that appeared after the last look and went again. */
@@ -36,9 +37,11 @@ export class TransientLog {
   #newDocuments = new WeakSet<RawTree>();
   /** During a `type` action, the values that its field has had. */
   #typed: string[] | undefined;
+  #choosing = false;
 
   noteAction(type: ActionType): void {
     this.#typed = type === 'type' ? [] : undefined;
+    this.#choosing = type === 'select';
   }
 
   noteDocument(tree: RawTree): void {
@@ -80,7 +83,7 @@ export class TransientLog {
     }
     for (const node of this.#showing.keys()) if (node.removed) depart(node, undefined);
     if (departed.length === 0) return;
-    const departure = { sightings: departed, until: time, refilled, typed: this.#typed };
+    const departure = { sightings: departed, until: time, refilled, typed: this.#typed, whileChoosing: this.#choosing };
     this.#departures = [...this.#departures.slice(1 - MAX_DEPARTURES), departure];
   }
 
@@ -100,7 +103,7 @@ export class TransientLog {
       !isNoise(node) &&
       !isEarlierForm(text, node.removed ? undefined : node.fields.name);
     const gone: Transient[] = [];
-    for (const { sightings, until, refilled, typed } of this.#departures) {
+    for (const { sightings, until, refilled, typed, whileChoosing } of this.#departures) {
       const isChurn = ({ node, since, ...sighting }: Sighting): boolean =>
         isPassing({
           ...sighting,
@@ -108,6 +111,7 @@ export class TransientLog {
           wasReplaced: refilled.has(placeLeftBy(node)),
           inNewDocument: this.#newDocuments.has(node.tree),
           typed,
+          whileChoosing,
           staying,
         });
       const news = sightings.filter((sighting) => isNews(sighting) && !isChurn(sighting));
@@ -119,6 +123,7 @@ export class TransientLog {
     if (commit) [this.#showing, this.#departures, this.#known] = [new Map(), [], new Set()];
     if (commit) this.#newDocuments = new WeakSet();
     this.#typed = undefined;
+    this.#choosing = false;
     return gone;
   }
 }

@@ -23,6 +23,15 @@ it('leaves out the lists and echoes that pass while typing', () => {
   expect(goneWhileTyping([text('a', '搜索N的结果')], [text('b', '搜索Norse的结果')])).toEqual([]);
 });
 
+it('leaves out the options that select went through, but not a message', () => {
+  const page = sketchedPage(field());
+  const { between } = page.step('select', () => {
+    page.draw([field(), items('option', 3), text('a', 'Not saved')]);
+    page.draw([field('Norse')]);
+  });
+  expect(between.gone.map(({ text }) => text)).toEqual(['Not saved']);
+});
+
 it('keeps the messages that pass while typing, and a list that passes after a click', () => {
   expect(goneWhileTyping([text('a', 'Not saved'), text('b', 'No connection')])).toEqual(['Not saved', 'No connection']);
   expect(goneWhileTyping([text('a', '"Norse" is taken')])).toEqual(['"Norse" is taken']);
