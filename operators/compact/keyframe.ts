@@ -85,10 +85,12 @@ function blockedLines({ state }: Scene, isLeftOut: boolean): string[] {
   ];
 }
 
-function cursorLines({ state, tree }: Scene): string[] {
+function cursorLines({ state, tree, inView }: Scene): string[] {
   const focused = tree.get(state.focused_ref);
   return [
-    ...(focused && focused !== state.tree ? [`focus on ${title(focused, 30, true)}`] : []),
+    ...(focused && focused !== state.tree
+      ? [`focus on ${focused.control && inView.has(focused.ref) ? focused.ref : title(focused, 30, true)}`]
+      : []),
     ...(state.selection?.text ? [`selected text ${quoted(state.selection.text, 60)}`] : []),
   ];
 }

@@ -88,10 +88,12 @@ export class TranscriptReader {
       return page;
     };
     let lines: string[] = [];
+    let name = '';
     if (relation) lines = edited([...named(relation === 'before' ? address : relation.slice(3))], body);
     for (const line of relation ? [] : body.map((it) => it.trim())) {
-      const [, name, words] = /^as on (the last page|\S+): (.*?)(?:, except)?$/.exec(line) ?? [];
-      if (name) {
+      const [, given, words] = /^(?:as on (the last page|\S+)|likewise): (.*?)(?:, except)?$/.exec(line) ?? [];
+      name = given ?? name;
+      if (words) {
         const [first, last] = span(named(name), words!);
         lines.push(...named(name).slice(first, last + 1));
       } else if (line.startsWith('~ ')) {

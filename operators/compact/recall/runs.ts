@@ -18,11 +18,13 @@ export interface Source {
 interface Run extends Account {
   length: number;
   saved: number;
+  source?: Source;
 }
 
 /** Another page of the site: its lines, with one line in place of each run of them that an earlier page had. */
 export function withRunsRecalled(sources: readonly Source[], lines: readonly Line[]): Account {
   const account: Account = { lines: [], recalled: new Map() };
+  let previous: Source | undefined;
   for (let at = 0; at < lines.length; ) {
     const line = lines[at] as Line;
     const { indent, text } = line;
@@ -30,19 +32,21 @@ export function withRunsRecalled(sources: readonly Source[], lines: readonly Lin
     for (const source of sources) {
       const starts = [...source.lines.keys()].filter((start) => isVariant(source.lines[start] as Line, line));
       for (const start of starts.slice(0, MAX_TRIED_STARTS)) {
-        const run = runFrom(source, start, lines.slice(at));
+        const run = runFrom(source, start, lines.slice(at), source === previous);
         if (run && run.saved > best.saved) best = run;
       }
     }
     account.lines.push(...best.lines);
     for (const [now, old] of best.recalled) account.recalled.set(now, old);
     at += best.length;
+    previous = best.source ?? previous;
   }
   return account;
 }
 
 /** A run goes on through lines that have only changed, such as by a count or a current tab, as far as that pays. */
-function runFrom({ name, lines: earlier, isKnown }: Source, start: number, lines: readonly Line[]): Run | undefined {
+function runFrom(source: Source, start: number, lines: readonly Line[], isNamed: boolean): Run | undefined {
+  const { name, lines: earlier, isKnown } = source;
   const indent = lines[0]?.indent ?? '';
   const edits: string[][] = [];
   let [length, saved, most] = [0, 0, 0];
@@ -56,7 +60,7 @@ function runFrom({ name, lines: earlier, isKnown }: Source, start: number, lines
   }
   if (length === 0) return undefined;
   const changes = edits.slice(0, length).flat();
-  const opening = `${indent}as on ${name}: ${spanOf(earlier, start, start + length - 1)}${changes.length > 0 ? ', except' : ''}`;
+  const opening = `${indent}${isNamed ? 'likewise' : `as on ${name}`}: ${spanOf(earlier, start, start + length - 1)}${changes.length > 0 ? ', except' : ''}`;
   const recalled = new Map(lines.slice(0, length).map((line, at) => [line, earlier[start + at] as Line]));
-  return { lines: [opening, ...changes], recalled, length, saved: most - lineCost(opening) };
+  return { lines: [opening, ...changes], recalled, length, saved: most - lineCost(opening), source };
 }

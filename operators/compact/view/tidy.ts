@@ -11,8 +11,14 @@ export function destinationOf({ role, href }: TreeNode): string | undefined {
   return role === 'link' && href && !/^(#|javascript:)|#$/.test(href) ? href : undefined;
 }
 
+/** A link that reads "5 minutes ago" is often named by the full date, which a look at it gives. */
+function showsOnlyAnAge({ role, children }: TreeNode): boolean {
+  return role === 'link' && children?.length === 1 && children[0]?.datetime !== undefined;
+}
+
 /** The node without the fields that go without saying. */
 export function withoutDefaults(node: TreeNode): TreeNode {
+  if (showsOnlyAnAge(node)) return { ...node, name: node.children?.[0]?.name };
   if (SOLE_LANDMARKS.has(node.role) && node.name && node.children) return { ...node, name: undefined };
   return node.role === 'combobox' && node.expanded === false ? { ...node, expanded: undefined } : node;
 }
@@ -37,6 +43,7 @@ const isStillImage = (node: TreeNode): boolean =>
 /** What a node holds, as it is said on one line: with no holders, and without what repeats its neighbour. */
 export function itemsOf(node: TreeNode): TreeNode[] {
   const items: TreeNode[] = [];
+  if (showsOnlyAnAge(node)) return items;
   const stack = node.children?.toReversed() ?? [];
   for (let next = stack.pop(); next; next = stack.pop()) {
     if (isMereHolder(next)) for (const child of next.children?.toReversed() ?? []) stack.push(child);

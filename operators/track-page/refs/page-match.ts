@@ -98,9 +98,13 @@ function bindToRecords(twins: readonly Entry[], parents: ReadonlyMap<TreeNode, T
       part.role === 'treeitem' ||
       (twins.length > 1 && holders.get(part)?.length === 1 && (entry.acts || hasLikeSibling(part, parents)));
     const record = lineages[index]?.findLast(isRecord);
-    const others = [...(record ? descendants(record) : [])].filter((node) => node !== entry.node);
+    const others = [...(record ? descendants(record) : [])].filter(
+      (node) => node !== entry.node && !isPermalink(parents.get(node) as TreeNode),
+    );
     // When it happened tells two records apart, and how long ago that is does not.
-    const words = others.flatMap((node) => node.datetime ?? plainWordOf(node) ?? []);
+    const words = others.flatMap(
+      (node) => (isPermalink(node) ? node.href : (node.datetime ?? plainWordOf(node))) ?? [],
+    );
     entry.key += words;
     entry.inRecord = others.some((node) => plainWordOf(node) && (!node.control || isPlainLink(node)));
   }
@@ -189,8 +193,14 @@ function wordsIn(entries: readonly Entry[], start: number, end: number): string[
   return said.map(({ node }) => node.datetime ?? withoutTimes(node.name ?? ''));
 }
 
+/** It leads to a numbered place in the page, and is mostly named by a time. */
+function isPermalink({ role, href = '' }: TreeNode): boolean {
+  return role === 'link' && /^#.*\d/.test(href);
+}
+
 /** A link keeps its key when a count in its name moves on. */
 function keyOf(node: TreeNode): string {
+  if (isPermalink(node)) return `link ${node.href} `;
   const name =
     node.datetime ??
     (node.control && node.children ? withoutTimes(String(wordsOf(node).slice(0, 2))) : (node.name ?? node.value ?? ''));
