@@ -6,7 +6,7 @@ import path from 'node:path';
 import { descendants } from '../dist/model/tree.js';
 import { matchSelector } from '../dist/src/actions/by-selector.js';
 import { shownElements } from '../dist/src/evals/shown.js';
-import { EpisodeBrowser } from '../dist/src/miniwob/episodeBrowser.js';
+import { EpisodeBrowser } from '../dist/src/miniwob/episode-browser.js';
 import { TaskPages } from '../dist/src/miniwob/task-pages.js';
 import { markedControls } from './miniwob-oracle.mjs';
 

@@ -97,6 +97,8 @@ export type Capture =
   | { type: 'tab_activated'; tab?: number }
   /** No ref is to cross a page load. */
   | { type: 'memory_off' }
+  /** The browser went unwatched for a while, so no earlier page is known to be this one. */
+  | { type: 'reconnected' }
   /** A main frame's has its `url`. */
   | { type: 'patch'; tab: number; document: string; url?: string; patch: WirePatch }
   | { type: 'frame_embedded'; document: string; parent: string; element: string }

@@ -67,6 +67,7 @@ export class PageTracker {
     else if (event.type === 'reading') this.#snapshots.compose(event.document, event.frames);
     else if (event.type === 'pixels_changed') this.#history.motion.noteIdleChange(event.places, event.time);
     else if (event.type === 'action_target') this.#ledger.noteTarget(event.ref);
+    else if (event.type === 'reconnected') this.#ledger.pastPages.clear();
     else if (event.type === 'memory_off') this.#carriesRefs = false;
     else if (event.type === 'shown') {
       this.#ledger.markShown(event.refs);

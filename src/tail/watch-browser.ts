@@ -56,6 +56,7 @@ export async function watchBrowser(endpoint: Endpoint, options: BrowserWatchOpti
     }
     if (signal.aborted) return;
     onStatus('dropped');
+    feed.push({ type: 'reconnected' });
     earlier = watch.source.scripts.world;
     socket = await reconnect(endpoint, signal);
   }

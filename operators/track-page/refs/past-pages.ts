@@ -32,6 +32,10 @@ export class PastPages {
     this.#pages = [{ place, tree }, ...others].slice(0, MAX_PAGES).filter(fits);
   }
 
+  clear(): void {
+    this.#pages = [];
+  }
+
   /** For the nodes of a new document, the ones that they are on earlier pages of its site. `isFree` refs may pass. */
   match(url: string, tree: TreeNode, isFree: (ref: string) => boolean): Map<TreeNode, Match> {
     const place = placeOf(url);
