@@ -190,7 +190,9 @@ export class Watcher {
       } else if (target === last?.target && type === last.type) continue;
       last = mutation;
       const record = this.mark(target, type === 'attributes' ? 'deep' : 'children', cause);
-      if (record && (type === 'attributes' || record.element instanceof SVGElement)) {
+      // That attribute tells of another element, and would make a field's focus ring pass for news.
+      const mayRestyle = type === 'attributes' && attributeName !== 'aria-activedescendant';
+      if (record && (mayRestyle || record.element instanceof SVGElement)) {
         record.restyledAt = { ...record.restyledAt, [restyling]: this.mirror.serial };
         if (cause === 'self') noteOwnRestyle(record.element);
       }
