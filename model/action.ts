@@ -88,7 +88,7 @@ export const Action = z.looseObject({
   tab: z.number().int().nullish(),
   /** What a `custom` step did. */
   label: z.string().nullish(),
-  /** The options of an `observe` step. */
+  /** The options of an `observe` step. A `goto` with `delta: false` stands alone as such a look does. */
   options: ObserveOptions.nullish(),
 });
 export type Action = z.infer<typeof Action>;
@@ -159,8 +159,9 @@ export function isScopedLook({ type, options }: Action): boolean {
   );
 }
 
-/** A look whose options ask for the whole page again. */
+/** A look or a `goto` whose options ask for the whole page, with no reference to earlier ones. */
 export function asksForKeyframe({ type, options }: Action): boolean {
+  if (type === 'goto') return options?.delta === false;
   if (type !== 'observe' || !options) return false;
   const asksForDetail = options.detail === 'min' || options.detail === 'full';
   return options.fullRefresh === true || !(options.delta ?? !asksForDetail);

@@ -82,7 +82,8 @@ export function renderKeyframe(
   const left = budget - costOf(opening) - costOf(closing) - costOf(events);
   const detail = evidence.action.type === 'observe' ? evidence.action.options?.detail : undefined;
   // A look asks for the page, whereas an action only arrives at it.
-  const parts = keyframeParts(after, left, detail, evidence.action.type !== 'observe');
+  const isArrival = evidence.action.type !== 'observe' && !asksForKeyframe(evidence.action);
+  const parts = keyframeParts(after, left, detail, isArrival);
   const write = (heading: string, content: Passage): Passage =>
     joined([opening, events, passage(heading), parts.opening, content, parts.closing, closing]);
   const heading = pageLine(after.state, left);

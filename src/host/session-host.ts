@@ -44,8 +44,10 @@ export class SessionHost {
     cancelled?: AbortSignal,
   ): Promise<Observation | undefined> {
     const url = address === undefined ? undefined : urlOf(address);
+    // Whoever opens a page may be a new agent, which has seen none of the earlier ones.
+    const whole = { delta: false };
     if (this.#session)
-      return url ? this.act({ type: 'goto', url }, cancelled) : this.#session.observe({ delta: false });
+      return url ? this.act({ type: 'goto', url, options: whole }, cancelled) : this.#session.observe(whole);
     await this.start({ ...options, url });
     return this.session.observe();
   }

@@ -63,14 +63,17 @@ export interface Executor {
   close(): Promise<void>;
 }
 
+/** The classes that decide an exit status, the narrowest first. */
+const KINDS = { InputError, ModelUnavailable, BrowserDeltaError };
+
 export function failedOutcome(error: unknown): Outcome<never> {
-  const { name, message, stack } = error instanceof Error ? error : new Error(String(error));
+  const { name: own, message, stack } = error instanceof Error ? error : new Error(String(error));
+  const [name = own] = Object.entries(KINDS).find(([, Kind]) => error instanceof Kind) ?? [];
   return { lines: [], warnings: [], failure: { name, message, stack } };
 }
 
 /** The error again, of the class that decides its exit status. */
 export function errorOf(failure: Failure): Error {
-  const kinds = { InputError, ModelUnavailable, BrowserDeltaError };
-  const [, Kind = Error] = Object.entries(kinds).find(([name]) => name === failure.name) ?? [];
+  const [, Kind = Error] = Object.entries(KINDS).find(([name]) => name === failure.name) ?? [];
   return Object.assign(new Kind(failure.message), failure);
 }

@@ -36,8 +36,6 @@ const RAW_INPUTS = new Map(
 const MESSAGES = new Set(['send_msg_to_user', 'report_infeasible']);
 
 const UNSUPPORTED: Record<string, string> = {
-  click: 'click takes no other button and no modifiers here: use mouse_click, with keyboard_down',
-  dblclick: 'dblclick takes no other button and no modifiers here: use mouse_dblclick, with keyboard_down',
   select_option: 'select_option takes one option here',
   focus: 'focus is not supported: use click, or press',
   mouse_upload_file: 'mouse_upload_file is not supported: use upload_file',

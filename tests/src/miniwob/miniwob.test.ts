@@ -122,7 +122,7 @@ test('an id names a page, and cannot lead elsewhere', () => {
 test("a suite's faults name their line", async () => {
   const file = writeFile(scratch(), 'suite.json', { episodes: [{ env_id: 'a', actions: ['noop()', "clik('e1')"] }] });
   await expect(readEpisodes(file)).rejects.toThrow('suite.json:7: episodes[0].actions[1]: unknown action "clik"');
-  expect(() => parseScript("click('e1', button='right')")).toThrow('use mouse_click');
+  expect(() => parseScript("focus('e1')")).toThrow('use click, or press');
 });
 
 test('every round has a run id of its own', () => {

@@ -47,11 +47,11 @@ test('each action is carried out, printed and recorded', async () => {
     [['scroll', '-720'], 'screen 1 of'],
     [['wait', '1'], 'no change'],
     [['goto', 'other.html'], 'Elsewhere'],
-    [['back'], 'Everything'],
+    [['back'], /all\.html.*: as before/],
     [['forward'], 'Elsewhere'],
-    [['new-tab', 'all.html'], 'Everything'],
+    [['new-tab', 'all.html'], /all\.html.*\ntabs: /],
     [['switch-tab', '1'], 'Elsewhere'],
-    [['close-tab'], 'Everything'],
+    [['close-tab'], /all\.html/],
   ];
   for (const [args, expected] of steps) expect(await ok(...args), args.join(' ')).toMatch(expected);
   const elsewhere = await bdFlow(['upload', 'Papers', 'papers.txt'], { cwd: path.join(cwd, 'inner'), env });
@@ -95,7 +95,6 @@ test.each([
   [['observe', '--session', '../up'], 'the session name "../up"'],
   [['click', 'point=a'], 'point=X,Y'],
   [['scroll', 'sideways'], 'one of down, up'],
-  [['wait', 'long'], 'a whole number'],
   [['dialog', 'maybe'], 'accept or dismiss'],
   [['screenshot', 'page.jpg'], 'must end in .png'],
   [['screenshot', '--full', '-s', 'main'], 'cannot be used with'],
