@@ -117,6 +117,15 @@ describe('a page load', () => {
     expect(page.aim(refOf(first, 'Send')).fields.name).toBe('Send');
   });
 
+  it('of a form that comes back under another address is told so too', () => {
+    const page = browse();
+    const hints = Array.from({ length: 12 }, (_, at) => text(`Hint ${at}`));
+    page.visit('/join', site([...form(), ...hints]));
+    const { changed, llm_observation } = page.visit('/send', site([...form('That name is taken'), ...hints]));
+    expect(llm_observation).toMatch(/^page "Acme" \/send: as on the last page, except\n.*\n\+ "That name is taken"$/);
+    expect(changed.map(({ type }) => type)).toContain('text_added');
+  });
+
   it('of an earlier page is one line', () => {
     const page = browse();
     page.visit('/join', site(form()));

@@ -18,6 +18,7 @@ const MARKS_WORTH_TOKENS = 25;
 const MAX_REPRINTED_TOKENS = 20;
 /** On the same page, up to this many new nodes are told though they are off screen. */
 const MAX_NEW_NODES = 60;
+const MIN_KEPT_SHARE = 0.9;
 const MIN_SHARED_TITLE_CHARS = 12;
 
 /** A page, told against earlier ones. */
@@ -59,8 +60,11 @@ export function recall(scene: Scene, { pages, reach, viewWith }: Options): { acc
   const sources = earlier.map((page) => ({ name: nameOf(page), lines: page.lines, isKnown }));
   const known = earlier.flatMap(({ told }) => present(told)).filter((ref) => tree.get(ref)?.control);
   const runs = tell(known, '', (lines) => withRunsRecalled(sources, lines));
+  // A form may come back under the address that it was sent to.
+  const isPostedBack = (page: ShownPage): boolean =>
+    page === pages.last && page.title === state.title && present(page.told).length >= MIN_KEPT_SHARE * page.told.size;
   const visits = earlier.filter(({ url }) => placeOf(url)?.path === place?.path);
-  const same = visits.find(({ url }) => placeOf(url)?.page === place?.page) ?? visits[0];
+  const same = visits.find(({ url }) => placeOf(url)?.page === place?.page) ?? visits[0] ?? earlier.find(isPostedBack);
   if (!same) return { account: ifUseful(runs), changes: [] };
 
   const before = new TreeIndex({ ...same.tree, ref: state.tree.ref });

@@ -28,6 +28,8 @@ export function doubtAbout(
     current: (ref) => ledger.holderOf(ref)?.published,
     isNoise: (ref) => [ledger.holderOf(ref)].some((holder) => holder && isNoise(holder)),
   };
+  // A dropdown that has opened has its options in its name and around it.
+  if (node.expanded && ledger.asShown(node).expanded === false) return underAnotherHeading(seen);
   return renamed(seen) ?? underAnotherHeading(seen) ?? (node.control && besideOtherWords(seen));
 }
 
