@@ -36,8 +36,14 @@ export class Renderer {
   #hasBegun = false;
   #hasScrolled = false;
   #hasKeyframe = false;
+  #lastStep: number | undefined;
+  /** A scoped look has shown a page that had changed since the baseline. */
+  #isAheadOfBaseline = false;
 
   render(evidence: Evidence, maxTokens: number): Rendering {
+    // What the agent knows after lost steps is anyone's guess.
+    if (evidence.step > (this.#lastStep ?? evidence.step) + 1) this.#pages.clear();
+    this.#lastStep = evidence.step;
     const continuesBatch = (evidence.batch?.position ?? 1) > 1;
     this.#hasScrolled = evidence.action.type === 'scroll' || (continuesBatch && this.#hasScrolled);
     if (isMidBatch(evidence)) {
@@ -45,6 +51,7 @@ export class Renderer {
       return { kind: 'scoped', text: passage() };
     }
     const rendering = this.#render(this.#failures.omit(evidence), maxTokens);
+    this.#pages.supersede(evidence.after.state.url);
     this.#failures.note(evidence, rendering);
     this.#pages.tokens += evidence.routing.images.reduce((sum, { tokens }) => sum + tokens, costOf(rendering.text));
     return rendering;
@@ -75,6 +82,7 @@ export class Renderer {
     if (isScopedLook(action)) {
       const look = renderScoped(evidence, step, budget);
       step.memory.note(look.text, after);
+      this.#isAheadOfBaseline ||= evidence.diff.patch.entries.length > 0;
       for (const node of changedInLook(look.text.named, step)) this.#shownInLooks.set(node.ref, node);
       return look;
     }
@@ -96,7 +104,7 @@ export class Renderer {
   #keyframe(evidence: Evidence, step: Step, budget: number): Rendering {
     const pages = this.#pages;
     const reach = evidence.settings.memory_tokens ?? DEFAULT_MEMORY_TOKENS;
-    if (reach > 0 && isNewPage(evidence) && !asksForKeyframe(evidence.action)) {
+    if (reach > 0 && isNewPage(evidence) && !this.#isAheadOfBaseline && !asksForKeyframe(evidence.action)) {
       pages.leave(step.before, step.memory, Number.isFinite(budget));
       return renderKeyframe(evidence, step, budget, { pages, reach });
     }
@@ -116,16 +124,18 @@ export class Renderer {
   /** A run that begins with an action, or that has lost steps, is taken to have shown the page before it. */
   #memoryOf(before: Scene, budget: number, step: number): Memory {
     if (this.#memory?.document === before.state.tree.ref && !before.state.positional_refs) return this.#memory;
+    const isFirst = !this.#memory;
     this.#memory = new Memory(before.state.tree.ref);
     if (!this.#hasKeyframe) return this.#memory;
     const content = keyframeParts(before, budget).content();
     this.#memory.note(content, before);
-    this.#enter(before, linesOf(content, before), step);
+    if (isFirst) this.#enter(before, linesOf(content, before), step);
     return this.#memory;
   }
 
   #remember({ kind, text }: Rendering, diff: DomDiff, step: Step): void {
     this.#shownInLooks.clear();
+    this.#isAheadOfBaseline = false;
     if (kind === 'keyframe') {
       this.#hasKeyframe = true;
       this.#memory = new Memory(step.after.state.tree.ref);

@@ -70,6 +70,11 @@ export function isSameButForAge(old: NodeFields, now: NodeFields): boolean {
   const after = splitAges(is);
   if (after.ages.length === 0) return false;
   const before = splitAges(was);
-  const growths = after.ages.map((age, at) => age - (before.ages[at] ?? Number.NaN));
-  return before.rest === after.rest && growths.every((growth) => growth >= 0 && growth <= MAX_GROWTH_SECONDS);
+  return before.rest === after.rest && haveMovedOn(before.ages, after.ages);
+}
+
+/** Whether each age is the earlier one, a little later. */
+export function haveMovedOn(before: readonly number[], after: readonly number[]): boolean {
+  const growths = after.map((age, at) => age - (before[at] ?? Number.NaN));
+  return growths.every((growth) => growth >= 0 && growth <= MAX_GROWTH_SECONDS);
 }

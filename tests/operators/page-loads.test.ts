@@ -1,5 +1,5 @@
 import fc from 'fast-check';
-import { Subject } from 'rxjs';
+import { filter, Subject } from 'rxjs';
 import { describe, expect, it } from 'vitest';
 import { defaultChain, renderPage, settle } from '../../operators/index.js';
 import { PageTracker } from '../../operators/track-page/index.js';
@@ -28,18 +28,18 @@ const site = (main, { count = 3, tab = 0, ms = 1 } = {}) => [
 ];
 
 /** A tracker and the default chain, joined as a session joins them, with pages in place of a browser. */
-function browse(settings = {}, linesOnScreen = 1000) {
+function browse(settings = {}, linesOnScreen = 1000, passes = (_transition) => true) {
   const tracker = new PageTracker();
   const events = new Subject();
   let [documents, time, observation, state] = [0, 0, undefined as any, undefined as any];
   let [url, nodes] = ['', [] as any[]];
-  events.pipe(settle(settings), ...defaultChain()).subscribe((it) => (observation = it));
+  events.pipe(settle(settings), filter(passes), ...defaultChain()).subscribe((it) => (observation = it));
   const push = (capture) => {
     const event: any = tracker.take({ ...capture, time: ++time });
     if (event?.type === 'checkpoint') state = event.snapshot.state;
     if (event) events.next(event);
   };
-  const checkpoint = () => {
+  const checkpoint = (baseline = true) => {
     const document = `d${documents}`;
     const viewport = { width: 1280, height: 720 };
     const leaves = nodes.filter(({ children }) => !children).slice(0, linesOnScreen);
@@ -51,7 +51,7 @@ function browse(settings = {}, linesOnScreen = 1000) {
     }));
     const reading = { url, title: 'Acme', viewport, scroll: { x: 0, y: 0, ...viewport }, layout, vanished: [] };
     push({ type: 'reading', document, frames: [{ document, reading, touched: [] }] });
-    push({ type: 'checkpoint', role: { told: true, baseline: true }, rule: '', document, url, read: { painted: 0 } });
+    push({ type: 'checkpoint', role: { told: true, baseline }, rule: '', document, url, read: { painted: 0 } });
   };
   const page = {
     /** The browser goes to a page, and the agent is not told yet. */
@@ -67,10 +67,20 @@ function browse(settings = {}, linesOnScreen = 1000) {
       const patch = { reset: true, root: add(box('page', ...children) as any), nodes, removed: [] };
       push({ type: 'patch', tab: 1, document: `d${++documents}`, url, patch });
     },
+    /** A script changes a text. */
+    rename(was, name) {
+      const node = nodes.find(({ fields }) => fields.name === was);
+      const now = { ...node, fields: { ...node.fields, name } };
+      push({ type: 'patch', tab: 1, document: `d${documents}`, url, patch: { root: 'n0', nodes: [now], removed: [] } });
+    },
+    /** A script changes the address. */
+    pushState(address) {
+      url = new URL(address, url).href;
+    },
     step(action: any = { type: 'reload' }) {
       push({ type: 'action_started', action_type: action.type });
       push({ type: 'action_ended', action, result: { ok: true, message: 'done' } });
-      checkpoint();
+      checkpoint(!action.options?.find);
       push({ type: 'shown', refs: observation.interactive.map(({ ref }) => ref) });
       return observation;
     },
@@ -192,6 +202,130 @@ describe('a page load', () => {
     const first = page.visit('/orders/1', order(1));
     page.visit('/orders/2', order(2));
     expect(page.aim(refOf(first, 'Cancel'))).toMatch(/no longer on the page/);
+  });
+});
+
+describe('a page is not told as the same', () => {
+  const order = (...texts) => site([h1('Order'), ...texts.map(text), ...form().slice(1)]);
+  const WAIT = { type: 'wait' };
+
+  it('as one whose step was dropped', () => {
+    const page = browse({}, 1000, ({ step }) => step !== 2);
+    page.visit('/terms', site([h1('Terms')]));
+    page.visit('/order', order('Paid'));
+    expect(page.visit('/order', order('Paid')).llm_observation).toBe(page.freshView());
+  });
+
+  it('as what it became in a step that was dropped', () => {
+    const page = browse({}, 1000, ({ step }) => step !== 2);
+    page.visit('/order', order('Pending'));
+    page.rename('Pending', 'Paid');
+    page.step(WAIT);
+    expect(page.visit('/order', order('Paid')).llm_observation).toContain('"Paid"');
+  });
+
+  it('if a scoped look has shown it otherwise since', () => {
+    const page = browse();
+    page.visit('/order', order('Pending'));
+    page.rename('Pending', 'Paid');
+    expect(page.step({ type: 'observe', options: { find: 'Paid' } }).llm_observation).toContain('"Paid"');
+    expect(page.visit('/order', order('Pending')).llm_observation).toContain('"Pending"');
+  });
+
+  it('as a visit before the last, which a script took to another address', () => {
+    const page = browse();
+    page.visit('/order', order('Pending'));
+    page.visit('/order', order('Paid'));
+    page.pushState('/receipt');
+    page.step(WAIT);
+    expect(page.visit('/order', order('Pending')).llm_observation).toContain('"Pending"');
+  });
+
+  it('as its own address, if that was another route', () => {
+    const page = browse();
+    page.visit('/app#/a', order('Pending'));
+    page.visit('/app#/b', order('Paid'));
+    page.visit('/terms', site([h1('Terms')]));
+    expect(page.visit('/app#/a', order('Paid')).llm_observation).toBe('page "Acme" /app#/a: as on /app#/b');
+  });
+
+  it('as one of two whose long addresses read alike', () => {
+    const page = browse();
+    const long = `/order?state=${'x'.repeat(200)}`;
+    page.visit(`${long}1`, order('Pending'));
+    page.visit(`${long}2`, order('Paid'));
+    page.visit('/terms', site([h1('Terms')]));
+    expect(page.visit(`${long}1`, order('Pending')).llm_observation).toContain('"Pending"');
+  });
+
+  it('if an age has fallen', () => {
+    const page = browse();
+    page.visit('/order', order('Synced 55 minutes ago'));
+    expect(page.visit('/order', order('Synced 56 minutes ago')).llm_observation).toMatch(/as before$/);
+    expect(page.visit('/order', order('Synced 2 minutes ago')).llm_observation).toContain('+ "Synced 2 minutes ago"');
+  });
+
+  it('if a line has moved into another part', () => {
+    const page = browse();
+    const part = (...names) => ({ ...box('region', ...names.map(h1)), name: 'Approved' });
+    page.visit('/order', site([part('Ada', 'Bo'), h1('Cy'), ...form()]));
+    const { llm_observation } = page.visit('/order', site([part('Ada', 'Bo', 'Cy'), ...form()]));
+    expect(llm_observation).toContain('\n  h1 "Cy"');
+  });
+
+  it('if a control that was only counted has changed', () => {
+    const page = browse({}, 20);
+    const row = (at, checked) => box('row', text(`Person ${at}`), { ...button('Active'), role: 'checkbox', checked });
+    const people = (on) =>
+      site([h1('People'), box('table', ...Array.from({ length: 30 }, (_, at) => row(at, at === on)))]);
+    page.visit('/people', people(-1));
+    expect(page.visit('/people', people(25)).llm_observation).toMatch(/"Person 25".*checked/);
+  });
+
+  it('if a line that was cut has gone', () => {
+    const page = browse({ max_tokens: 400 });
+    const long = `Refused: ${'for a reason '.repeat(200)}`;
+    expect(page.visit('/order', order('Pending', long)).llm_observation).toContain('more characters');
+    page.rename('Pending', 'Paid');
+    page.step(WAIT);
+    expect(page.visit('/order', order('Paid')).llm_observation).toContain('- "Refused');
+  });
+});
+
+describe('a line is marked as new', () => {
+  it('though it is cut', () => {
+    const page = browse({ max_tokens: 600 });
+    page.visit('/join', site(form()));
+    const { llm_observation } = page.visit('/join', site(form(`Refused: ${'for a reason '.repeat(300)}`)));
+    expect(llm_observation).toMatch(/\n\+ "Refused.*more characters/);
+  });
+
+  it('though an earlier line reads the same', () => {
+    const page = browse();
+    page.visit('/join', site(form('One coffee')));
+    expect(page.visit('/join', site(form('One coffee', 'One coffee'))).llm_observation).toContain('+ "One coffee"');
+  });
+});
+
+describe('a link whose address changed unseen', () => {
+  it('does not act after one more load either', () => {
+    const page = browse();
+    const user = (id) => [box('navigation', link('History', `/log/${id}`)), ...site([h1('User')])];
+    const ref = refOf(page.visit('/users/1', user(1)), 'History');
+    for (const _ of [1, 2]) {
+      page.load('/users/2', user(2));
+      page.step({ type: 'observe', options: { maxTokens: 12 } });
+      expect(page.aim(ref)).toBeTypeOf('string');
+    }
+  });
+});
+
+describe('a page of thousands of lines, with no budget', () => {
+  it('stands alone, since comparing it would take quadratic time', () => {
+    const page = browse({ max_tokens: 0 });
+    const log = (length) => site(Array.from({ length }, (_, at) => h1(`Entry ${at}`)));
+    page.visit('/log', log(10));
+    expect(page.visit('/log', log(2500)).relies_on).toBeUndefined();
   });
 });
 

@@ -1,23 +1,28 @@
 import { diffArrays } from 'diff';
+import { groupBy } from '../../../model/sequence.js';
 import { costOf } from '../passage.js';
 import { handleOf, spanOf } from './handles.js';
 import { editsOf, isVariant } from './line-edits.js';
-import { type Account, isSameLine, type Line, withoutRefs } from './lines.js';
+import { type Account, isCount, isSameLine, type Line, withoutRefs } from './lines.js';
 
 /** What stays between two removals is printed again if it costs no more than this, so that a list reads as a list. */
 const MAX_ISLAND_TOKENS = 25;
 
 /**
  * The same page again, as the edits that turn its earlier lines into these: `-` went, `+` came and `~` changed. A line
- * that `wasThere` untold, or that has only new refs, is no news and has no mark.
+ * that was `there` untold, or that has only new refs, is no news and has no mark.
  */
-export function differences(
-  earlier: readonly Line[],
-  lines: readonly Line[],
-  wasThere: (line: Line) => boolean,
-): Account {
+export function differences(earlier: readonly Line[], lines: readonly Line[], there: readonly Line[]): Account {
   const account: Account = { lines: [], recalled: new Map() };
-  for (const { start, gone, come, isKept } of hunksOf(earlier, lines)) {
+  const hunks = hunksOf(earlier, lines);
+  // Each line that was there accounts for one line now, so a second that reads the same is news.
+  const unclaimed = groupBy(there, ({ key }) => key);
+  const claims = (line: Line): boolean => {
+    const old = unclaimed.get(line.key)?.pop();
+    return old !== undefined && isSameLine(old, line);
+  };
+  for (const { come, isKept } of hunks) if (isKept) for (const line of come) claims(line);
+  for (const { start, gone, come, isKept } of hunks) {
     if (isKept) {
       for (const [index, line] of come.entries()) {
         const old = gone[index] as Line;
@@ -31,7 +36,7 @@ export function differences(
     else account.lines.push(anchor ? `after ${handleOf(earlier, start - 1, 'last')}:` : 'at the top:');
     const outermost = Math.min(...come.map(({ indent }) => indent.length));
     const wordings = new Set(gone.map(withoutRefs));
-    const isNews = (line: Line): boolean => !wasThere(line) && !wordings.delete(withoutRefs(line));
+    const isNews = (line: Line): boolean => !isCount(line) && !claims(line) && !wordings.delete(withoutRefs(line));
     for (const line of come)
       account.lines.push(`${isNews(line) ? '+' : ' '} ${line.indent.slice(outermost)}${line.text}`);
   }

@@ -5,6 +5,7 @@ const SEPARATOR = /(?: [a-z]+s)?[ ,[]+$/;
 
 /** Whether two lines are one line, which may have changed: they have at least half of their refs in common. */
 export function isVariant(old: Line, line: Line): boolean {
+  if (old.isPartial) return false;
   if (isSameLine(old, line)) return true;
   // A lone ref would read as an edit of its own part.
   if (

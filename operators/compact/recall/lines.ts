@@ -1,6 +1,7 @@
 // The lines of a page, and how a later text points at them.
 import { REF_PATTERN } from '../../../model/ref.js';
 import { quoted } from '../../../model/text.js';
+import { haveMovedOn, splitAges } from '../../wording/ages.js';
 import { withoutChurn } from '../../wording/churn.js';
 import type { Passage } from '../passage.js';
 import type { Scene } from '../scene.js';
@@ -13,6 +14,8 @@ export interface Line {
   refs: string[];
   /** When it was last printed in full. Absent for a line that is yet to be told. */
   printed?: Moment;
+  /** The agent knows only some of it. So it cannot be recalled, but it must be told to have gone. */
+  isPartial?: boolean;
 }
 
 /** A point in the transcript: a step, and the tokens of all the observations before it. */
@@ -43,9 +46,9 @@ export function linesOf({ lines, named }: Passage, { tree }: Pick<Scene, 'tree'>
   });
 }
 
-/** Whether it counts what is left out. */
+/** Whether it counts the lines that are left out. */
 export function isCount({ text }: Line): boolean {
-  return text.replace(QUOTED, '').includes('…');
+  return /…(?! \d+ more characters in)/.test(text.replace(QUOTED, ''));
 }
 
 /** The refs in a line, with their places. A count of what is left out has none of its own. */
@@ -53,10 +56,11 @@ export function refsIn(text: string): RegExpExecArray[] {
   return text.startsWith('…') ? [] : [...text.replace(QUOTED, (it) => '_'.repeat(it.length)).matchAll(A_REF)];
 }
 
-export function withoutRefs({ key }: Line): string {
-  return key.replace(new RegExp(`${QUOTED.source}|${A_REF.source}`, 'g'), (it) => (it.startsWith('"') ? it : ''));
+export function withoutRefs({ text }: Line): string {
+  return text.replace(new RegExp(`${QUOTED.source}|${A_REF.source}`, 'g'), (it) => (it.startsWith('"') ? it : ''));
 }
 
 export function isSameLine(old: Line, line: Line): boolean {
-  return old.key === line.key || old.text === line.text;
+  if (old.text === line.text) return true;
+  return old.key === line.key && haveMovedOn(splitAges(old.text).ages, splitAges(line.text).ages);
 }

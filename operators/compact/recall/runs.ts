@@ -48,11 +48,16 @@ export function withRunsRecalled(sources: readonly Source[], lines: readonly Lin
 function runFrom(source: Source, start: number, lines: readonly Line[], isNamed: boolean): Run | undefined {
   const { name, lines: earlier, isKnown } = source;
   const indent = lines[0]?.indent ?? '';
+  const depth = (earlier[start] as Line).indent.length;
+  let shift = indent.length - depth;
   const edits: string[][] = [];
   let [length, saved, most] = [0, 0, 0];
   for (const [at, line] of lines.entries()) {
     const old = earlier[start + at];
     if (!old || !isKnown(old) || !isVariant(old, line)) break;
+    if (old.indent.length < depth && line.indent === old.indent) shift = 0;
+    // A line that has moved in or out belongs to another part.
+    if (line.indent.length !== old.indent.length + shift) break;
     const own = isSameLine(old, line) ? [] : editsOf(old, line).map((edit) => indent + edit);
     edits.push(own);
     saved += lineCost(line.indent + line.text) - costOf({ lines: own });

@@ -5,7 +5,7 @@ import type { Scene } from '../scene.js';
 import { nodesOf, type Part, topPart } from '../view/part.js';
 import { linesInView } from '../view/priority.js';
 import { printView } from '../view/view.js';
-import { isCount, type Line, linesOf, type Moment } from './lines.js';
+import { isCount, isSameLine, type Line, linesOf, type Moment } from './lines.js';
 
 const MAX_PAGES = 12;
 
@@ -43,6 +43,12 @@ export class ShownPages {
     this.#current = { tree, lines, shown };
   }
 
+  /** The agent has been shown this address anew, so an earlier visit is no longer what it last knew of it. */
+  supersede(url: string): void {
+    const page = placeOf(url)?.page;
+    this.#pages = this.#pages.filter((it) => placeOf(it.url)?.page !== page);
+  }
+
   /** Keeps the page that is being left, with all that deltas and looks have added to its keyframe. */
   leave(scene: Scene, memory: Memory, isBrief: boolean): void {
     const { url, title, tree, positional_refs } = scene.state;
@@ -53,14 +59,12 @@ export class ShownPages {
     const lines =
       current.tree === tree && !memory.hasGrown ? current.lines : knownLines(scene, memory, current, isBrief);
     this.last = { url, title, tree, lines, told: memory.refs(), isBrief, shown: current.shown };
-    this.#pages = [this.last, ...this.#pages.filter((page) => placeOf(page.url)?.page !== place.page)].slice(
-      0,
-      MAX_PAGES,
-    );
+    this.supersede(url);
+    this.#pages = [this.last, ...this.#pages].slice(0, MAX_PAGES);
   }
 
   clear(): void {
-    [this.#pages, this.last] = [[], undefined];
+    [this.#pages, this.#current, this.last] = [[], undefined, undefined];
   }
 }
 
@@ -85,10 +89,13 @@ function knownLines(
   isBrief: boolean,
 ): Line[] {
   const isKnown = (part: Part): boolean => nodesOf(part).every(({ ref }) => memory.wasPrintedWhole(ref));
+  const isBegun = (part: Part): boolean => nodesOf(part).some(({ ref }) => memory.wasPrinted(ref));
+  const whole = new Set(linesHolding(scene, memory.refs(), isBrief, isKnown).map(({ text }) => text));
   const printed = new Map(lines.map((line) => [line.key, line]));
-  return linesHolding(scene, memory.refs(), isBrief, isKnown).flatMap((line) => {
+  return linesHolding(scene, memory.refs(), isBrief, isBegun).flatMap((line) => {
     const first = printed.get(line.key);
+    if (first && isSameLine(first, line)) return { ...first, indent: line.indent };
     // A count of what is left out is known only if it was printed.
-    return first ?? (isCount(line) ? [] : { ...line, printed: shown });
+    return isCount(line) ? [] : { ...line, printed: shown, isPartial: !whole.has(line.text) };
   });
 }

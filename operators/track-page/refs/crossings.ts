@@ -15,7 +15,8 @@ export class Crossings {
   }
 
   noteCrossed(old: TreeNode, now: TreeNode): void {
-    this.#waiting.set(old.ref, this.#told.has(old.ref) && !(isPlainLink(old) && old.href === now.href));
+    const isSameLink = isPlainLink(old) && old.href === now.href && !this.#waiting.get(old.ref);
+    this.#waiting.set(old.ref, this.#told.has(old.ref) && !isSameLink);
   }
 
   notePageShown(): void {
