@@ -1,4 +1,4 @@
-// Records the demo tasks and the real applications, evaluates the runs, and prints the tables of docs/evals.md.
+// Records the demo tasks and the real applications, evaluates the runs, and prints their scores as tables.
 // Usage: node bench/evals.mjs [RUNS_DIR]. Without a folder the runs are thrown away. See bench/apps/serve.mjs.
 import { execFile } from 'node:child_process';
 import fs from 'node:fs';

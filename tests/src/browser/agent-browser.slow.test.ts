@@ -9,7 +9,7 @@ import { readLines, scratch, writeFile } from '../../support/scratch.js';
 // These start several processes each, which a loaded machine makes slow.
 vi.setConfig({ testTimeout: 180_000 });
 
-const [RECIPE] = callsIn('agent-browser.md', 'bd-flow');
+const [, RECIPE] = callsIn('runtimes.md', 'bd-flow');
 
 test("the manual's recipe gives the usual run", async () => {
   const cwd = project('agent-browser');

@@ -74,7 +74,7 @@ test('Browserbase, as in the manual: past a 429, with a local page, released, an
   const cwd = project();
   const api = await standIn({ refusals: [429] });
   const env = { ...api.env, BROWSERBASE_PROJECT_ID: 'p1' };
-  const { status, stdout, stderr } = await bdFlow(callsIn('browserbase.md', 'bd-flow')[0], { cwd, env });
+  const { status, stdout, stderr } = await bdFlow(callsIn('runtimes.md', 'bd-flow')[0], { cwd, env });
   expect([status, routesIn(cwd)], stderr).toEqual([0, ROUTES]);
   expect(api.calls).toEqual([CREATE, CREATE, RELEASE]);
   expect(api.bodies[1]).toMatchObject({ projectId: 'p1', browserSettings: { viewport: { width: 1280, height: 720 } } });
@@ -84,7 +84,7 @@ test('Browserbase, as in the manual: past a 429, with a local page, released, an
   expect(written).toContain('"mode": "browserbase"');
   expect(written).not.toMatch(new RegExp(`${KEY}|${SIGNING_KEY}|devtools/browser`));
 
-  expect(await runScript(blocksIn('browserbase.md', 'js')[0], env)).toMatch(
+  expect(await runScript(blocksIn('runtimes.md', 'js')[0], env)).toMatch(
     /^page "Checkout.* http:\/\/\w+\.files\.invalid/,
   );
   expect(api.calls.slice(3)).toEqual([CREATE, RELEASE]);

@@ -99,7 +99,7 @@ test('a Playwright process that never pauses loses no action and no text change'
 test('agent-browser: the four actions and routes, and again as one batch with no pause', async () => {
   const agentBrowser = startAgentBrowser();
   const open = ['--cdp', browser.port, 'open', PAGE];
-  const calls = callsIn('agent-browser.md', 'agent-browser', browser.port);
+  const calls = callsIn('runtimes.md', 'agent-browser', browser.port);
   await agentBrowser(open);
   const tail = await tailJson();
   for (const call of calls) await tail.step(() => agentBrowser(call));
