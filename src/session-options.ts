@@ -1,3 +1,4 @@
+import type { BrowserContextOptions } from 'playwright';
 import type { OperatorFunction } from 'rxjs';
 import type { Size } from '../model/geometry.js';
 import type { Observation } from '../model/observation.js';
@@ -21,6 +22,18 @@ export interface SessionOptions {
   viewport?: Size;
   /** Default 1. */
   deviceScaleFactor?: number;
+  /** A folder that keeps the browser's profile, and so its logins, from one session to the next. */
+  profile?: string;
+  /** A file of cookies and storage in Playwright's format. It is read if it is there, and written back. */
+  storageState?: string;
+  /** For Playwright's `newContext`: `proxy`, `httpCredentials`, `locale`, `timezoneId`, `permissions` and the rest. */
+  contextOptions?: BrowserContextOptions;
+  /** Keeps downloads in this folder. */
+  downloadsDir?: string;
+  /** The only origins that the browser may reach, such as `https://example.com` or `https://*.example.com`. */
+  allowedOrigins?: readonly string[];
+  /** The only folders whose files may be opened or uploaded. An empty list forbids all. */
+  allowedFiles?: readonly string[];
   /**
    * The whole chain after the source, which must include `compact`. It may begin with operators on events, and then
    * `settle()`. Default `defaultChain()`.

@@ -3,11 +3,12 @@ import { type Command, Option } from 'commander';
 import type { Size } from '../../model/geometry.js';
 import { DEFAULT_RUNS_DIR } from '../../model/run-paths.js';
 import type { SessionOptions } from '../session-options.js';
+import { type BrowserFlags, browserOptionsOf, withBrowserFlags } from './browser-flags.js';
 import { type ChainFlags, withChainFlags } from './chain-flags.js';
 import { collected, deviceScale, viewportSize, wholeNumber } from './flag-values.js';
 
 /** The flags of every command that opens a browser and writes a run. */
-export interface SessionFlags extends ChainFlags {
+export interface SessionFlags extends ChainFlags, BrowserFlags {
   runId?: string;
   runsDir: string;
   force?: boolean;
@@ -47,7 +48,7 @@ export function withSessionFlags(command: Command): Command {
     .option('--viewport <WxH>', 'in CSS pixels (default: 1280x720)', viewportSize)
     .option('--device-scale <n>', 'device pixels to a CSS pixel (default: 1)', deviceScale)
     .option('--no-watch-timers', "leave the page's own timers and requests unwrapped");
-  return withChainFlags(command);
+  return withChainFlags(withBrowserFlags(command));
 }
 
 export async function sessionOptionsOf(flags: SessionFlags): Promise<SessionOptions> {
@@ -55,6 +56,7 @@ export async function sessionOptionsOf(flags: SessionFlags): Promise<SessionOpti
   const { runId, runsDir, force, headless, viewport, model, maxTokens, memoryTokens, ocr, watchTimers } = flags;
   return {
     ...{ runId, runsDir, force, headless, viewport, model, maxTokens, memoryTokens, ocr, watchTimers },
+    ...browserOptionsOf(flags),
     cdp: flags.cdp,
     runtime: flags.runtime ?? defaultRuntime(flags),
     browser: flags.browser,

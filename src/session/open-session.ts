@@ -30,7 +30,8 @@ export function openSession(options: SessionOptions = {}): Promise<Session> {
 /** What is left to choose when the browser is the user's. */
 export type AttachOptions = Omit<
   SessionOptions,
-  'cdp' | 'runtime' | 'browser' | 'headless' | 'viewport' | 'deviceScaleFactor'
+  | ('cdp' | 'runtime' | 'browser' | 'headless' | 'viewport' | 'deviceScaleFactor')
+  | ('profile' | 'storageState' | 'contextOptions' | 'allowedOrigins' | 'allowedFiles')
 >;
 
 /** A `Page` of Playwright 1.49 or later. No version's own type would accept another's. */
