@@ -103,8 +103,8 @@ export type Capture =
   | { type: 'patch'; tab: number; document: string; url?: string; patch: WirePatch }
   | { type: 'frame_embedded'; document: string; parent: string; element: string }
   | { type: 'document_closed'; document: string }
-  /** `named` is the caller's, and `partial` is what a secret field holds in mid-typing. */
-  | { type: 'secret'; value: string; kind: 'named' | 'whole' | 'partial' }
+  /** `named` is the caller's, with a `mask` if it goes by `{{NAME}}`. `partial` is what a field holds in mid-typing. */
+  | { type: 'secret'; value: string; kind: 'named' | 'whole' | 'partial'; mask?: string }
   | { type: 'work'; work: Work[] }
   | { type: 'browser'; event: BrowserEvent }
   | { type: 'form_refused'; message: string }

@@ -34,6 +34,15 @@ export async function readBytes(file: string): Promise<Buffer> {
   }
 }
 
+/** For a small file, which may be a pipe. */
+export function readBytesSync(file: string): Buffer {
+  try {
+    return readFileSync(file);
+  } catch (cause) {
+    throw unreadable(file, cause);
+  }
+}
+
 export async function readJson(file: string): Promise<JsonDocument> {
   return parseJson(decodeText(await readBytes(file), file), file);
 }

@@ -8,6 +8,7 @@ export { Observation } from '../model/observation.js';
 export type { TreePatch } from '../model/patch.js';
 export { applyPatch } from '../model/patch.js';
 export type { ChangedRegion } from '../model/pixels.js';
+export type { NamedSecrets } from '../model/secrets/named.js';
 export type { PageState } from '../model/state.js';
 export { Transition, type TransitionWith } from '../model/transition.js';
 export { TreeNode } from '../model/tree.js';

@@ -2,6 +2,7 @@ import type { BrowserContextOptions } from 'playwright';
 import type { OperatorFunction } from 'rxjs';
 import type { Size } from '../model/geometry.js';
 import type { Observation } from '../model/observation.js';
+import type { NamedSecrets } from '../model/secrets/named.js';
 
 /** An operator in a chain. Each takes what the one before it gives. `chain` checks that for the compiler. */
 // biome-ignore lint/suspicious/noExplicitAny: the links of a chain that is put together at run time have no common type
@@ -49,6 +50,10 @@ export interface SessionOptions {
   metadata?: Record<string, unknown>;
   /** Values to mask wherever they turn up. */
   secrets?: readonly string[];
+  /** A dotenv file of secrets, which actions use as `{{NAME}}`. `NAME_ORIGIN` in it ties one to origins. */
+  secretsFile?: string;
+  /** The same without a file. One that is also in the file takes its place. */
+  namedSecrets?: NamedSecrets;
   /** The model whose image prices decide the route. Default OPENAI_MODEL, else gpt-4.1-mini. */
   model?: string;
   /** The budget for an observation's text; 0 for none. Default 2,000. */

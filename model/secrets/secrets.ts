@@ -15,6 +15,8 @@ const OUR_WORDS = new Set(['type', 'role', 'kind', 'status', 'input_type', 'ref'
 export class Secrets {
   readonly #masks = new Map<string, string>();
   #issued = 0;
+  /** The masks that the caller has chosen. */
+  readonly #templates = new Set<string>();
   /** What secret fields have held in mid-typing. Left in, the start of a password would mask ordinary words. */
   readonly #partial = new Set<string>();
   /** The same since the page was last shown, for what has come and gone meanwhile. */
@@ -31,8 +33,14 @@ export class Secrets {
     for (const value of named) this.addNamed(value);
   }
 
-  addNamed(value: string): void {
+  /** `mask` is the text by which the agent knows the value: `{{NAME}}`, or words around one. */
+  addNamed(value: string, mask?: string): void {
     this.named.add(value);
+    if (mask !== undefined) {
+      this.#templates.add(mask);
+      if (!this.#templates.has(this.#masks.get(value) ?? '')) this.#masks.set(value, mask);
+      this.#noteLearnt();
+    }
     this.add(value);
   }
 
@@ -42,6 +50,7 @@ export class Secrets {
 
   /** Returns the value's mask. Different values get different masks, so that a change is still a change. */
   add(value: string): string {
+    if (this.#templates.has(value) && !this.#masks.has(value)) return value;
     let mask = this.#masks.get(value);
     if (mask === undefined) {
       mask = this.#newMask();
@@ -100,7 +109,7 @@ export class Secrets {
 
   /** For a text that has changed while its masked form has not: the same with a mask that nothing else has. */
   remask(masked: string): string {
-    const other = withMasksAs(masked, this.#newMask());
+    const other = withMasksAs(this.#unnamed(masked), this.#newMask());
     // The page may have held the very mask that was next.
     return other === masked ? withMasksAs(masked, this.#newMask()) : other;
   }
@@ -158,11 +167,17 @@ export class Secrets {
   }
 
   #maskWith(spellings: Spellings, text: string, label = false): string {
-    const plain = maskUrlPasswords(text, (password) => this.#masks.get(password) ?? SECRET_MASK);
+    const plain = maskUrlPasswords(text, (password) =>
+      this.#templates.has(password) ? password : (this.#masks.get(password) ?? SECRET_MASK),
+    );
     const masked = spellings.mask(plain);
     // A text that is nothing but the secret cannot be told from an echo of it, unless it labels something.
-    if (masked === text || (isMask(masked) && !label)) return masked;
+    if (masked === text || (isMask(this.#unnamed(masked)) && !label)) return masked;
     return this.#pageTexts.has(text) ? text : masked;
+  }
+
+  #unnamed(masked: string): string {
+    return [...this.#templates].reduce((text, template) => text.replaceAll(template, SECRET_MASK), masked);
   }
 
   #spelt(): Spellings {
@@ -171,7 +186,8 @@ export class Secrets {
   }
 
   #spellingsWith(partial: Iterable<string>): Spellings {
-    return new Spellings([...Array.from(partial, (value) => [value, SECRET_MASK] as const), ...this.#echoed()]);
+    const begun = Array.from(partial, (value) => [value, SECRET_MASK] as const);
+    return new Spellings([...begun, ...this.#echoed()], this.#templates);
   }
 
   /** The values that are masked wherever they turn up. */

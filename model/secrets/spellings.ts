@@ -17,6 +17,8 @@ const ONLY_A_MASK = new RegExp(`^${MASK}$`);
 const ANY_MASK = new RegExp(MASK, 'g');
 const URL_PASSWORD = /(\b(?:https?|wss?|ftp):\/\/[^\s/?#:"]*:)([^\s/?#"]+)@/gi;
 
+const escaped = (text: string): string => text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');
+
 export const isMask = (text: string): boolean => ONLY_A_MASK.test(text);
 export const withMasksAs = (text: string, mask: string): string => text.replace(ANY_MASK, mask);
 export const withoutGaps = (text: string): string => text.replace(/[\s+-]|%20/g, '');
@@ -33,12 +35,14 @@ export class Spellings {
   readonly #masks = new Map<string, string>();
   readonly #pattern: RegExp;
 
-  constructor(masks: Iterable<readonly [value: string, mask: string]>) {
+  constructor(masks: Iterable<readonly [value: string, mask: string]>, templates: Iterable<string> = []) {
     const entries = [...masks].filter(([value]) => !isMask(value) && value.trim() !== '');
     for (const [value, mask] of entries) for (const spelling of spellingsOf(value)) this.#masks.set(spelling, mask);
     for (const [value, mask] of entries) this.#masks.set(value, mask);
     const longestFirst = [...this.#masks.keys()].sort((a, b) => b.length - a.length);
-    this.#pattern = new RegExp([...longestFirst.map(patternOf), MASK].join('|'), 'gu');
+    // The password may be its own name, or a part of it.
+    const names = [...templates].flatMap((template) => template.match(/\{\{[^{}]+\}\}/g) ?? []).map(escaped);
+    this.#pattern = new RegExp([...new Set(names), ...longestFirst.map(patternOf), MASK].join('|'), 'gu');
   }
 
   mask(text: string): string {
@@ -88,7 +92,7 @@ function spellingsOf(value: string): string[] {
 
 function patternOf(spelling: string): string {
   // Cards and codes are shown in groups of any size.
-  const body = CODE.test(spelling) ? [...spelling].join(`${GAP}?`) : spelling.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');
+  const body = CODE.test(spelling) ? [...spelling].join(`${GAP}?`) : escaped(spelling);
   const apart = (before: string, after: string): string => `(?:(?<!${before})|${AFTER_ESCAPE})${body}(?!${after})`;
   const isNumber = /^\d+$/.test(spelling);
   if (spelling.length >= MIN_EMBEDDED_CHARS)

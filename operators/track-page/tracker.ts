@@ -74,7 +74,7 @@ export class PageTracker {
       this.#ledger.crossings.noteNamed(event.refs);
     } else if (event.type === 'frame_embedded')
       this.#documents.open(event.document).owner = { document: event.parent, id: event.element };
-    else if (event.type === 'secret') this.#secrets[LEARNERS[event.kind]](event.value);
+    else if (event.type === 'secret') this.#secrets[LEARNERS[event.kind]](event.value, event.mask);
   }
 
   #patch({ tab, document, url, patch, time }: Extract<CaptureEvent, { type: 'patch' }>): SourceEvent | undefined {

@@ -35,6 +35,8 @@ export class TabConnection {
   readonly #workChanges = new Subject<WorkChange>();
   readonly answers = new Answers();
   dialog: NativeDialog | undefined;
+  /** The address of the frame that opened it. */
+  dialogUrl = '';
   crashed = false;
   /** It did not respond when it was last read. */
   stuck = false;
@@ -140,7 +142,8 @@ export class TabConnection {
   #followTab(session: CdpSession): Subscription {
     return merge(
       eventsOf(session, 'Page.javascriptDialogOpening').pipe(
-        tap(({ type, message, defaultPrompt }) => {
+        tap(({ type, message, defaultPrompt, url }) => {
+          this.dialogUrl = url;
           this.dialog = defaultPrompt ? { type, message, default_text: defaultPrompt } : { type, message };
           this.#report({ type: 'dialog_opened', dialog: this.dialog });
         }),

@@ -47,7 +47,7 @@ import type {
 } from './protocol.js';
 import { readPdf } from './read/pdf.js';
 import { boxOf } from './read/reach.js';
-import { isSecretField, secretIn } from './read/secret-fields.js';
+import { isSecretField, markSecret, secretIn } from './read/secret-fields.js';
 import { layersOverPage } from './screen/blocker.js';
 import { layoutOf, scrollOf } from './screen/layout.js';
 import { PastScreens } from './screen/past-screens.js';
@@ -265,6 +265,20 @@ export class Probe implements ProbeApi {
 
   focusIsSecret(): boolean {
     return [this.#focused, focusedElement()].some((field) => field !== null && isSecretField(field));
+  }
+
+  origin(): string {
+    return origin;
+  }
+
+  holdsFocus(): boolean {
+    return document.hasFocus() && !focusedElement()?.matches('iframe, frame, object, embed');
+  }
+
+  expectSecret(): void {
+    this.releaseKeys();
+    const field = focusedElement();
+    if (field && isEditable(field)) markSecret(field);
   }
 
   settled(maxMs: number, which: 'brief' | 'all'): Promise<boolean> {

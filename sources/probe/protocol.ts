@@ -141,6 +141,12 @@ export interface ProbeApi {
   aimThrough(frameId: string, point: Point): Aim;
   focus(id: string): boolean;
   focusIsSecret(): boolean;
+  /** The document's own, which for a sandboxed or a blank frame is not that of its address. */
+  origin(): string;
+  /** Whether a key would go to this document, and not to a frame in it or around it. */
+  holdsFocus(): boolean;
+  /** The next key is part of a secret. */
+  expectSecret(): void;
   /** Waits for the work that the action has started so far, and says whether it is over. */
   settled(maxMs: number, which: 'brief' | 'all'): Promise<boolean>;
   /** Takes the focus off a field that has been edited, so that it fires `change`. False if there is none. */

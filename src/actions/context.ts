@@ -1,6 +1,7 @@
 import type { BrowserContext, Page } from 'playwright';
 import type { ActionResult } from '../../model/action.js';
 import { BrowserDeltaError } from '../../model/errors.js';
+import type { NamedSecret } from '../../model/secrets/named.js';
 import type { TreeNode } from '../../model/tree.js';
 import type { PageQuery } from '../../operators/track-page/index.js';
 import type { BrowserSource } from '../../sources/browser/browser-source.js';
@@ -45,6 +46,8 @@ export class ActionContext {
   scope: string[] | undefined;
   /** Whether the action's text or key may be a secret. Until its field has been found, it may. */
   secret: 'yes' | 'no' | 'unknown' = 'unknown';
+  /** The secrets that it enters by name. */
+  carried: readonly NamedSecret[] = [];
 
   /** The action has been reported as failed, and must not go on if the page wakes up. */
   abandoned = false;

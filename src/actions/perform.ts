@@ -8,6 +8,7 @@ import { setChecked } from './check.js';
 import { type ActionContext, ActionFailure } from './context.js';
 import { drag } from './drag.js';
 import { clickOrChoose, select, type } from './fields.js';
+import { withValues } from './named-secrets.js';
 import { answerDialog, closeTab, goto, isBetweenPages, newTab, reload, switchTab, travel } from './navigation.js';
 import { click, hover, scroll } from './pointer.js';
 import { press } from './press.js';
@@ -84,7 +85,10 @@ export async function perform(
   };
 }
 
-async function attempt(context: ActionContext, action: Action, performer: Performer): Promise<void> {
+async function attempt(context: ActionContext, given: Action, preferred: Performer): Promise<void> {
+  const action = withValues(context, given);
+  // Another program would neither check the origin nor keep the value to itself.
+  const performer = context.carried.length > 0 ? PERFORMERS[action.type] : preferred;
   const { source } = context;
   const dialog = source.active?.dialog;
   if (dialog && dialog.type !== 'alert') {

@@ -5,6 +5,7 @@ import { type ActionContext, ActionFailure, type Found } from './context.js';
 import { keyName } from './key-names.js';
 import { pressKey } from './keyboard.js';
 import { guardKeys, sendKeys, strokeOf, whileGuarded } from './keys.js';
+import { pressSecret } from './named-secrets.js';
 import { findField } from './targets.js';
 import { takesKeys } from './typing.js';
 
@@ -32,6 +33,7 @@ async function focusForKey(context: ActionContext, { key, target }: Action): Pro
 export async function press(context: ActionContext, action: Action): Promise<void> {
   const keys = Array<string>(action.amount || 1).fill(action.key as string);
   const field = await focusForKey(context, action);
+  if (context.carried.length > 0) return pressSecret(context, keys.join(''));
   const strokes = keys.map((key) => strokeOf(context, key));
   if (field) await whileGuarded(context, () => sendKeys(field, strokes));
   else for (const key of keys) await pressKey(context, key);

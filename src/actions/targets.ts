@@ -8,6 +8,7 @@ import { matchName, type Suits } from './by-name.js';
 import { findByRef, foundAt } from './by-ref.js';
 import { matchSelector } from './by-selector.js';
 import { type ActionContext, ActionFailure, type Found } from './context.js';
+import { assertFrameMayHave } from './named-secrets.js';
 
 const ENGINE = /^(css|role|text|xpath|label|placeholder)=(.*)$/s;
 /** `+ e12 button "Save"`, copied whole from an observation. */
@@ -39,6 +40,7 @@ export async function findTarget(context: ActionContext, target: string, suits: 
 export async function findField(context: ActionContext, target: string, suits?: Suits): Promise<Found> {
   const found = await findTarget(context, target, suits);
   context.aimAt(found);
+  await assertFrameMayHave(context, found.probe);
   return found;
 }
 

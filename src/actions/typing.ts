@@ -5,6 +5,7 @@ import { within } from '../../sources/browser/deadline.js';
 import type { FieldKind, Kept, Typing } from '../../sources/probe/protocol.js';
 import { type ActionContext, ActionFailure, codeOf, type Found } from './context.js';
 import { commandOf, guardKeys, type Stroke, sendKeys, strokeOf, whileGuarded } from './keys.js';
+import { assertFrameMayHave } from './named-secrets.js';
 import { clickOn, settled, Unreachable } from './pointer.js';
 
 const TYPED_ROLES = new Set(['textbox', 'searchbox', 'combobox', 'spinbutton', 'slider']);
@@ -40,6 +41,7 @@ export async function approach(context: ActionContext, found: Found, action: Act
 /** Focuses the field that was approached and selects what is to be replaced, or sets a value that takes no keys. */
 export async function readyToType(context: ActionContext, found: Found, action: Action): Promise<Typing> {
   const text = action.text as string;
+  await assertFrameMayHave(context, found.probe);
   const typing = await found.probe.call('startTyping', {
     text,
     secret: action.secret === true,

@@ -2,6 +2,7 @@
 import { type Command, Option } from 'commander';
 import type { Size } from '../../model/geometry.js';
 import { DEFAULT_RUNS_DIR } from '../../model/run-paths.js';
+import { readSecrets } from '../../sources/read-secrets.js';
 import type { SessionOptions } from '../session-options.js';
 import { type BrowserFlags, browserOptionsOf, withBrowserFlags } from './browser-flags.js';
 import { type ChainFlags, withChainFlags } from './chain-flags.js';
@@ -19,6 +20,8 @@ export interface SessionFlags extends ChainFlags, BrowserFlags {
   viewport?: Size;
   deviceScale?: number;
   secret?: string[];
+  /** What it holds. The command reads it, since a pipe means nothing to a session's background process. */
+  secretsFile?: SessionOptions['namedSecrets'];
   settleCap?: number;
   watchTimers: boolean;
 }
@@ -30,6 +33,7 @@ export function withRecordingFlags(command: Command, runIdHelp: string): Command
     .option('--runs-dir <dir>', 'where run folders go', DEFAULT_RUNS_DIR)
     .option('--force', 'replace a run of the same name')
     .option('--secret <value>', 'mask this value wherever it turns up; may be repeated', collected)
+    .option('--secrets-file <file>', 'NAME=value lines; an action says {{NAME}}, and the value is masked', readSecrets)
     .option('--settle-cap <ms>', 'the longest that a step waits for the work it started (default: 5000)', wholeNumber);
 }
 
@@ -62,6 +66,7 @@ export async function sessionOptionsOf(flags: SessionFlags): Promise<SessionOpti
     browser: flags.browser,
     deviceScaleFactor: flags.deviceScale,
     secrets: flags.secret,
+    namedSecrets: flags.secretsFile,
     settleCapMs: flags.settleCap,
     through: await loadChain(flags.through),
   };

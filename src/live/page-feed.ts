@@ -2,10 +2,12 @@ import { concat, defer, type Observable, Subject } from 'rxjs';
 import type { Capture } from '../../model/capture.js';
 import type { SourceEvent } from '../../model/event.js';
 import type { Size } from '../../model/geometry.js';
+import { type NamedSecret, placeholderOf } from '../../model/secrets/named.js';
 import { decodedPasswordIn } from '../../model/secrets/secrets.js';
 import type { TreeNode } from '../../model/tree.js';
 import { type PageQuery, PageTracker } from '../../operators/track-page/index.js';
 import type { TabConnection } from '../../sources/browser/tab-connection.js';
+import type { Masking } from '../session/masking.js';
 import { captureLog } from './capture-log.js';
 
 const MAX_REPLAYED_EVENTS = 1000;
@@ -20,8 +22,12 @@ export class PageFeed {
   #past: SourceEvent[] = [];
   readonly events$: Observable<SourceEvent> = defer(() => concat([...this.#past], this.#events));
 
-  constructor(secrets: readonly string[] = []) {
-    for (const value of secrets) this.push({ type: 'secret', value, kind: 'named' });
+  readonly named: readonly NamedSecret[];
+
+  constructor({ values, named }: Masking = { values: [], named: [] }) {
+    this.named = named;
+    for (const { name, value } of named) this.push({ type: 'secret', value, kind: 'named', mask: placeholderOf(name) });
+    for (const value of values) this.push({ type: 'secret', value, kind: 'named' });
   }
 
   readonly push = (capture: Capture): void => {

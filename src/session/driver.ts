@@ -21,6 +21,7 @@ import { ignoreFailure } from '../../sources/browser/deadline.js';
 import type { TabConnection } from '../../sources/browser/tab-connection.js';
 import { type PlaywrightPort, playwrightPort } from '../../sources/cdp/playwright-port.js';
 import { ActionContext, ActionFailure, pageOf } from '../actions/context.js';
+import { urlWithValues } from '../actions/named-secrets.js';
 import { goto } from '../actions/navigation.js';
 import { type Performer, perform } from '../actions/perform.js';
 import { withSecretsKnown } from '../actions/secret-actions.js';
@@ -31,6 +32,7 @@ import { type Attempt, tryToClose } from '../live/close-step.js';
 import { PageFeed } from '../live/page-feed.js';
 import type { SessionOptions } from '../session-options.js';
 import { Dialogs } from './dialogs.js';
+import type { Masking } from './masking.js';
 import { dismissTrappedDialogs } from './trapped-dialogs.js';
 
 /** Where timers cannot be followed, a step waits for this much stillness instead. */
@@ -50,12 +52,13 @@ export class Driver {
 
   constructor(
     private readonly runtime: BrowserRuntime,
-    { watchTimers = true, secrets, settleCapMs, memoryTokens }: SessionOptions,
+    { watchTimers = true, settleCapMs, memoryTokens }: SessionOptions,
+    masking: Masking,
   ) {
     this.#port = playwrightPort(runtime.page, { ...runtime, shared: runtime.borrowed || runtime.cdpUrl !== undefined });
     this.#dialogs = new Dialogs(runtime);
     const awaitsAnswer = (tab: TabConnection): boolean => this.#dialogs.isHeldOn(pageOf(tab));
-    const feed = new PageFeed(secrets);
+    const feed = new PageFeed(masking);
     this.feed = feed;
     if (memoryTokens === 0) feed.push({ type: 'memory_off' });
     this.source = new BrowserSource(this.#port, { watchTimers, awaitsAnswer, comparesFrames: feed.comparesFrames });
@@ -87,7 +90,8 @@ export class Driver {
       AbortSignal.timeout(this.#stepMs),
     );
     try {
-      if (url !== undefined) await source.unlessDialog(goto(this.context(), url));
+      const context = this.context();
+      if (url !== undefined) await source.unlessDialog(goto(context, urlWithValues(context, url)));
     } catch (error) {
       throw error instanceof ActionFailure ? new ActionFailure(feed.query.mask(error.message), error.code) : error;
     }

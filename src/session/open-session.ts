@@ -10,6 +10,7 @@ import { prepareCaptureFolder } from '../live/capture-log.js';
 import type { SessionOptions } from '../session-options.js';
 import { Driver } from './driver.js';
 import { LiveSession } from './live-session.js';
+import { maskingOf } from './masking.js';
 import type { Session } from './session.js';
 import { settingsOf } from './settings.js';
 import { warnOfUnknownOptions } from './unknown-options.js';
@@ -69,13 +70,14 @@ export async function startSession(
 ): Promise<Session> {
   const { url, runId, runsDir, force, signal } = options;
   const settings = settingsOf(options);
+  const masking = maskingOf(options);
   signal?.throwIfAborted();
   if (runId !== undefined) await assertRunIsNew({ runId, runsDir, force });
   prepareCaptureFolder(options);
   const runtime = await getRuntime();
   const tooOld = versionWarning(runtime.page.context().browser()?.version() ?? '', 'driving');
   if (tooOld) process.emitWarning(tooOld);
-  const driver = new Driver(runtime, options);
+  const driver = new Driver(runtime, options, masking);
   let session: LiveSession;
   try {
     session = new LiveSession(driver, options.through ?? defaultChain(), settings);

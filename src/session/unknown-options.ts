@@ -24,6 +24,8 @@ const TAKEN_BY: Record<keyof SessionOptions, 'openSession' | 'both'> = {
   force: 'both',
   metadata: 'both',
   secrets: 'both',
+  secretsFile: 'both',
+  namedSecrets: 'both',
   model: 'both',
   maxTokens: 'both',
   memoryTokens: 'both',

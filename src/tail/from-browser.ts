@@ -2,6 +2,7 @@ import { Observable } from 'rxjs';
 import type { SourceEvent } from '../../model/event.js';
 import { Endpoint } from '../../sources/cdp/endpoint.js';
 import { prepareCaptureFolder } from '../live/capture-log.js';
+import type { MaskingOptions } from '../session/masking.js';
 import type { SessionOptions } from '../session-options.js';
 
 /**
@@ -11,7 +12,7 @@ import type { SessionOptions } from '../session-options.js';
  */
 export function fromBrowser(
   cdp: string | number,
-  { secrets, settleCapMs }: Pick<SessionOptions, 'secrets' | 'settleCapMs'> = {},
+  options: MaskingOptions & Pick<SessionOptions, 'settleCapMs'> = {},
 ): Observable<SourceEvent> {
   const endpoint = new Endpoint(cdp);
   return new Observable((subscriber) => {
@@ -22,7 +23,7 @@ export function fromBrowser(
       const { watchBrowser } = await import('./watch-browser.js');
       prepareCaptureFolder({});
       const onEvent = (event: SourceEvent): void => subscriber.next(event);
-      if (!signal.aborted) await watchBrowser(endpoint, { secrets, settleCapMs, signal, onEvent, onStatus() {} });
+      if (!signal.aborted) await watchBrowser(endpoint, { ...options, signal, onEvent, onStatus() {} });
     };
     watch().then(
       () => subscriber.complete(),

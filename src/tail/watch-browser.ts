@@ -6,6 +6,7 @@ import { versionWarning } from '../../sources/cdp/browser-version.js';
 import type { Endpoint } from '../../sources/cdp/endpoint.js';
 import { CdpSocket } from '../../sources/cdp/socket.js';
 import { PageFeed } from '../live/page-feed.js';
+import { type MaskingOptions, maskingOf } from '../session/masking.js';
 import { Connection } from './connection.js';
 
 /** A dropped socket and a browser that has quit look the same, until trying again has failed for this long. */
@@ -13,8 +14,7 @@ const RECONNECT_MS = 10_000;
 const RETRY_MS = 250;
 const START_MS = 15_000;
 
-export interface BrowserWatchOptions {
-  secrets?: readonly string[];
+export interface BrowserWatchOptions extends MaskingOptions {
   settleCapMs?: number;
   signal: AbortSignal;
   onEvent(event: SourceEvent): void;
@@ -28,7 +28,7 @@ export interface BrowserWatchOptions {
 export async function watchBrowser(endpoint: Endpoint, options: BrowserWatchOptions): Promise<void> {
   const { signal, onEvent, onStatus } = options;
   const aborted = once(signal, 'abort');
-  const feed = new PageFeed(options.secrets);
+  const feed = new PageFeed(maskingOf(options));
   feed.events$.subscribe(onEvent);
   let socket: CdpSocket | undefined = await CdpSocket.open(endpoint, signal);
   warnIfOld(socket).catch(ignoreFailure);
