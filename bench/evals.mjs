@@ -1,5 +1,7 @@
 // Records the demo tasks and the real applications, evaluates the runs, and prints their scores as tables.
 // Usage: node bench/evals.mjs [RUNS_DIR]. Without a folder the runs are thrown away. See bench/apps/serve.mjs.
+// The demo tasks are a weak test: their opening keyframes show nearly every target, and the heuristic was written with
+// their goals at hand. The applications' goals are model-written.
 import { execFile } from 'node:child_process';
 import fs from 'node:fs';
 import os from 'node:os';

@@ -1,5 +1,6 @@
 // Records every MiniWoB++ task page once, and checks each keyframe against what Chrome says the controls are.
 // MINIWOB_URL=/path/to/miniwob-plusplus node bench/miniwob.mjs [TASK...]
+// The probe's rules for icons, clickable lists and appearance were written with these pages at hand: no held-out test.
 import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';

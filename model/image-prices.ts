@@ -51,7 +51,7 @@ function anthropicPatches(longestSide: number, budget: number): Price {
 
 const geminiTiles: Price = (image) => {
   if (Math.max(image.width, image.height) <= 384) return 258;
-  // A tile is two thirds of the shorter side, but from 256 to 768 pixels.
+  // Google gives only a rough rule: a tile is two thirds of the shorter side, but from 256 to 768 pixels.
   const side = Math.floor(Math.min(image.width, image.height) / 1.5);
   return 258 * squares(image, Math.min(768, Math.max(256, side)));
 };

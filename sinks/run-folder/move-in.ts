@@ -5,7 +5,8 @@ import { rename } from '../files/rename.js';
 
 /**
  * Moves staged observations into their run: the images one by one, then the rows, and only then are the crops removed
- * that nothing points to any more. Whenever the process dies, every row's images are there, and whole.
+ * that nothing points to any more. Whenever the process dies, every row's images are there, and whole,
+ * though an old row's crop may already be the new one of the same name.
  */
 export async function moveIn(staged: string, folder: string): Promise<void> {
   const images = new Set<string>();

@@ -19,7 +19,10 @@ const hook = createHook({
   destroy: (id) => owners.get(id)?.ended(id),
 });
 
-/** The hook slows every promise in the process, so it is on only while there is work to follow. */
+/**
+ * The hook slows every promise in the process, so it is on only while there is work to follow. On Node 20, Playwright
+ * turns on a hook of its own in any process that calls it.
+ */
 function restHook(): void {
   if (owners.size === 0 && handingOver === undefined) hook.disable();
 }
