@@ -7,6 +7,7 @@ export { builtInOperators, defaultChain } from './built-in.js';
 export { type Chain, chain, type StageOperator } from './chain.js';
 export { type CompactOptions, compact, type RenderedPage, renderPage } from './compact/index.js';
 export { connectedComponents } from './connected-components.js';
+export { type CompareOptions, diffRuns } from './diff-runs/index.js';
 export { domDiff } from './dom-diff/index.js';
 export { ocr } from './ocr.js';
 export { route } from './route/index.js';

@@ -1,3 +1,4 @@
+export { toReport } from './comparison.js';
 export {
   type AnthropicBlock,
   ChatHistory,

@@ -1,4 +1,5 @@
 export { Action, type ActionResult, type ObserveOptions, type StrictAction } from '../model/action.js';
+export type { Difference, RunComparison, StepPair } from '../model/comparison.js';
 export type { Change } from '../model/diff.js';
 export { BrowserDeltaError, InputError } from '../model/errors.js';
 export { SourceEvent } from '../model/event.js';

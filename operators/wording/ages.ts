@@ -18,7 +18,12 @@ interface Phrase {
   seconds: number;
 }
 
+const ALL_UNITS = ['second', 'minute', 'hour', 'day', 'week', 'month', 'year'] as const;
+/** English that `Intl` does not write. */
+const LOOSE_AGES = String.raw`(?:about |less than |over |almost )?(?:an?|a few|\d+) ?(?:s|m|h|d|w|y|mo|(?:sec|second|min|minute|moment|hr|hour|day|week|month|year)s?)\.? ago|just now|moments ago|last (?:week|month|year)`;
+
 let phrases: Phrase[] | undefined;
+let anyAge: RegExp | undefined;
 
 /** The longest first, since one language's phrase may be a part of another's. */
 function knownPhrases(): Phrase[] {
@@ -77,4 +82,21 @@ export function isSameButForAge(old: NodeFields, now: NodeFields): boolean {
 export function haveMovedOn(before: readonly number[], after: readonly number[]): boolean {
   const growths = after.map((age, at) => age - (before[at] ?? Number.NaN));
   return growths.every((growth) => growth >= 0 && growth <= MAX_GROWTH_SECONDS);
+}
+
+/** A text with `mask` for every age, from "now" to years. For pages that were seen at different times. */
+export function maskAges(text: string, mask: string): string {
+  if (!anyAge) {
+    const forms = LANGUAGES.split(' ').flatMap((language) => {
+      const format = new Intl.RelativeTimeFormat(`${language}-u-nu-latn`);
+      const worded = new Intl.RelativeTimeFormat(language, { numeric: 'auto' });
+      const counted = ALL_UNITS.flatMap((unit) => SAMPLES.map((count) => maskDigits(format.format(-count, unit))));
+      return [...counted, worded.format(0, 'second'), worded.format(-1, 'day')];
+    });
+    const patterns = [...new Set(forms)]
+      .sort((a, b) => b.length - a.length)
+      .map((form) => form.replace(/[.*+?()[\]]/g, '\\$&').replace('#', '\\d+'));
+    anyAge = new RegExp(`(?<![a-z\\d])(?:${LOOSE_AGES}|${patterns.join('|')})(?![a-z\\d])`, 'gi');
+  }
+  return text.replace(anyAge, mask);
 }

@@ -3,7 +3,7 @@ import type { TreeNode } from '../../model/tree.js';
 import type { TreeIndex } from '../../model/tree-index.js';
 import { isSameButForAge, splitAges } from './ages.js';
 
-const DURATIONS = /\d+(?:[.,]\d+)?\s?(?:ms|µs)\b|\d+[.,]\d+\s?s(?:ec(?:onds)?)?\b/g;
+export const DURATIONS = /\d+(?:[.,]\d+)?\s?(?:ms|µs)\b|\d+[.,]\d+\s?s(?:ec(?:onds)?)?\b/g;
 
 /** A footer often says how long the server took to make the page. Anywhere else a duration may be a result. */
 function hasRenderTime(node: TreeNode, tree: TreeIndex): boolean {

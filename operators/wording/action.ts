@@ -5,19 +5,19 @@ import { printable, quoted } from '../../model/text.js';
 
 const LONGEST = 100;
 
-/** An action in one line, for a person: `type "Email" "kim@example.com"`. */
-export function actionWords(action: Action): string {
+/** An action in one line, for a person: `type "Email" "kim@example.com"`. `names` stand for its places. */
+export function actionWords(action: Action, names: { target?: string; to?: string } = {}, limit = LONGEST): string {
   const { type, target, point, to, text, key, url, amount, accept, tab, files, label } = action;
   const words = [
     type,
     accept == null ? undefined : accept ? 'accepted' : 'dismissed',
     action.button,
     key,
-    placeWords(target ?? point),
-    to ? `${action.place ?? 'to'} ${placeWords(to)}` : undefined,
+    names.target ?? placeWords(target ?? point),
+    to ? `${action.place ?? 'to'} ${names.to ?? placeWords(to)}` : undefined,
     action.offset ? `by ${placeWords(action.offset)}` : undefined,
-    action.replace ? `replacing ${quoted(action.replace, LONGEST)} with` : undefined,
-    ...[text, label, ...(files ?? [])].map((it) => (it == null ? undefined : quoted(it, LONGEST))),
+    action.replace ? `replacing ${quoted(action.replace, limit)} with` : undefined,
+    ...[text, label, ...(files ?? [])].map((it) => (it == null ? undefined : quoted(it, limit))),
     action.at_caret ? 'at the caret' : undefined,
     action.submit ? 'and Enter' : undefined,
     url,

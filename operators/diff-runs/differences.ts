@@ -1,0 +1,92 @@
+// Putting what differs into words.
+import type { Difference, StepPair } from '../../model/comparison.js';
+import { clipped, printable } from '../../model/text.js';
+import type { StepAccount } from './account.js';
+import type { Both, Likeness } from './likeness.js';
+import { isMinor, type Row } from './line-up.js';
+import type { Locator } from './locator.js';
+import type { Page } from './page.js';
+import type { Odd } from './page-gap.js';
+
+const MAX_DIFFERENCES = 50;
+const MAX_CHARS = 300;
+/** How much of what two long texts begin with is kept. */
+const LEAD_CHARS = 60;
+
+export function listed(differences: Difference[]): Pick<StepPair, 'differences' | 'more'> {
+  const more = differences.length - MAX_DIFFERENCES;
+  return { differences: differences.slice(0, MAX_DIFFERENCES).map(shortened), ...(more > 0 && { more }) };
+}
+
+/** Cuts long texts around the place where they part. */
+function shortened({ kind, a, b, within }: Difference): Difference {
+  let common = 0;
+  while (a && b && common < a.length && a[common] === b[common]) common++;
+  const from = a !== b && common > MAX_CHARS - LEAD_CHARS ? common - LEAD_CHARS : 0;
+  const cut = (text: string): string => `${from ? '…' : ''}${clipped(text.slice(from), MAX_CHARS)}`.toWellFormed();
+  return { kind, ...(a && { a: cut(a) }), ...(b && { b: cut(b) }), ...(within && { within }) };
+}
+
+/** How two steps differ in what they did, as opposed to what came of it. */
+export function actionDifferences({ a, b }: Row, likeness: Likeness): Difference[] {
+  const outcome = ({ error }: StepAccount): string => (error === undefined ? 'done' : `failed: ${printable(error)}`);
+  if (!a || !b) {
+    const only = (a ?? b) as StepAccount;
+    return isMinor(only) ? [] : [{ kind: 'action', a: a?.words, b: b?.words }];
+  }
+  // A look can only fail by what it was asked for.
+  if (a.action.type === 'observe') return [];
+  if ((a.error === undefined) !== (b.error === undefined)) return [{ kind: 'result', a: outcome(a), b: outcome(b) }];
+  if (a.action.type === 'wait' || (a.missed && b.missed)) return [];
+  if (!likeness.same(a.key, b.key))
+    return [a.words === b.words ? { kind: 'action', a: a.key, b: b.key } : { kind: 'action', a: a.words, b: b.words }];
+  const [first, second] = [a.target?.locator, b.target?.locator];
+  return first && second && hasMoved(first, second) ? [{ kind: 'target', a: rankOf(first), b: rankOf(second) }] : [];
+}
+
+/** It stands among the same controls, in another place. */
+function hasMoved({ peers: a }: Locator, { peers: b }: Locator): boolean {
+  return a.position !== b.position && a.titles.toSorted().join() === b.titles.toSorted().join();
+}
+
+function rankOf({ title, peers: { titles, position } }: Locator): string {
+  return position > 0 ? `${title} is after ${titles[position - 1]}` : `${title} is before ${titles[1]}`;
+}
+
+/** A line that both have elsewhere is out of order, and two of one role in one place are one that differs. */
+export function lineDifferences(odd: readonly Odd[], pages: Both<Page>, likeness: Likeness): Difference[] {
+  const unpaired = new Set(odd.filter(({ side }) => side === 'b'));
+  const partners = new Map<Odd, Odd>();
+  const isMoved = (a: Odd, b: Odd): boolean => likeness.same(a.line.key, b.line.key);
+  const isChanged = (a: Odd, b: Odd): boolean => a.place === b.place && a.line.role === b.line.role;
+  // Those that will not be listed are only counted.
+  const firsts = odd.filter(({ side }) => side === 'a').slice(0, 4 * MAX_DIFFERENCES);
+  for (const matches of [isMoved, isChanged]) {
+    for (const a of firsts) {
+      const b = partners.has(a) ? undefined : [...unpaired].find((it) => matches(a, it));
+      if (b && unpaired.delete(b)) partners.set(a, b);
+    }
+  }
+  const told = odd.filter((it) => it.side === 'a' || unpaired.has(it));
+  return told.map((first, at): Difference => {
+    const { side, index, line } = first;
+    const second = partners.get(first);
+    const within = index === undefined || at >= MAX_DIFFERENCES ? undefined : pages[side].recordOf(index);
+    if (second && isMoved(first, second)) {
+      const [a, b] = [first, second].map((it) => `${it.line.text} ${after(it, pages)}`);
+      return { kind: 'order', a, b };
+    }
+    return {
+      kind: line.role === 'url' ? 'url' : 'page',
+      [side]: line.text,
+      ...(second && { b: second.line.text }),
+      within,
+    };
+  });
+}
+
+function after({ side, index = 0 }: Odd, pages: Both<Page>): string {
+  const previous = pages[side].lines.slice(0, index).findLast(({ words }) => words);
+  const record = pages[side].recordOf(index);
+  return `${previous ? `is after ${clipped(previous.text, 60)}` : 'is first'}${record ? ` in ${record}` : ''}`;
+}

@@ -1,0 +1,112 @@
+// Whether a text of one run says the same as a text of the other.
+import { maskAges } from '../wording/ages.js';
+import { type Clocks, isSameEpoch, isSameStamp, STAMP_PATTERN } from './stamps.js';
+
+export type Side = 'a' | 'b';
+export type Both<Value> = Record<Side, Value>;
+export const SIDES = ['a', 'b'] as const;
+export const otherSide = (side: Side): Side => (side === 'a' ? 'b' : 'a');
+
+const ID_PATTERN = String.raw`\b(?:[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}|[\da-f]{7,})\b`;
+const VARIABLE = new RegExp(`${ID_PATTERN}|${STAMP_PATTERN}`, 'gi');
+const ID = new RegExp(`^${ID_PATTERN}$`, 'i');
+const LOOPBACK_PORT = /\b(localhost|127\.0\.0\.1):\d+/g;
+const SECRET = /(?:\[|%5B)secret(?:(?: |%20|\+)\d+)?(?:\]|%5D)|\{\{\w+\}\}/g;
+const MAX_CLOCKS = 200;
+
+interface Shape {
+  /** Equal for two texts that may be the same. */
+  outline: string;
+  /** The stamps and ids that `outline` leaves out. */
+  variables: string[];
+}
+
+/**
+ * The beginnings of two addresses that stand for each other: the origins, and as much of the paths as differs. On one
+ * web origin, paths that differ are different pages.
+ */
+export function basesOf(a: string | undefined, b: string | undefined): Both<string> | undefined {
+  if (!a || !b || !URL.canParse(a) || !URL.canParse(b)) return undefined;
+  const [first, second] = [new URL(a), new URL(b)] as const;
+  const site = ({ protocol, host }: URL): string => `${protocol}//${host}`;
+  const [x, y] = [first, second].map(({ pathname }) => pathname.split('/')) as [string[], string[]];
+  const isFile = first.protocol === 'file:' || second.protocol === 'file:';
+  if (!isFile && site(first) === site(second)) return undefined;
+  const { length } = x;
+  while (x.length > 1 && y.length > 1 && x.at(-1) === y.at(-1)) for (const path of [x, y]) path.pop();
+  if (!isFile && x.length === length) return { a: site(first), b: site(second) };
+  return { a: site(first) + x.join('/'), b: site(second) + y.join('/') };
+}
+
+export class Likeness {
+  /** For each id of run A that has been taken for one of run B, that one. */
+  readonly ids = new Map<string, string>();
+  readonly #taken = new Set<string>();
+  readonly #shapes: Both<Map<string, Shape>> = { a: new Map(), b: new Map() };
+  readonly #bases: Both<RegExp> | undefined;
+  /** One for each minute by which the runs have been apart. */
+  readonly #clocks = new Map<number, Clocks>();
+  #shows: Both<(text: string) => boolean> | undefined;
+
+  constructor(bases?: Both<string>) {
+    this.#bases = bases && { a: patternOfBase(bases.a), b: patternOfBase(bases.b) };
+  }
+
+  /** The moment in each run that is being compared, and what its page holds. */
+  turnTo({ a, b }: Both<{ time: number | undefined; shows(text: string): boolean }>): void {
+    this.#shows = { a: (text) => a.shows(text), b: (text) => b.shows(text) };
+    if (a.time !== undefined && b.time !== undefined && this.#clocks.size < MAX_CLOCKS)
+      this.#clocks.set(Math.round((b.time - a.time) / 60_000), [a.time, b.time]);
+  }
+
+  outline(side: Side, text: string): string {
+    return this.#shape(side, text).outline;
+  }
+
+  /** With `learns`, ids that it takes for each other stand for each other from then on. */
+  same(a: string, b: string, learns = false): boolean {
+    if (a === b) return true;
+    const [first, second] = [this.#shape('a', a), this.#shape('b', b)];
+    if (first.outline !== second.outline) return false;
+    const pairs = first.variables
+      .map((it, at) => [it, second.variables[at] ?? ''] as const)
+      .filter(([x, y]) => x !== y);
+    if (!pairs.every(([x, y]) => this.#isSameVariable(x, y))) return false;
+    for (const [x, y] of learns ? pairs : []) {
+      if (!ID.test(x) || !/[a-f]/i.test(x + y)) continue;
+      this.ids.set(x, y);
+      this.#taken.add(y);
+    }
+    return true;
+  }
+
+  #isSameVariable(a: string, b: string): boolean {
+    const clocks = [...this.#clocks.values()];
+    // A run that kept no times cannot say which of them come from the clock.
+    if (!ID.test(a) && !ID.test(b)) return clocks.length === 0 || isSameStamp(a, b, clocks);
+    if (!/[a-f]/i.test(a + b)) return isSameEpoch(a, b, clocks);
+    if (this.ids.has(a) || this.#taken.has(b)) return this.ids.get(a) === b;
+    // Serial numbers share most of their characters, and two ids that one page has both of are two things.
+    const isRandom = a.length === b.length && [...a].filter((it, at) => it === b[at]).length <= a.length * 0.6;
+    return isRandom && /\d/.test(a + b) && !this.#shows?.a(b) && !this.#shows?.b(a);
+  }
+
+  #shape(side: Side, text: string): Shape {
+    let shape = this.#shapes[side].get(text);
+    if (!shape) {
+      const placeless = (this.#bases ? text.replace(this.#bases[side], '') : text).replace(LOOPBACK_PORT, '$1');
+      const plain = maskAges(placeless.replace(SECRET, '[secret]'), '\u0001');
+      shape = { outline: plain.replace(VARIABLE, '\u0000'), variables: plain.match(VARIABLE) ?? [] };
+      this.#shapes[side].set(text, shape);
+    }
+    return shape;
+  }
+}
+
+/** A base as a page may write it: whole, as a path, without its scheme, or inside another address. */
+function patternOfBase(base: string): RegExp {
+  const [, bare = '', path = ''] = /^[^/]*\/\/([^/]*(.*))$/.exec(base) ?? [];
+  const literal = (text: string): string => text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');
+  const forms = [base, encodeURIComponent(base), bare].filter(Boolean).map(literal);
+  return new RegExp(`(?:${[...forms, ...(path ? [`(?<=href )${literal(path)}`] : [])].join('|')})(?![\\w-])`, 'g');
+}

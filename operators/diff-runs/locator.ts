@@ -1,0 +1,134 @@
+// What an element is, in terms that hold in another run: its role, name, record and place.
+import { quoted } from '../../model/text.js';
+import { descendants, type TreeNode } from '../../model/tree.js';
+import { TreeIndex } from '../../model/tree-index.js';
+import { plainWordOf, Siblings, wordsOf } from '../track-page/refs/records.js';
+import { title } from '../wording/node.js';
+import { isRegion } from '../wording/roles.js';
+import type { Scrub } from './page.js';
+
+export interface Locator {
+  /** `button "Save"`. */
+  title: string;
+  /** The regions and the named containers that it is in, the nearest first. */
+  places: string[];
+  /** What the nearest row, item or card says, and then each one around that. */
+  records: string[][];
+  /** Outside a record, the nearest words before and after it in its region. */
+  between: string[];
+  /** The controls that it stands among, and its position there. */
+  peers: { titles: string[]; position: number };
+}
+
+const MAX_PEERS = 12;
+
+/** Describes the elements of one tree. */
+export class Locators {
+  readonly #index: TreeIndex;
+  readonly #nodes: TreeNode[];
+  readonly #siblings = new Map<TreeNode, Siblings>();
+
+  constructor(
+    tree: TreeNode,
+    private readonly noisyRefs: ReadonlySet<string>,
+    private readonly scrub: Scrub,
+  ) {
+    this.#index = new TreeIndex(tree);
+    this.#nodes = [...descendants(tree)].slice(1);
+  }
+
+  /** In the order of a page's lines. */
+  get nodes(): readonly TreeNode[] {
+    return this.#nodes;
+  }
+
+  titleOf(node: TreeNode): string {
+    return title({ ...node, name: this.scrub(node.name ?? '') }, Infinity, false);
+  }
+
+  of(node: TreeNode): Locator {
+    const containers = [...this.#index.lineage(node)].slice(1, -1);
+    const records = containers.filter((it) => this.#isRecord(it)).map((it) => this.#plainWordsOf(it));
+    const region = containers.find(isRegion) ?? this.#index.root;
+    return {
+      title: this.titleOf(node),
+      places: containers.filter((it) => isRegion(it) || it.name).map((it) => this.titleOf(it)),
+      records,
+      between: records.some(({ length }) => length > 0) ? [] : this.#wordsBeside(node, region),
+      peers: this.#peersOf(node, containers),
+    };
+  }
+
+  #isRecord(node: TreeNode): boolean {
+    const parent = this.#index.parentOf(node) as TreeNode;
+    if (!this.#siblings.has(parent)) this.#siblings.set(parent, new Siblings(parent.children ?? []));
+    return this.#siblings.get(parent)?.isRecord(node) ?? false;
+  }
+
+  #plainWordsOf(record: TreeNode): string[] {
+    return [...descendants(record)].flatMap((node) => this.#steadyWords(node) || []);
+  }
+
+  /** What a node says, unless it changes by itself or is ignored. */
+  #steadyWords(node: TreeNode): string {
+    const words = plainWordOf(node);
+    const isNoise = (): boolean => [...this.#index.lineage(node)].some(({ ref }) => this.noisyRefs.has(ref));
+    return !words || isNoise() ? '' : this.scrub(words).trim();
+  }
+
+  #wordsBeside(node: TreeNode, region: TreeNode): string[] {
+    const at = this.#nodes.indexOf(node);
+    return [-1, 1].map((by) => {
+      for (let next = at + by, other = this.#nodes[next]; other; next += by, other = this.#nodes[next]) {
+        const lineage = [...this.#index.lineage(other)];
+        if (!lineage.includes(region)) break;
+        const words = lineage.some(({ control }) => control) ? '' : this.#steadyWords(other);
+        if (words) return words;
+      }
+      return '';
+    });
+  }
+
+  #peersOf(node: TreeNode, containers: TreeNode[]): Locator['peers'] {
+    for (const container of [...containers, this.#index.root]) {
+      if (wordsOf(container).length > 5 * MAX_PEERS) break;
+      const controls = [...descendants(container)].filter((it) => it === node || (it.control && it !== container));
+      if (controls.length > MAX_PEERS) break;
+      if (controls.length > 1)
+        return { titles: controls.map((it) => this.titleOf(it)), position: controls.indexOf(node) };
+    }
+    return { titles: [], position: 0 };
+  }
+}
+
+/** Whether `found` is in the same place and record as `wanted`, with `same` for two texts. */
+export function fits(wanted: Locator, found: Locator, same: (wanted: string, found: string) => boolean): boolean {
+  const equal = (a: string[], b: string[]): boolean =>
+    a.length === b.length && a.every((it, at) => same(it, b[at] as string));
+  return (
+    same(wanted.title, found.title) &&
+    equal(wanted.places, found.places) &&
+    equal(wanted.between, found.between) &&
+    wanted.records.length === found.records.length &&
+    // An outer record is often a section, whose other rows are not this one's business.
+    wanted.records.every((words, at) => {
+      const others = found.records[at] as string[];
+      return at === 0 ? equal(words, others) : equal(words.slice(0, 1), others.slice(0, 1));
+    })
+  );
+}
+
+/** `button "Delete" in "Invoice 7 Paid"`. */
+export function locatorWords({ title: words, records }: Locator): string {
+  const record = records.find(({ length }) => length > 0)?.filter((word) => !words.includes(quoted(word)));
+  return record?.length ? `${words} in ${quoted(record.join(' '), 50)}` : words;
+}
+
+/** The same, with all that tells it from its like. */
+export function placeWords(locator: Locator): string {
+  const [before, after] = locator.between.map((words) => words && quoted(words, 40));
+  const places = locator.places.slice(0, 1).map((place) => `in ${place}`);
+  return [locatorWords(locator), ...places, before && `after ${before}`, after && `before ${after}`]
+    .filter(Boolean)
+    .join(', ');
+}
