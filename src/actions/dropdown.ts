@@ -189,6 +189,8 @@ export class Dropdown {
   #noOption(): ActionFailure {
     const field = described(this.found.node);
     if (this.#seen.size === 0) return new ActionFailure(`${field} showed no options`);
-    return new ActionFailure(`${field} has no such option: ${nearest([...this.#seen], this.#wanted)}`);
+    return new ActionFailure(
+      `${field} has no option ${quoted(this.#wanted, 60)}; it has ${nearest([...this.#seen], this.#wanted)}`,
+    );
   }
 }

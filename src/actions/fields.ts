@@ -59,7 +59,7 @@ async function selectIn(context: ActionContext, found: Found, text: string): Pro
   const field = described(found.node);
   if ('options' in choice) {
     const has = choice.status === 'no-option' ? 'no option' : 'several options like';
-    throw new ActionFailure(`${field} has ${has} ${quoted(text, 60)}: ${nearest(choice.options, text)}`);
+    throw new ActionFailure(`${field} has ${has} ${quoted(text, 60)}; it has ${nearest(choice.options, text)}`);
   }
   const why = {
     gone: 'is no longer on the page',

@@ -75,12 +75,14 @@ export interface Moment {
 export class NoiseDetector {
   readonly #ofFields = new Map<RawNode, Rhythm>();
   readonly #ofChildren = new Map<RawNode, Rhythm>();
+  /** Whose fields an action has changed since the last look. That is news, even if they go on to blink. */
+  readonly #actedOn = new Set<RawNode>();
 
   note(change: RawChange, moment: Moment): void {
     const rhythms = change.kind === 'fields' ? this.#ofFields : this.#ofChildren;
     let rhythm = rhythms.get(change.node);
     if (!isOwnDoing(change.cause, moment, rhythm)) {
-      if (rhythm && change.kind === 'fields') rhythm.disturbed = true;
+      if (change.kind === 'fields') this.#actedOn.add(change.node);
       return;
     }
     if (!rhythm) {
@@ -126,7 +128,8 @@ export class NoiseDetector {
       for (const [node, rhythm] of rhythms) {
         const stopped =
           rhythm.beats.length > 1 ? rhythm.stoppedBy(time) : time - (rhythm.beats[0]?.time ?? 0) > FORGOTTEN_AFTER_MS;
-        const status = statusOf(rhythm, stopped);
+        const isNews = !stopped && rhythms === this.#ofFields && this.#actedOn.has(node);
+        const status = isNews ? undefined : statusOf(rhythm, stopped);
         const nodes =
           rhythms === this.#ofFields ? [node] : [...rhythm.noisy].sort((a, b) => Number(a.removed) - Number(b.removed));
         const refs = nodes.flatMap(({ published }) => published?.ref ?? []);
@@ -139,6 +142,7 @@ export class NoiseDetector {
         rhythm.noisy = new Set([...rhythm.noisy].filter(({ removed }) => !removed));
       }
     }
+    if (commit) this.#actedOn.clear();
     return marks;
   }
 }
@@ -166,7 +170,7 @@ function beat(rhythm: Rhythm, node: RawNode, shape: string, { time, step }: Mome
 
 function statusOf(rhythm: Rhythm, stopped: boolean): NoiseMark['status'] | undefined {
   if (stopped) return rhythm.announced ? 'stopped' : undefined;
-  // A change of kind, or one that an action made, is reported as any other.
+  // A change of kind is reported as any other.
   if (!rhythm.established || (rhythm.disturbed && (rhythm.announced || !rhythm.repeats))) return undefined;
   return rhythm.announced ? 'ongoing' : 'started';
 }

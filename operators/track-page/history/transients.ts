@@ -115,8 +115,11 @@ export class TransientLog {
           staying,
         });
       const news = sightings.filter((sighting) => isNews(sighting) && !isChurn(sighting));
-      const text = news.map((sighting) => sighting.text).join(' ');
-      if (!text) continue;
+      const [first, last] = [news[0], news.at(-1)];
+      if (!first || !last) continue;
+      // A link in the middle of a sentence belongs to it, though its words may also stand elsewhere.
+      const sentence = sightings.slice(sightings.indexOf(first), sightings.indexOf(last) + 1);
+      const text = sentence.flatMap((it) => (isChurn(it) || isNoise(it.node) ? [] : it.text)).join(' ');
       if (isEarlierForm(gone.at(-1)?.text, text)) gone.pop();
       gone.push({ text, shown_ms: Math.round(until - Math.min(...news.map(({ since }) => since))) });
     }

@@ -27,6 +27,9 @@ export function controlNode(record: ElementRecord, look: Look, own: NodeFields, 
         : wordsOf(children, '\n');
     if (value) fields.value ??= value;
     fields.name ??= oneLine(element.getAttribute('title') ?? element.getAttribute('aria-placeholder') ?? '');
+  } else if (fields.name === undefined && element instanceof HTMLSelectElement) {
+    // Its options are listed, and are no name for it.
+    fields.name = oneLine(element.title);
   } else if (fields.name === undefined) {
     fields.name =
       nameFromContent(element) || oneLine(element.getAttribute('title') ?? '') || oneLine(wordsOf(children));

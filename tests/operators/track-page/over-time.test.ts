@@ -29,6 +29,32 @@ test('a counter is noise from its third tick, until it changes in kind or stops'
   expect(statuses(page.look())).toEqual([]);
 });
 
+test('what an action wrote is news, though a cursor blinks after it before the next look', () => {
+  const page = sketchedPage(text('line', '$'));
+  const step = page.step('type', () => {
+    page.draw([text('line', '$ ls -l')], 'action');
+    for (const cursor of ['█', '', '█', '', '█']) {
+      page.wait(100);
+      page.draw([text('line', `$ ls -l${cursor}`)], 'self');
+    }
+  });
+  expect(statuses(step)).toEqual([]);
+  page.wait(100);
+  page.draw([text('line', '$ ls -l')], 'self');
+  expect(statuses(page.look())).toEqual(['started']);
+});
+
+test('a sentence that came and went keeps the words of its link', () => {
+  const page = sketchedPage(text('title', 'Inbox'));
+  const step = page.step('click', () => {
+    const words = [text('a', 'Moved to'), text('b', 'Trash'), text('c', 'a moment ago')];
+    page.draw([text('title', 'Inbox'), text('folder', 'Trash'), box('toast', 'status', ...words)]);
+    page.wait(900);
+    page.draw([text('title', 'Inbox'), text('folder', 'Trash')]);
+  });
+  expect(step.between.gone.map((it) => it.text)).toEqual(['Moved to Trash a moment ago']);
+});
+
 test('a slow clock is noise though the agent acts between all its ticks', () => {
   const { page, tick } = counter();
   for (const clicks of [1, 2, 1, 2]) {

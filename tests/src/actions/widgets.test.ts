@@ -41,7 +41,7 @@ describe('dropdowns', () => {
 
   it('fails with the options and closes the list, and takes `type` too', async () => {
     await live.visit(dropdown(BOX));
-    expect(await live.fails(select('Ber'))).toMatch(/no such option: "Berlin.*"Oslo/);
+    expect(await live.fails(select('Ber'))).toMatch(/no option "Ber"; it has "Berlin.*"Oslo/);
     expect([await picked(), await live.page.textContent('#l')]).toEqual([undefined, '']);
     await live.ok({ type: 'type', target: 'City', text: 'oslo' });
     expect(await picked()).toBe('Oslo');
