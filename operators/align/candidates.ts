@@ -3,7 +3,7 @@ import type { Component } from '../../imaging/components.js';
 import { area, type Box, contains, intersection, padded, union } from '../../model/geometry.js';
 import { firstRule, type Rules } from '../../model/rules.js';
 import type { Frames } from '../visual/frames.js';
-import { CAUSE_RULES } from './causes.js';
+import { CAUSE_RULES, followsCaret } from './causes.js';
 import { elementChangeOf, pictureChangeOf, type VisualChange } from './changes.js';
 import { changedInside, confirm, OUTLINE_PX } from './confirm.js';
 import { boxesOf, type Item, isInBothStates, isPicture, lineage, wasRepainted, wasReplaced } from './item.js';
@@ -51,6 +51,8 @@ export const PICTURE_PIXEL_RULES: Rules<[Item, Component[], Scene, Frames]> = {
 export const PICTURE_CAUSE_RULES: Rules<[Item, Scene, VisualChange]> = {
   // A chart with one pulsing point can still be given new data.
   'the picture changes by itself': (item) => item.noisy && item.entry.restyled !== 'action',
+  "it is an editor's ruler, and follows the caret": (item, scene, { kind }) =>
+    kind === 'redrawn' && followsCaret(item, scene),
   'it is a small new image that comes with words': (item, scene, { kind }) =>
     kind === 'appeared' && tagName(item.entry) === 'img' && hasWords(item) && isSmall(item, scene),
   'it is a small new picture that the page marks as ornament': (item, scene, { kind }) =>

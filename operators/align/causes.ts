@@ -26,6 +26,7 @@ const MAX_MARK_DISTANCE_PX = 6;
 const MIN_BACKDROP_SHARE = 0.8;
 const MAX_DECORATION_PX = 32;
 const MAX_ROW_HEIGHT_PX = 72;
+const CARET_KEYS = /^(Control\+|Meta\+)?(Arrow\w+|Home|End|PageUp|PageDown)$/i;
 
 /** What the agent is told, or did itself, that accounts for a change in how an item looks. */
 export const CAUSE_RULES: Rules<[Item, Scene]> = {
@@ -55,6 +56,7 @@ export const CAUSE_RULES: Rules<[Item, Scene]> = {
     hoverOrFocusChanged(item) && !/^(html|body|main)$/.test(tagName(item.entry)) && mayBeHoverStyle(item, scene),
   'it lies in what gained or lost hover or focus': liesInHovered,
   "it is a large editor's focus ring": ringsEditor,
+  'it follows the caret that a key moved': followsCaret,
   'its style follows its place in a list': followsItsPlaceInList,
 };
 
@@ -104,6 +106,15 @@ function ringsEditor(item: Item, { viewport }: Scene): boolean {
   const holdsEditor = ({ node, children }: Item): boolean =>
     node?.role === 'textbox' || (children.length === 1 && children.every(holdsEditor));
   return item.holds.focusBefore !== item.holds.focusAfter && !isWidget(item, viewport) && holdsEditor(item);
+}
+
+/** An editor draws its caret, and marks that line, that word elsewhere and that place on its scroll bar. */
+export function followsCaret(item: Item, { transition: { action } }: Scene): boolean {
+  const editor = lineage(item.parent).find(({ node }) => node?.caret_line !== undefined);
+  const key = action.key ?? '';
+  // What Shift selects, only the picture may show.
+  if (!editor || item.holds.text || !/^(press|type)$/.test(action.type) || /Shift\+/i.test(key)) return false;
+  return editor.reported || CARET_KEYS.test(key);
 }
 
 function hasHoverOrFocus(item: Item, { viewport }: Scene): boolean {

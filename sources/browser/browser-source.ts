@@ -19,6 +19,7 @@ import type { InputMessage } from '../probe/input/protocol.js';
 import type { ProbeMessage, WirePatch } from '../probe/protocol.js';
 import { ignoreFailure } from './deadline.js';
 import type { FrameProbe } from './frame-probe.js';
+import { IdleLoops } from './idle-loops.js';
 import { type PageScripts, pageScripts } from './page-scripts.js';
 import { FILE_CHOOSER } from './prompts.js';
 import { ACKNOWLEDGE_AFTER_MS, frameChanges, type ScreenFrame, screencast, whileAtRest } from './screencast.js';
@@ -33,6 +34,8 @@ export interface SourceOptions {
   watchInput?: boolean;
   /** Whether a confirm or prompt in this tab is the agent's to answer. By default every one is. */
   awaitsAnswer?(tab: TabConnection): boolean;
+  /** What has been learnt of this browser's sites before. */
+  idleLoops?: IdleLoops;
   /** The viewport, for as long as frames between steps are worth comparing. */
   comparesFrames(): Size | undefined;
 }
@@ -63,6 +66,7 @@ export class BrowserSource {
   readonly #resting = new Subject<boolean>();
   readonly #holdUps = new Subject<void>();
   readonly #subscription = new Subscription();
+  readonly #idleLoops: IdleLoops;
   #tabCount = 0;
   #acting = false;
   #uploading = false;
@@ -72,6 +76,7 @@ export class BrowserSource {
     private readonly browser: CdpBrowser,
     private readonly options: SourceOptions,
   ) {
+    this.#idleLoops = options.idleLoops ?? new IdleLoops();
     this.scripts = pageScripts(options.watchTimers, options.watchInput ?? false);
   }
 
@@ -180,6 +185,7 @@ export class BrowserSource {
   async #addTab(cdp: CdpTab): Promise<void> {
     const tab = new TabConnection(++this.#tabCount, cdp, this.scripts);
     tab.events$.subscribe({ next: (event) => this.#onTabEvent(tab, event), complete: () => this.#removeTab(tab) });
+    tab.documentChanged$.subscribe(() => this.#tellOfLoops(tab));
     this.tabs.push(tab);
     this.found$.next(tab);
     await tab.attach();
@@ -190,6 +196,11 @@ export class BrowserSource {
     if (!opener || (this.#acting && !this.options.watchInput)) this.activate(tab);
     opener?.changeWork(ended('tab'));
     this.attached$.next(tab);
+  }
+
+  #tellOfLoops({ main, url }: TabConnection): void {
+    const loops = this.#idleLoops.of(url);
+    if (loops.length > 0) main?.call('knowLoops', loops).catch(ignoreFailure);
   }
 
   #removeTab(tab: TabConnection): void {
@@ -214,6 +225,8 @@ export class BrowserSource {
     } else if (message.type === 'work') {
       probe.work = message.work;
       this.#reportWork();
+    } else if (message.type === 'loop') {
+      if (probe === tab.main) this.#idleLoops.note(tab.url, message.signature, message.isLoop);
     } else if (message.type === 'secret') this.events$.next({ ...message, kind: 'partial' });
     else if (message.type === 'refused') this.events$.next({ ...message, type: 'form_refused' });
     else if (message.type === 'notice') this.#onBrowserEvent(tab, message);

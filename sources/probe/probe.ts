@@ -113,6 +113,7 @@ export class Probe implements ProbeApi {
       roots: () => this.#watcher.roots(),
       restyledBySelf: (element) => this.#restyledBySelf(element),
       report: (work) => send({ type: 'work', work }),
+      reportLoop: (signature, isLoop) => send({ type: 'loop', signature, isLoop }),
     });
     navigation.addEventListener(
       'navigate',
@@ -283,6 +284,10 @@ export class Probe implements ProbeApi {
 
   settled(maxMs: number, which: 'brief' | 'all'): Promise<boolean> {
     return this.#work.settled(maxMs, which);
+  }
+
+  knowLoops(signatures: string[]): void {
+    this.#work.knowLoops(signatures);
   }
 
   leaveField(): boolean {
@@ -538,6 +543,7 @@ export class Probe implements ProbeApi {
     const tree = this.#mirror.tree(this.#patcher.root);
     const patch = tree && this.#patcher.patchTo(tree);
     if (patch) this.send({ type: 'patch', patch });
+    this.#work.noteTree(patch);
   }
 
   #restyledBySelf(element: Element): boolean {

@@ -9,6 +9,8 @@ export type { Cause, Reading, WireLayoutEntry, WireNode, WirePatch };
 export type ProbeMessage =
   | { type: 'patch'; patch: WirePatch }
   | { type: 'work'; work: Work[] }
+  /** A timer has proved to be a loop that changes nothing, or to be none. */
+  | { type: 'loop'; signature: string; isLoop: boolean }
   | { type: 'secret'; value: string }
   | { type: 'download'; url: string }
   | { type: 'notice'; message: string }
@@ -147,6 +149,8 @@ export interface ProbeApi {
   holdsFocus(): boolean;
   /** The next key is part of a secret. */
   expectSecret(): void;
+  /** Timers that earlier pages of the site have shown to be loops that change nothing. */
+  knowLoops(signatures: string[]): void;
   /** Waits for the work that the action has started so far, and says whether it is over. */
   settled(maxMs: number, which: 'brief' | 'all'): Promise<boolean>;
   /** Takes the focus off a field that has been edited, so that it fires `change`. False if there is none. */

@@ -1,7 +1,23 @@
 import type { Work } from '../../model/happening.js';
-import { ASK, BEGIN, BUSY_CHANGED, CAUSE, REPLY, STOP, WORK } from './causes/channel.js';
+import { editorInputOf } from './act/code-editor.js';
+import {
+  ASK,
+  BEGIN,
+  BUSY_CHANGED,
+  EDITING,
+  IS_LOOP,
+  IS_NO_LOOP,
+  KNOWN_LOOP,
+  MUTATED,
+  NOT_EDITING,
+  REPLY,
+  STOP,
+  TREE_CHANGED,
+  TREE_SAME,
+  WORK,
+} from './causes/channel.js';
 import { tagOf } from './flat-tree.js';
-import type { Cause } from './protocol.js';
+import type { Cause, WirePatch } from './protocol.js';
 
 /** An animation with longer than this to run is a countdown or a decoration, not a step on the way to a result. */
 const MAX_ANIMATION_MS = 3000;
@@ -15,6 +31,7 @@ export interface WorkHost {
   /** Whether background work last restyled the element or an ancestor. */
   restyledBySelf(element: Element): boolean;
   report(work: Work[]): void;
+  reportLoop(signature: string, isLoop: boolean): void;
 }
 
 /** The work that the current step has started in this document: animations, and what the page's own world reports. */
@@ -33,6 +50,13 @@ export class WorkReporter {
     };
     performance.addEventListener(channel + REPLY, onReply, { signal });
     performance.addEventListener(channel + BUSY_CHANGED, () => this.#onScriptWork(), { signal });
+    for (const name of [IS_LOOP, IS_NO_LOOP]) {
+      const onVerdict = (event: Event): void =>
+        host.reportLoop((event as CustomEvent<string>).detail, name === IS_LOOP);
+      performance.addEventListener(channel + name, onVerdict, { signal });
+    }
+    const onPress = (event: Event): void => void this.#ask(isEditingKey(event) ? EDITING : NOT_EDITING);
+    for (const type of ['keydown', 'pointerdown']) addEventListener(type, onPress, { capture: true, signal });
     for (const type of ['DOMContentLoaded', 'load']) addEventListener(type, () => this.#reportSoon(), { signal });
   }
 
@@ -62,8 +86,19 @@ export class WorkReporter {
     this.#ask(STOP);
   }
 
+  /** Who is running just now, and has changed the page. */
   cause(): Cause {
-    return (this.#ask(CAUSE) as Cause | undefined) ?? 'unknown';
+    return (this.#ask(MUTATED) as Cause | undefined) ?? 'unknown';
+  }
+
+  /** The tree is up to date. An age that has moved on is no reason to wait for the timer that moved it. */
+  noteTree(patch: WirePatch | undefined): void {
+    this.#ask(patch?.nodes.some(({ fields }) => !fields.datetime) ? TREE_CHANGED : TREE_SAME);
+  }
+
+  knowLoops(signatures: readonly string[]): void {
+    for (const detail of signatures)
+      performance.dispatchEvent(new CustomEvent(this.host.channel + KNOWN_LOOP, { detail }));
   }
 
   /** Tells Node all that is pending, and returns whether there is any. */
@@ -160,6 +195,13 @@ export class WorkReporter {
     performance.dispatchEvent(new CustomEvent(this.host.channel + ASK, { detail: question }));
     return this.#reply;
   }
+}
+
+/** A shortcut may save or run the code, which is not editing. */
+function isEditingKey(event: Event): boolean {
+  if (!(event instanceof KeyboardEvent) || event.ctrlKey || event.metaKey || event.altKey) return false;
+  const [target] = event.composedPath();
+  return target instanceof Element && editorInputOf(target) === target;
 }
 
 function targetOf({ effect }: Animation): Element | undefined {

@@ -18,6 +18,7 @@ import type { SourceEvent } from '../../model/event.js';
 import { checkpointsDue, type SettleTiming } from '../../operators/settle/index.js';
 import { BrowserSource } from '../../sources/browser/browser-source.js';
 import { ignoreFailure } from '../../sources/browser/deadline.js';
+import { IdleLoops } from '../../sources/browser/idle-loops.js';
 import type { TabConnection } from '../../sources/browser/tab-connection.js';
 import { type PlaywrightPort, playwrightPort } from '../../sources/cdp/playwright-port.js';
 import { ActionContext, ActionFailure, pageOf } from '../actions/context.js';
@@ -40,6 +41,9 @@ const QUIET_MS = 100;
 /** What a step may take beyond the cap, for its action and for reading the page. With the default cap, under a minute. */
 const STEP_MS = 50_000;
 
+/** Sessions that attach to one context in turn, as a test suite's do, learn from each other. */
+const idleLoopsOf = new WeakMap<object, IdleLoops>();
+
 /** Does things to a browser, and has its source close each step when the work that it started is over. */
 export class Driver {
   readonly source: BrowserSource;
@@ -61,7 +65,14 @@ export class Driver {
     const feed = new PageFeed(masking);
     this.feed = feed;
     if (memoryTokens === 0) feed.push({ type: 'memory_off' });
-    this.source = new BrowserSource(this.#port, { watchTimers, awaitsAnswer, comparesFrames: feed.comparesFrames });
+    const idleLoops = idleLoopsOf.get(runtime.page.context()) ?? new IdleLoops();
+    idleLoopsOf.set(runtime.page.context(), idleLoops);
+    this.source = new BrowserSource(this.#port, {
+      watchTimers,
+      idleLoops,
+      awaitsAnswer,
+      comparesFrames: feed.comparesFrames,
+    });
     this.source.events$.subscribe({ next: feed.push, error: (error: unknown) => feed.end(error) });
     this.#timing = { capMs: settleCapMs, quietMs: watchTimers ? 0 : QUIET_MS };
   }

@@ -8,7 +8,17 @@ export const BUSY_CHANGED = ':busy';
 export const PICK = ':pick';
 export const PERMISSION = ':permission';
 
+/** These carry a timer's signature. The page's world says the first two, and the probe the last. */
+export const IS_LOOP = ':loop';
+export const IS_NO_LOOP = ':no-loop';
+export const KNOWN_LOOP = ':known-loop';
+
 export const BEGIN = 'begin';
 export const CAUSE = 'cause';
+export const MUTATED = 'mutated';
+export const TREE_CHANGED = 'tree changed';
+export const TREE_SAME = 'tree same';
+export const EDITING = 'editing';
+export const NOT_EDITING = 'not editing';
 export const STOP = 'stop';
 export const WORK = 'work';

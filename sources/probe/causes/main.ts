@@ -1,11 +1,28 @@
 // The one script that runs in the page's own world. It wraps the ways in which a page puts work off until later, so
 // that a step can wait for exactly what its action started. Proxies keep each function looking as it did.
-import { ASK, BEGIN, BUSY_CHANGED, CAUSE, PERMISSION, REPLY, STOP } from './channel.js';
+import {
+  ASK,
+  BEGIN,
+  BUSY_CHANGED,
+  CAUSE,
+  EDITING,
+  IS_LOOP,
+  IS_NO_LOOP,
+  KNOWN_LOOP,
+  MUTATED,
+  NOT_EDITING,
+  PERMISSION,
+  REPLY,
+  STOP,
+  TREE_CHANGED,
+  TREE_SAME,
+} from './channel.js';
 import { watchMessages } from './messages.js';
 import { watchPermissions } from './permissions.js';
 import { watchRequests } from './requests.js';
 import { watchServices } from './services.js';
 import { TaskTracker } from './task-tracker.js';
+import { TimerVerdicts } from './timer-verdicts.js';
 import { watchCallbacks, watchTimers } from './timers.js';
 import { apply, on, unwrapAll } from './wrapping.js';
 
@@ -38,7 +55,8 @@ export function install(channel: string): void {
   send(ASK, CAUSE);
   if (installed) return;
 
-  const tasks = new TaskTracker(() => send(BUSY_CHANGED));
+  const timers = new TimerVerdicts((signature, isLoop) => send(isLoop ? IS_LOOP : IS_NO_LOOP, signature));
+  const tasks = new TaskTracker(timers, () => send(BUSY_CHANGED));
   const onInput = (event: Event): void => {
     if (event.isTrusted) tasks.enterInput();
   };
@@ -53,8 +71,12 @@ export function install(channel: string): void {
       tasks.beginStep();
       listenForInput();
     } else if (detail === STOP) unwrapAll();
+    else if (detail === MUTATED) send(REPLY, tasks.noteMutation());
+    else if (detail === TREE_CHANGED || detail === TREE_SAME) timers.noteTree(detail === TREE_CHANGED);
+    else if (detail === EDITING || detail === NOT_EDITING) timers.isEditing = detail === EDITING;
     else send(REPLY, detail === CAUSE ? tasks.cause : tasks.work);
   });
+  on(performance, channel + KNOWN_LOOP, (event) => tasks.knowLoop((event as CustomEvent<string>).detail));
   watchTimers(tasks);
   watchCallbacks(tasks, 'requestAnimationFrame', 'cancelAnimationFrame');
   watchCallbacks(tasks, 'requestIdleCallback', 'cancelIdleCallback');

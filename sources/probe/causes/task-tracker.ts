@@ -1,13 +1,7 @@
 // Runs in the page's own world, where any built-in may be replaced later: it keeps to plain objects and operators.
 import type { Work } from '../../../model/happening.js';
 import type { Cause } from '../protocol.js';
-
-/** The kinds of work that led to a task, each with the time at which it first came up. */
-interface Lineage {
-  signature: string;
-  since: number;
-  earlier: Lineage | undefined;
-}
+import type { Lineage, TimerVerdicts } from './timer-verdicts.js';
 
 /** Where a task came from. */
 export interface Origin {
@@ -26,6 +20,8 @@ export interface Job {
 /** Work that keeps starting itself again is waited for this long, and is then taken for polling or an endless loop. */
 const MAX_REPEAT_MS = { action: 2000, load: 1200 };
 const MAX_SIGNATURES = 500;
+/** A shorter timer costs next to nothing, and is how many libraries schedule any work at all. */
+const MIN_JUDGED_MS = 20;
 
 const now = performance.now.bind(performance);
 const create = Object.create;
@@ -36,7 +32,7 @@ const postAfterTask = afterTask.port1.postMessage.bind(afterTask.port1);
 export class TaskTracker {
   #step = 0;
   #running: Origin | undefined;
-  #holding: Record<number, string> = create(null);
+  #holding: Record<number, { line: string; signature: string }> = create(null);
   #held = 0;
   #lastJob = 0;
   #reportedBusy = false;
@@ -45,7 +41,10 @@ export class TaskTracker {
   #strays: Record<string, { since: number; last: number }> = create(null);
   #strayCount = 0;
 
-  constructor(private readonly onBusyChanged: () => void) {
+  constructor(
+    private readonly timers: TimerVerdicts,
+    private readonly onBusyChanged: () => void,
+  ) {
     afterTask.port2.onmessage = () => {
       if (--this.#tasksEnding > 0) return;
       this.#running = undefined;
@@ -57,18 +56,26 @@ export class TaskTracker {
     return this.#step === 0;
   }
 
+  /** The running task has changed the DOM. Returns its cause. */
+  noteMutation(): Cause {
+    const running = this.#running;
+    this.timers.noteMutation(running ? (running.cause === 'self' ? undefined : running.lineage) : 'unknown');
+    return this.cause;
+  }
+
   get cause(): Cause {
     return this.#running?.cause ?? 'unknown';
   }
 
   get work(): string {
     let lines = '';
-    for (const id in this.#holding) lines += `${this.#holding[id]}\n`;
+    for (const id in this.#holding) lines += `${this.#holding[id]?.line}\n`;
     return lines;
   }
 
   beginStep(): void {
     this.#step++;
+    this.timers.beginStep();
     // Work that ran once in each of several quick steps is not a loop.
     for (const signature in this.#strays) {
       const stray = this.#strays[signature];
@@ -92,20 +99,38 @@ export class TaskTracker {
   start(kind: Work['kind'], detail: string, signature: string, wait: number, mayHold: boolean): Job {
     const origin = this.#originOf(signature, wait);
     const id = ++this.#lastJob;
-    if (mayHold && origin.cause !== 'self' && origin.step === this.#step) {
-      this.#holding[id] = `${kind}\t${detail}`;
+    const isOwn = origin.cause !== 'self' && origin.step === this.#step;
+    const isJudged = kind === 'timer' && wait >= MIN_JUDGED_MS && mayHold;
+    const parent = this.#running;
+    if (isJudged && origin.cause === 'self' && parent?.cause !== 'self' && parent?.step === this.#step)
+      this.timers.noteLoop(signature);
+    if (kind === 'request' && origin.cause !== 'self') this.timers.noteRequest(origin.lineage);
+    if (mayHold && isOwn && !(isJudged && this.timers.isNeedless(signature))) {
+      this.#holding[id] = { line: `${kind}\t${detail}`, signature };
       this.#held++;
       this.#report();
     }
     return {
-      resume: () => this.#enter(origin),
-      end: () => {
-        if (!(id in this.#holding)) return;
-        delete this.#holding[id];
-        this.#held--;
-        this.#awaitEndOfTask();
+      resume: () => {
+        if (isJudged && origin.cause !== 'self') this.timers.noteFired(signature);
+        this.#enter(origin);
       },
+      end: () => this.#release(id),
     };
+  }
+
+  /** An earlier page of the site has shown this timer to be an idle loop. It may have been set already. */
+  knowLoop(signature: string): void {
+    this.timers.noteLoop(signature);
+    for (const id in this.#holding)
+      if (this.#holding[id]?.signature === signature && this.timers.isNeedless(signature)) this.#release(+id);
+  }
+
+  #release(id: number): void {
+    if (!(id in this.#holding)) return;
+    delete this.#holding[id];
+    this.#held--;
+    this.#awaitEndOfTask();
   }
 
   #originOf(signature: string, wait: number): Origin {

@@ -150,3 +150,49 @@ describe('noise', () => {
     expect((await live.act({ type: 'click', target: 'Idle' })).route).toBe('text_only');
   });
 });
+
+describe('a timer that has changed nothing', () => {
+  const live = sharedBrowser();
+  const waitedForTimer = () => live.last.between.reasons.some(({ rule }) => /^timer \d{3,} ms/.test(rule));
+
+  it('is not waited for on later pages of the site if it only starts itself again', async () => {
+    const heartbeat = page('const beat = () => setTimeout(beat, 900); beat();');
+    await live.visit(heartbeat);
+    expect(waitedForTimer()).toBe(true);
+    await live.visit(heartbeat);
+    expect(live.last.between.reasons.filter(({ rule, ms }) => rule === 'timer 900 ms' && ms > 800)).toEqual([]);
+  });
+
+  it('is still waited for if it was useful on another page', async () => {
+    const polls = (rounds) =>
+      page(`let left = ${rounds}; const poll = () => (left-- ? setTimeout(poll, 500) : say('Ready')); poll();`);
+    expect(await live.visit(polls(1))).toContain('Ready');
+    expect(await live.visit(polls(99))).not.toContain('Ready');
+    expect(await live.visit(polls(1))).toContain('Ready');
+  });
+
+  it('is still waited for in a form, whose check may find fault next time', async () => {
+    await live.visit(
+      page(
+        `$('code').oninput = () => setTimeout(() => $('code').value.length > 3 && say('Too long'), 200)`,
+        '<input id="code">',
+      ),
+    );
+    for (const key of 'abc') await live.ok({ type: 'press', key, target: 'css=#code' });
+    expect(await live.ok({ type: 'press', key: 'd' })).toContain('Too long');
+  });
+
+  it('is not waited for at a key in a code editor, unlike one that fills a preview', async () => {
+    await live.visit(
+      page(
+        `$('code').oninput = () => { setTimeout(() => performance.now(), 600); setTimeout(() => say('Preview ' + $('code').textContent), 80); }`,
+        '<div class="cm-editor"><div class="cm-content" id="code" contenteditable>x</div></div>',
+      ),
+    );
+    await live.ok({ type: 'press', key: 'End', target: 'css=#code' });
+    await live.ok({ type: 'press', key: 'a' });
+    expect(waitedForTimer()).toBe(true);
+    expect(await live.ok({ type: 'press', key: 'b' })).toContain('Preview xab');
+    expect(waitedForTimer()).toBe(false);
+  });
+});
