@@ -5,6 +5,7 @@ import type { Box, Size } from './geometry.js';
 import type { BrowserEvent, Work } from './happening.js';
 import type { ImageHandle } from './image.js';
 import type { LayoutEntry, ScrollPosition } from './layout.js';
+import type { MaskPattern } from './secrets/patterns.js';
 import type { NativeDialog, Tab } from './state.js';
 import type { NodeFields } from './tree.js';
 
@@ -19,6 +20,8 @@ export interface WireNode {
   children?: string[];
   /** The value is a secret. */
   secret?: true;
+  /** No space parts it from the node before it on its line. */
+  touches?: true;
   cause?: Exclude<Cause, 'unknown'>;
 }
 
@@ -105,6 +108,9 @@ export type Capture =
   | { type: 'document_closed'; document: string }
   /** `named` is the caller's, with a `mask` if it goes by `{{NAME}}`. `partial` is what a field holds in mid-typing. */
   | { type: 'secret'; value: string; kind: 'named' | 'whole' | 'partial'; mask?: string }
+  | { type: 'mask_pattern'; pattern: MaskPattern }
+  /** This text is about to be typed, key by key. */
+  | { type: 'typing'; text: string }
   | { type: 'work'; work: Work[] }
   | { type: 'browser'; event: BrowserEvent }
   | { type: 'form_refused'; message: string }

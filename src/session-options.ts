@@ -54,6 +54,8 @@ export interface SessionOptions {
   secretsFile?: string;
   /** The same without a file. One that is also in the file takes its place. */
   namedSecrets?: NamedSecrets;
+  /** Kinds of text to mask: `'email'`, or regular expressions. */
+  maskPatterns?: readonly (string | RegExp)[];
   /** The model whose image prices decide the route. Default OPENAI_MODEL, else gpt-4.1-mini. */
   model?: string;
   /** The budget for an observation's text; 0 for none. Default 2,000. */

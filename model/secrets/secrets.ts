@@ -1,6 +1,6 @@
 import { unescape as percentDecoded } from 'node:querystring';
 import { SECRET_MASK } from '../action.js';
-import type { NodeFields } from '../tree.js';
+import { Matches, type Sibling } from './matches.js';
 import { passwordIn } from './names.js';
 import { PageTexts, type ShownPage } from './page-texts.js';
 import { isMask, MIN_EMBEDDED_CHARS, maskUrlPasswords, Spellings, withMasksAs, withoutGaps } from './spellings.js';
@@ -9,6 +9,8 @@ import { isMask, MIN_EMBEDDED_CHARS, maskUrlPasswords, Spellings, withMasksAs, w
 const MIN_ECHO_CHARS = 3;
 /** Fewer characters side by side spell a secret too often by chance. */
 const MIN_PIECES_CHARS = 4;
+/** How much of a match is masked as it is typed. A longer text is inserted at once. */
+const MAX_TYPED_CHARS = 100;
 const OUR_WORDS = new Set(['type', 'role', 'kind', 'status', 'input_type', 'ref', 'id', 'checked', 'pressed']);
 
 /** The secrets that a session knows, and the masking of them. Masking what is masked changes nothing. */
@@ -25,6 +27,11 @@ export class Secrets {
   readonly #outgrown = new Set<string>();
   #spellings: Spellings | undefined;
   readonly #pageTexts = new PageTexts();
+
+  /** The kinds of text that are masked, whatever their value. */
+  readonly matches = new Matches();
+  /** The matches in the text that an action is typing. */
+  #coming: string[] = [];
 
   /** Those that the caller has given. */
   readonly named = new Set<string>();
@@ -45,7 +52,7 @@ export class Secrets {
   }
 
   get any(): boolean {
-    return this.#masks.size + this.#partial.size > 0;
+    return this.#masks.size + this.#partial.size > 0 || this.matches.any;
   }
 
   /** Returns the value's mask. Different values get different masks, so that a change is still a change. */
@@ -79,12 +86,20 @@ export class Secrets {
     this.#noteLearnt();
   }
 
+  /** The start of an address matches no pattern, and the page may repeat it at each key. */
+  noteTyping(text: string): void {
+    this.#coming = this.matches.in(text).map(({ value }) => value);
+    for (const value of this.#coming.slice(-1))
+      for (let end = MIN_ECHO_CHARS; end < Math.min(value.length, MAX_TYPED_CHARS); end++)
+        this.addPartial(value.slice(0, end));
+  }
+
   /** Keeps what was typed in full, even if its field has since been cleared or left behind. */
   settlePartials(): void {
     const partial = [...this.#partial];
     if (partial.length === 0) return;
     this.#partial.clear();
-    const known = [...partial, ...this.#masks.keys()];
+    const known = [...partial, ...this.#masks.keys(), ...this.#coming];
     for (const value of partial)
       if (value.length >= MIN_ECHO_CHARS && !known.some((other) => other !== value && other.startsWith(value)))
         this.add(value);
@@ -120,9 +135,9 @@ export class Secrets {
     return bare !== '' && [...this.#partial].some((value) => withoutGaps(value).includes(bare));
   }
 
-  /** The masks, by place, of the nodes whose names spell a secret one after another: a code drawn a digit to a box. */
-  piecesAmong(siblings: readonly NodeFields[]): Map<number, string> {
-    const pieces = new Map<number, string>();
+  /** The masked names, by place, of the nodes that spell a secret one after another: a code drawn a digit to a box. */
+  piecesAmong(siblings: readonly Sibling[], areOneLine = false): Map<number, string> {
+    const pieces = areOneLine && this.matches.any ? this.matches.piecesAmong(siblings) : new Map<number, string>();
     const wholes = new Map<string, string>();
     const typed = [...this.#typed];
     for (const value of typed)
@@ -132,7 +147,7 @@ export class Secrets {
       if (value.length >= MIN_PIECES_CHARS) wholes.set(withoutGaps(value), mask);
     if (wholes.size === 0) return pieces;
     // The links of a pager and the keys of a keypad spell 1234 too.
-    const texts = siblings.map(({ name, control, role }) =>
+    const texts = siblings.map(({ fields: { name, control, role } }) =>
       name && (!control || role === 'clickable') ? withoutGaps(name) : undefined,
     );
     const candidates = [...wholes.keys()];
@@ -166,14 +181,26 @@ export class Secrets {
     return (copy ?? data) as Data;
   }
 
+  /** Masks as `maskAll` does, but gives out no new mask: only events may change what is known. */
+  peek<Data>(data: Data): Data {
+    this.matches.learns = false;
+    try {
+      return this.maskAll(data);
+    } finally {
+      this.matches.learns = true;
+    }
+  }
+
   #maskWith(spellings: Spellings, text: string, label = false): string {
-    const plain = maskUrlPasswords(text, (password) =>
+    const noPasswords = maskUrlPasswords(text, (password) =>
       this.#templates.has(password) ? password : (this.#masks.get(password) ?? SECRET_MASK),
     );
+    const plain = this.matches.any ? this.matches.mask(noPasswords, (it) => spellings.stretchesIn(it)) : noPasswords;
     const masked = spellings.mask(plain);
     // A text that is nothing but the secret cannot be told from an echo of it, unless it labels something.
     if (masked === text || (isMask(this.#unnamed(masked)) && !label)) return masked;
-    return this.#pageTexts.has(text) ? text : masked;
+    const shown = noPasswords === text ? plain : text;
+    return this.#pageTexts.has(shown) ? shown : masked;
   }
 
   #unnamed(masked: string): string {

@@ -1,5 +1,6 @@
 // How a known value is recognised in text.
 import { unescape as percentDecoded } from 'node:querystring';
+import { MATCH_MASK, type Stretch } from './matches.js';
 
 /** A shorter value is also part of ordinary words and numbers, so it counts only as a word of its own. */
 export const MIN_EMBEDDED_CHARS = 6;
@@ -12,7 +13,7 @@ const GAP = String.raw`(?:[\s+-]|%20)`;
 /** The letters and digits of `%20` or `\n` are no part of the next word. */
 const AFTER_ESCAPE = String.raw`(?<=%[\dA-Fa-f]{2}|\\[nrt])`;
 const WORD_CHAR = String.raw`[\p{sc=Latin}\p{sc=Cyrillic}\p{sc=Greek}\d]`;
-const MASK = String.raw`\[secret(?: \d+)?\]`;
+const MASK = String.raw`(?:\[secret(?: \d+)?\]|${MATCH_MASK})`;
 const ONLY_A_MASK = new RegExp(`^${MASK}$`);
 const ANY_MASK = new RegExp(MASK, 'g');
 const URL_PASSWORD = /(\b(?:https?|wss?|ftp):\/\/[^\s/?#:"]*:)([^\s/?#"]+)@/gi;
@@ -20,6 +21,8 @@ const URL_PASSWORD = /(\b(?:https?|wss?|ftp):\/\/[^\s/?#:"]*:)([^\s/?#"]+)@/gi;
 const escaped = (text: string): string => text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');
 
 export const isMask = (text: string): boolean => ONLY_A_MASK.test(text);
+/** Whether something in a recorded text has been masked, so that it is not what was typed. */
+export const holdsMask = (text: string): boolean => text.search(ANY_MASK) >= 0;
 export const withMasksAs = (text: string, mask: string): string => text.replace(ANY_MASK, mask);
 export const withoutGaps = (text: string): string => text.replace(/[\s+-]|%20/g, '');
 
@@ -52,6 +55,15 @@ export class Spellings {
       (found) => this.#masks.get(found) ?? this.#masks.get(withoutGaps(found)) ?? found,
     );
     return masked.includes('…') ? masked.replace(/[^…]+(?=…)/g, (part) => this.#maskCutEnd(part)) : masked;
+  }
+
+  /** Where the values and the masks are. */
+  stretchesIn(text: string): (Stretch & { isMask: boolean })[] {
+    return Array.from(text.matchAll(this.#pattern), ({ 0: found, index: start }) => ({
+      start,
+      end: start + found.length,
+      isMask: !this.#masks.has(found) && !this.#masks.has(withoutGaps(found)),
+    }));
   }
 
   #maskCutEnd(text: string): string {

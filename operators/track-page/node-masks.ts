@@ -12,16 +12,16 @@ interface Masking {
 export class NodeMasks {
   /** The nodes whose text, as the page shows it, holds a secret. */
   readonly exposing = new WeakSet<RawNode>();
-  /** The mask of each node that shows a part of a secret. */
+  /** The masked name of each node that shows a part of a secret. */
   readonly #pieces = new WeakMap<RawNode, string>();
   readonly #last = new WeakMap<RawNode, Masking>();
 
   constructor(private readonly secrets: Secrets) {}
 
-  /** Call before the siblings are masked. */
-  findPieces(siblings: readonly RawNode[]): void {
+  /** Call before the node's children are masked. */
+  findPieces({ content: siblings, fields }: RawNode): void {
     if (!this.secrets.any || !siblings.some(({ dirty }) => dirty)) return;
-    const pieces = this.secrets.piecesAmong(siblings.map(({ fields }) => fields));
+    const pieces = this.secrets.piecesAmong(siblings, fields.inline === true);
     for (const [place, raw] of siblings.entries()) {
       const mask = pieces.get(place);
       if (mask) this.#pieces.set(raw, mask);
@@ -48,7 +48,9 @@ export class NodeMasks {
     this.#last.set(raw, { fields, masked });
     const showsValue =
       (raw.secret || masked.value !== fields.value) && fields.value && fields.input_type !== 'password';
-    if (showsValue || masked.name !== fields.name || masked.placeholder !== fields.placeholder) this.exposing.add(raw);
+    const showsOptions = fields.role === 'listbox' && String(masked.options) !== String(fields.options);
+    if (showsValue || showsOptions || masked.name !== fields.name || masked.placeholder !== fields.placeholder)
+      this.exposing.add(raw);
     else this.exposing.delete(raw);
     return masked;
   }

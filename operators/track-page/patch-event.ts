@@ -3,6 +3,7 @@ import type { WirePatch } from '../../model/capture.js';
 import type { SourceEvent } from '../../model/event.js';
 import type { Secrets } from '../../model/secrets/secrets.js';
 import type { RawChange, RawNode, RawTree } from './raw-tree.js';
+import { FIELD_ROLES } from './refs/records.js';
 
 type PatchedNodes = Extract<SourceEvent, { type: 'patch' }>['nodes'];
 
@@ -26,10 +27,12 @@ export function patchedNodes(
     const name = pieces?.get(id);
     const own = name ? { ...fields, name } : fields;
     const node = tree.get(id);
+    // What someone else has half typed matches no pattern yet.
+    const isWithheld = secret || (secrets.matches.any && FIELD_ROLES.has(fields.role));
     return {
       id,
       children,
-      fields: secrets.maskAll(secret && own.value ? { ...own, value: SECRET_MASK } : own),
+      fields: secrets.maskAll(isWithheld && own.value ? { ...own, value: SECRET_MASK } : own),
       ref: node?.published?.ref ?? node?.reserved,
       added_to: node && added.has(node) ? node.parent?.id : undefined,
     };
@@ -47,7 +50,7 @@ function piecesIn(secrets: Secrets, tree: RawTree, patch: WirePatch): Map<string
   }
   for (const parent of parents) {
     const siblings = parent?.children ?? [];
-    for (const [place, mask] of secrets.piecesAmong(siblings.map(({ fields }) => fields)))
+    for (const [place, mask] of secrets.piecesAmong(siblings, parent?.fields.inline === true))
       pieces.set((siblings[place] as RawNode).id, mask);
   }
   return pieces;

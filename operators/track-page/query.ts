@@ -8,6 +8,7 @@ import type { Documents } from './documents.js';
 import type { History } from './history/index.js';
 import { doubtAbout } from './refs/doubts.js';
 import type { RefLedger } from './refs/ledger.js';
+import { isPaintedOver } from './screen.js';
 import type { Snapshots } from './snapshots.js';
 
 export interface Located extends Address {
@@ -63,16 +64,25 @@ export class PageQuery {
   }
 
   mask<Data>(data: Data): Data {
-    return this.secrets.maskAll(data);
+    return this.secrets.peek(data);
+  }
+
+  /** With what a pattern has masked put back. Only for finding it on the page, which must not be given it. */
+  unmask(text: string): string {
+    return this.secrets.matches.unmask(text);
+  }
+
+  get hasPatterns(): boolean {
+    return this.secrets.matches.any;
   }
 
   isNamedSecret(text: string): boolean {
     return this.secrets.named.has(text);
   }
 
-  showsSecret(address: Address): boolean {
+  showsSecret(address: Address, isText: boolean): boolean {
     const raw = this.documents.nodeAt(address);
-    return raw !== undefined && this.ledger.exposing.has(raw);
+    return isPaintedOver(raw, isText, this.ledger);
   }
 
   rootOf(document: string): TreeNode | undefined {

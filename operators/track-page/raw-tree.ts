@@ -8,6 +8,7 @@ export class RawNode {
   /** For a frame's element, the root of the frame's own tree. */
   embedded: RawNode | undefined;
   secret = false;
+  touches = false;
   removed = false;
   /** It was removed by being hidden: its element is still in the document. */
   hidden = false;
@@ -66,7 +67,7 @@ export class RawTree {
     if (patch.reset) this.clear();
     const changes: RawChange[] = [];
     const arrivals = new Set<RawNode>();
-    for (const { id, fields, secret = false, cause = 'unknown' } of patch.nodes) {
+    for (const { id, fields, secret = false, touches = false, cause = 'unknown' } of patch.nodes) {
       let node = this.#nodes.get(id);
       if (node && JSON.stringify(node.fields) !== JSON.stringify(fields))
         changes.push({ kind: 'fields', node, old: node.fields, cause });
@@ -76,7 +77,7 @@ export class RawTree {
         this.#nodes.set(id, node);
         arrivals.add(node);
       }
-      Object.assign(node, { fields, secret });
+      Object.assign(node, { fields, secret, touches });
     }
     for (const id of patch.hidden ?? []) Object.assign(this.#nodes.get(id) ?? {}, { hidden: true });
     for (const id of patch.removed) this.#bury(id);

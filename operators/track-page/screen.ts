@@ -3,6 +3,7 @@ import { type Box, type FrameOrigin, intersection, padded, placed } from '../../
 import type { LayoutEntry } from '../../model/layout.js';
 import type { PageState } from '../../model/state.js';
 import type { Documents } from './documents.js';
+import type { RawNode } from './raw-tree.js';
 import type { RefLedger } from './refs/ledger.js';
 
 interface FramePlace extends FrameOrigin {
@@ -45,6 +46,13 @@ export function composeScreen(
   return composer.screen;
 }
 
+/** Of a container that is named after a secret, only its own words are: the rest may hold a change in the pixels. */
+export function isPaintedOver(node: RawNode | undefined, isText: boolean, { exposing }: RefLedger): boolean {
+  return (
+    node !== undefined && exposing.has(node) && (isText || node.content.length === 0 || node.fields.control === true)
+  );
+}
+
 class Composer {
   readonly #addresses = new Map<LayoutEntry, Address>();
 
@@ -77,7 +85,10 @@ class Composer {
       if (parent !== undefined) entry.parent = parent;
       const node = nodeId === undefined ? undefined : tree?.get(nodeId);
       if (node?.published) entry.ref = node.published.ref;
-      if (node && this.ledger.exposing.has(node)) screen.secretBoxes.push(padded(visible, 1));
+      // Generated content has no box but its element's.
+      const generated = ['before', 'after'].map((side) => tree?.get(`${wire.id}-${side}`));
+      if ([node, ...generated].some((it) => isPaintedOver(it, wire.tag === '#text', this.ledger)))
+        screen.secretBoxes.push(padded(visible, 1));
       if (node?.published?.unreadable) entry.picture = true;
       if (touched.has(wire.id)) entry.unsteady = true;
       if (endless) screen.endless.add(entry.id);

@@ -59,6 +59,9 @@ export class Snapshots {
     const main = frames.find((frame) => frame.document === document);
     const screen =
       tree && main && composeScreen(main, frames, this.documents, this.ledger, this.#shownLayout(document));
+    // An element's id may be made of what it shows.
+    for (const entry of screen && this.secrets.any ? screen.layout : [])
+      entry.tag = entry.tag.replace(/(?<=.[#.]).+/s, (mark) => this.secrets.mask(mark));
     this.#draft = screen && { document, main: main.reading, tree, screen };
   }
 

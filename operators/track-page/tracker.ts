@@ -5,6 +5,7 @@ import { Secrets } from '../../model/secrets/secrets.js';
 import { quoted } from '../../model/text.js';
 import { Documents } from './documents.js';
 import { History } from './history/index.js';
+import { maskedAction } from './masked-action.js';
 import { learnSecrets, patchedNodes } from './patch-event.js';
 import { PageQuery } from './query.js';
 import { RefLedger } from './refs/ledger.js';
@@ -46,11 +47,8 @@ export class PageTracker {
         this.#ledger.noteTarget(undefined);
         this.#history.noteAction(event.action_type);
         return event;
-      case 'action_ended': {
-        const { action } = event;
-        const text = action.secret && action.text && secrets.add(action.text);
-        return secrets.maskAll(text ? { ...event, action: { ...action, text } } : event);
-      }
+      case 'action_ended':
+        return { ...event, ...maskedAction(secrets, event.action, event.result) };
       case 'checkpoint':
         return { type: 'checkpoint', ...this.#snapshots.checkpoint(event, time), time };
       default:
@@ -74,6 +72,8 @@ export class PageTracker {
       this.#ledger.crossings.noteNamed(event.refs);
     } else if (event.type === 'frame_embedded')
       this.#documents.open(event.document).owner = { document: event.parent, id: event.element };
+    else if (event.type === 'mask_pattern') this.#secrets.matches.addPattern(event.pattern);
+    else if (event.type === 'typing') this.#secrets.noteTyping(event.text);
     else if (event.type === 'secret') this.#secrets[LEARNERS[event.kind]](event.value, event.mask);
   }
 

@@ -28,7 +28,7 @@ export async function snapshotOf(
   const boxes = new Set(secretRows(page).flat());
 
   function convertAll(nodes: readonly ForeignNode[], around: Box, parent: string | undefined): TreeNode[] {
-    const pieces = secrets.piecesAmong(nodes.map(({ fields }) => fields));
+    const pieces = secrets.piecesAmong(nodes);
     return nodes.map((node, place) => convert(node, around, parent, pieces.get(place)));
   }
 

@@ -29,7 +29,7 @@ export async function typeInEditor(context: ActionContext, found: Found, action:
 
   const rewrite = async (): Promise<void> => {
     const old = await readAll();
-    const span = action.replace ? spanOf(old, action.replace) : { head: 0, tail: 0 };
+    const span = action.replace ? spanOf(old, context.query.unmask(action.replace)) : { head: 0, tail: 0 };
     if (typeof span === 'number') {
       await keys('ArrowLeft');
       throw noPlace(found, span);

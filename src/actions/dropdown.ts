@@ -1,4 +1,5 @@
 import { distance } from 'fastest-levenshtein';
+import { holdsMask } from '../../model/secrets/spellings.js';
 import { quoted } from '../../model/text.js';
 import { descendants, type TreeNode } from '../../model/tree.js';
 import { described } from '../../operators/wording/node.js';
@@ -62,7 +63,7 @@ export class Dropdown {
     let search: Found | undefined;
     try {
       if (!wasOpen) option = await this.#awaitOption();
-      search = option ? undefined : this.#searchBox();
+      search = option || holdsMask(this.#wanted) ? undefined : this.#searchBox();
       if (search) {
         await this.#write(search, this.#wanted);
         option = await this.#awaitOption();
@@ -104,9 +105,11 @@ export class Dropdown {
   }
 
   async #match(): Promise<Found | undefined> {
-    const lower = this.#wanted.toLowerCase();
+    const masked = this.context.query.mask(this.#wanted);
+    const wanted = this.#options.some((node) => labelOf(node) === masked) ? masked : this.#wanted;
+    const lower = wanted.toLowerCase();
     const alike = this.#options.filter((node) => labelOf(node).toLowerCase().includes(lower));
-    let matches = alike.filter((node) => labelOf(node) === this.#wanted);
+    let matches = alike.filter((node) => labelOf(node) === wanted);
     if (matches.length === 0) matches = alike.filter((node) => labelOf(node).toLowerCase() === lower);
     if (matches.length === 0) {
       const states = await Promise.all(alike.map((node) => this.#stateOf(node)));

@@ -52,7 +52,7 @@ export async function clickOrChoose(context: ActionContext, action: Action): Pro
 }
 
 async function selectIn(context: ActionContext, found: Found, text: string): Promise<void> {
-  const choice = await found.probe.call('choose', found.id, text);
+  const choice = await found.probe.call('choose', found.id, context.query.unmask(text));
   if (choice.status === 'chosen') return;
   if (choice.status === 'dropdown') return new Dropdown(context, found, text).choose();
   if (choice.status === 'slider') return type(context, { type: 'type', target: found.node.ref, text });

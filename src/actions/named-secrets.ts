@@ -1,5 +1,6 @@
 // Gives a page the value of a `{{NAME}}`, if that page may have it.
 import type { Action, ActionType } from '../../model/action.js';
+import { MATCH_MASK } from '../../model/secrets/matches.js';
 import { fillIn, type NamedSecret, placeholderOf } from '../../model/secrets/named.js';
 import { ignoreFailure } from '../../sources/browser/deadline.js';
 import type { FrameProbe } from '../../sources/browser/frame-probe.js';
@@ -24,7 +25,11 @@ const WEB_ADDRESS = /^https?:\/\//i;
 export function withValues(context: ActionContext, action: Action): Action {
   const field = ENTERED[action.type];
   const template = field && action[field];
-  if (!field || typeof template !== 'string' || context.feed.named.length === 0) return action;
+  if (!field || typeof template !== 'string') return action;
+  // An option is chosen by its mask. Typed, a mask would overwrite what it hides, and its value might go anywhere.
+  const [mask] = (context.query.hasPatterns && action.type !== 'select' && template.match(MATCH_MASK)) || [];
+  if (mask) throw new ActionFailure(`${mask} hides a text and cannot be entered: click a link, or edit with replace`);
+  if (context.feed.named.length === 0) return action;
   if (field === 'url') return { ...action, url: urlWithValues(context, template) };
   const text = filled(context, template);
   const replace = action.replace && fillIn(action.replace, context.feed.named).text;

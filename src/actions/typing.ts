@@ -45,7 +45,7 @@ export async function readyToType(context: ActionContext, found: Found, action: 
   const typing = await found.probe.call('startTyping', {
     text,
     secret: action.secret === true,
-    replace: action.replace || undefined,
+    replace: action.replace ? context.query.unmask(action.replace) : undefined,
     atCaret: action.at_caret === true,
   });
   if (typing.status === 'no-place') throw noPlace(found, typing.count);
@@ -53,6 +53,7 @@ export async function readyToType(context: ActionContext, found: Found, action: 
     throw new ActionFailure(`${described(found.node)} ${TYPING_FAILURES[typing.status]}`, codeOf(typing));
   context.secret = typing.status === 'ready' && typing.secret ? 'yes' : 'no';
   if (context.secret === 'yes') context.feed.addSecret(text);
+  else if (context.query.hasPatterns) context.feed.push({ type: 'typing', text });
   if (typing.status === 'ready' || action.submit) await guardKeys(context, found);
   return typing;
 }

@@ -39,7 +39,8 @@ function runnable(
     return { type, options: fields.rows ? { ...options, rows: true } : options };
   }
   const action = validatedArgument(RunnableAction, toAction(type, fields), 'your last action was not run');
-  if (action.url && (type === 'goto' || type === 'new_tab')) {
+  // A secret that is a whole link is checked when its value is known.
+  if (action.url && !action.url.startsWith('{{') && (type === 'goto' || type === 'new_tab')) {
     const url = URL.canParse(action.url, pageUrl) ? new URL(action.url, pageUrl) : undefined;
     // For the same reason it cannot open file: or javascript: addresses.
     if (!/^https?:$/.test(url?.protocol ?? ''))

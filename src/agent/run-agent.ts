@@ -2,6 +2,8 @@ import type { Action } from '../../model/action.js';
 import { InputError } from '../../model/errors.js';
 import type { ContextMode, Usage } from '../../model/eval.js';
 import type { Observation } from '../../model/observation.js';
+import { placeholderOf, secretsHint } from '../../model/secrets/named.js';
+import { Secrets } from '../../model/secrets/secrets.js';
 import type { Transition } from '../../model/transition.js';
 import type { OpenAiPart } from '../../sinks/history/index.js';
 import { withGoal } from '../llm/action-choice.js';
@@ -9,6 +11,7 @@ import { ChatModel } from '../llm/chat-model.js';
 import { Contexts } from '../llm/contexts.js';
 import { NoAnswer } from '../llm/errors.js';
 import { totalUsage } from '../llm/usage.js';
+import type { LiveSession } from '../session/live-session.js';
 import type { Session } from '../session/session.js';
 import { AGENT_RULES, AgentChoice, runnables } from './agent-choice.js';
 
@@ -68,6 +71,8 @@ class Agent {
   readonly tally: Omit<AgentResult, keyof Ending> = { requests: 0, actions: 0, context_tokens: 0, usage: null };
   readonly #model: ChatModel;
   readonly #contexts: Contexts;
+  readonly #instructions: string;
+  readonly #goal: string;
   #latest: Transition | undefined;
   /** The steps of the call that is under way. */
   #steps: Step[] = [];
@@ -80,6 +85,12 @@ class Agent {
   ) {
     this.#model = new ChatModel(options.model);
     this.#contexts = new Contexts(this.#model.name);
+    const { namedSecrets = [] } = session as Partial<LiveSession>;
+    this.#instructions = [AGENT_RULES, secretsHint(namedSecrets)].filter(Boolean).join('\n');
+    // Only a secret with a name can be left out: any other, the model has to read in order to type it.
+    const named = new Secrets();
+    for (const { name, value } of namedSecrets) named.addNamed(value, placeholderOf(name));
+    this.#goal = named.any ? named.mask(options.goal) : options.goal;
   }
 
   follow(transition: Transition): void {
@@ -136,9 +147,9 @@ class Agent {
   async #choose(mode: ContextMode): Promise<AgentChoice | NoAnswer> {
     const { parts, tokens } = await this.#contexts.of(mode);
     const complaint: OpenAiPart[] = this.#complaint ? [{ type: 'input_text', text: this.#complaint }] : [];
-    const content = withGoal(this.options.goal, [...parts, ...complaint]);
+    const content = withGoal(this.#goal, [...parts, ...complaint]);
     const reply = await this.#model
-      .ask({ instructions: AGENT_RULES, content, schema: AgentChoice }, this.options.signal)
+      .ask({ instructions: this.#instructions, content, schema: AgentChoice }, this.options.signal)
       .catch((error: unknown) => (error instanceof NoAnswer ? error : Promise.reject(error)));
     this.tally.requests++;
     this.tally.context_tokens += tokens;

@@ -1,5 +1,6 @@
 import { InvalidArgumentError } from 'commander';
 import type { Size } from '../../model/geometry.js';
+import { patternOf } from '../../model/secrets/patterns.js';
 
 const MAX_VIEWPORT_SIDE = 8192;
 const MAX_DEVICE_SCALE = 4;
@@ -23,6 +24,11 @@ export function viewportSize(text: string): Size {
 
 export function collected(value: string, earlier: string[] = []): string[] {
   return [...earlier, value];
+}
+
+export function maskPatterns(value: string, earlier?: string[]): string[] {
+  patternOf(value);
+  return collected(value, earlier);
 }
 
 export function positiveNumber(text: string): number {

@@ -6,7 +6,7 @@ import { readSecrets } from '../../sources/read-secrets.js';
 import type { SessionOptions } from '../session-options.js';
 import { type BrowserFlags, browserOptionsOf, withBrowserFlags } from './browser-flags.js';
 import { type ChainFlags, withChainFlags } from './chain-flags.js';
-import { collected, deviceScale, viewportSize, wholeNumber } from './flag-values.js';
+import { collected, deviceScale, maskPatterns, viewportSize, wholeNumber } from './flag-values.js';
 
 /** The flags of every command that opens a browser and writes a run. */
 export interface SessionFlags extends ChainFlags, BrowserFlags {
@@ -22,6 +22,7 @@ export interface SessionFlags extends ChainFlags, BrowserFlags {
   secret?: string[];
   /** What it holds. The command reads it, since a pipe means nothing to a session's background process. */
   secretsFile?: SessionOptions['namedSecrets'];
+  mask?: string[];
   settleCap?: number;
   watchTimers: boolean;
 }
@@ -34,6 +35,7 @@ export function withRecordingFlags(command: Command, runIdHelp: string): Command
     .option('--force', 'replace a run of the same name')
     .option('--secret <value>', 'mask this value wherever it turns up; may be repeated', collected)
     .option('--secrets-file <file>', 'NAME=value lines; an action says {{NAME}}, and the value is masked', readSecrets)
+    .option('--mask <pattern>', 'mask a kind of text: email, or /a regular expression/; may be repeated', maskPatterns)
     .option('--settle-cap <ms>', 'the longest that a step waits for the work it started (default: 5000)', wholeNumber);
 }
 
@@ -67,6 +69,7 @@ export async function sessionOptionsOf(flags: SessionFlags): Promise<SessionOpti
     deviceScaleFactor: flags.deviceScale,
     secrets: flags.secret,
     namedSecrets: flags.secretsFile,
+    maskPatterns: flags.mask,
     settleCapMs: flags.settleCap,
     through: await loadChain(flags.through),
   };

@@ -24,7 +24,8 @@ export class PageFeed {
 
   readonly named: readonly NamedSecret[];
 
-  constructor({ values, named }: Masking = { values: [], named: [] }) {
+  constructor({ values, named, patterns }: Masking = { values: [], named: [], patterns: [] }) {
+    for (const pattern of patterns) this.push({ type: 'mask_pattern', pattern });
     this.named = named;
     for (const { name, value } of named) this.push({ type: 'secret', value, kind: 'named', mask: placeholderOf(name) });
     for (const value of values) this.push({ type: 'secret', value, kind: 'named' });

@@ -82,7 +82,8 @@ export async function surveyPage(
         survey.targets.set(node.ref, { ref: node.ref, label, box, spot: spotIn(place, spot) });
       const isFocused = id !== undefined && id === answers.get(probe)?.reading.focused;
       survey.elements.push({ label, box: isFocused ? padded(box, FOCUS_RING) : box });
-      if (id !== undefined && query.showsSecret(address)) survey.secretBoxes.push(box);
+      const isOwn = id !== undefined || /-(before|after)$/.test(near ?? '');
+      if (isOwn && query.showsSecret(address, tag === '#text')) survey.secretBoxes.push(box);
       const child =
         frame_box && [...tab.probes.values()].find(({ owner }) => owner?.probe === probe && owner.id === id);
       if (!frame_box || !child) continue;

@@ -7,6 +7,7 @@ import { BrowserDeltaError, InputError } from '../../model/errors.js';
 import type { SourceEvent } from '../../model/event.js';
 import { validatedArgument } from '../../model/input/validate.js';
 import type { Observation } from '../../model/observation.js';
+import type { NamedSecret } from '../../model/secrets/named.js';
 import type { Settings } from '../../model/settings.js';
 import type { Transition } from '../../model/transition.js';
 import type { ActionContext } from '../actions/context.js';
@@ -40,6 +41,15 @@ export class LiveSession implements Session {
     this.#pipeline = new Pipeline(this.events$, operators, settings);
     this.transitions$ = this.#pipeline.transitions$;
     this.observations$ = this.#pipeline.observations$;
+  }
+
+  get namedSecrets(): readonly NamedSecret[] {
+    return this.driver.feed.named;
+  }
+
+  /** For words that did not come from the page, such as a model's. */
+  mask(text: string): string {
+    return this.driver.feed.query.mask(text);
   }
 
   record(recording: Recording): void {

@@ -26,6 +26,7 @@ const TAKEN_BY: Record<keyof SessionOptions, 'openSession' | 'both'> = {
   secrets: 'both',
   secretsFile: 'both',
   namedSecrets: 'both',
+  maskPatterns: 'both',
   model: 'both',
   maxTokens: 'both',
   memoryTokens: 'both',

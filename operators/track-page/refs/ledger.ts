@@ -139,7 +139,7 @@ export class RefLedger {
     if (raw.published && !raw.dirty) return raw.published;
     const node: TreeNode = { ref: '', ...this.#masks.masked(raw) };
     if (raw.fields.role === 'iframe' && !raw.embedded) node.unreadable = true;
-    this.#masks.findPieces(raw.content);
+    this.#masks.findPieces(raw);
     if (raw.content.length > 0) node.children = raw.content.map((child) => this.#draft(child));
     raw.dirty = false;
     if (raw.embedded) raw.embedded.dirty = false;

@@ -14,6 +14,8 @@ export interface SemanticNode {
   /** For text, the DOM nodes that it is made of. */
   texts?: Text[];
   secret?: boolean;
+  /** No space parts it from the node before it on its line. */
+  touches?: boolean;
   /** How many nodes, and how many controls, it holds, itself included. */
   weight: number;
   controls: number;

@@ -15,9 +15,14 @@ export function closeLines(owner: ElementRecord, pieces: Piece[]): { nodes: Sema
   const lines: SemanticNode[][] = [];
   let line: SemanticNode[] = [];
   let run: TextPiece[] = [];
+  /** Names are trimmed, so this is how masking can tell that a word goes on in the next node. */
+  let endsInWord = false;
+  const add = (node: SemanticNode | undefined, text: string): void => {
+    if (node) line.push(endsInWord && line.length > 0 && /^\S/.test(text) ? { ...node, touches: true } : node);
+    endsInWord = /\S/.test(text.slice(-1));
+  };
   const endRun = (): void => {
-    const node = run.length > 0 ? textNode(owner, run) : undefined;
-    if (node) line.push(node);
+    if (run.length > 0) add(textNode(owner, run), run.map(({ text }) => text).join(''));
     run = [];
   };
   const endLine = (): void => {
@@ -31,7 +36,7 @@ export function closeLines(owner: ElementRecord, pieces: Piece[]): { nodes: Sema
       run.push(piece);
     } else if (piece.inline) {
       endRun();
-      line.push(piece.node);
+      add(piece.node, runningTextOf(piece.node));
     } else {
       endLine();
       lines.push([piece.node]);
@@ -48,6 +53,11 @@ export function closeLines(owner: ElementRecord, pieces: Piece[]): { nodes: Sema
       : semanticNode(`${head.id}-line`, owner, { role: 'group', inline: true }, nodesOfLine);
   });
   return { nodes, inline: false };
+}
+
+/** Nothing, if its style puts a gap around it. */
+function runningTextOf({ owner, children }: SemanticNode): string {
+  return children.length === 0 && owner.reading?.look.flow === 'inline' ? (owner.element.textContent ?? '') : '';
 }
 
 function textNode(owner: ElementRecord, run: TextPiece[]): SemanticNode | undefined {

@@ -54,11 +54,12 @@ function difference(old: SemanticNode | undefined, node: SemanticNode): WireNode
   const sameChildren =
     oldChildren.length === node.children.length &&
     node.children.every(({ id }, index) => id === oldChildren[index]?.id);
-  if (old && sameChildren && old.secret === node.secret && JSON.stringify(old.fields) === JSON.stringify(node.fields))
-    return undefined;
+  const sameMarks = old && old.secret === node.secret && old.touches === node.touches;
+  if (sameMarks && sameChildren && JSON.stringify(old.fields) === JSON.stringify(node.fields)) return undefined;
   const wire: WireNode = { id: node.id, fields: node.fields };
   if (!sameChildren) wire.children = node.children.map(({ id }) => id);
   if (node.secret) wire.secret = true;
+  if (node.touches) wire.touches = true;
   if (old && node.owner.cause !== 'unknown') wire.cause = node.owner.cause;
   return wire;
 }

@@ -1,6 +1,6 @@
 import path from 'node:path';
 import { type Command, Option } from 'commander';
-import { type Action, SECRET_MASK } from '../../../model/action.js';
+import type { Action } from '../../../model/action.js';
 import { InputError } from '../../../model/errors.js';
 import { ContextMode } from '../../../model/eval.js';
 import type { Observation } from '../../../model/observation.js';
@@ -13,6 +13,7 @@ import { toUrl } from '../../../sources/read-task.js';
 import { type AgentResult, DEFAULT_MAX_STEPS, runAgent } from '../../agent/run-agent.js';
 import { ChatModel } from '../../llm/chat-model.js';
 import { usageWords } from '../../llm/usage.js';
+import type { LiveSession } from '../../session/live-session.js';
 import { positiveNumber } from '../flag-values.js';
 import { interruptibly } from '../interrupt.js';
 import { failWith, progress, warn } from '../report.js';
@@ -46,17 +47,15 @@ async function agent(flags: AgentFlags): Promise<void> {
   const model = new ChatModel(flags.model).name;
   const options = { ...(await sessionOptionsOf(flags)), url, runId, metadata: { goal, agent: { model, context } } };
   const folder = path.join(flags.runsDir, runId);
-  const masked = (text: string): string =>
-    (options.secrets ?? []).reduce((rest, secret) => (secret ? rest.replaceAll(secret, SECRET_MASK) : rest), text);
 
   await interruptibly(async (signal) => {
     const { openSession } = await import('../../session/open-session.js');
-    const session = await openSession({ ...options, signal });
-    const onWarning = (message: string): void => warn(masked(message));
+    const session = (await openSession({ ...options, signal })) as LiveSession;
+    const onWarning = (message: string): void => warn(session.mask(message));
     const result = await runAgent(session, { goal, context, maxSteps, model, signal, onAction, onWarning }).finally(
       () => session.close(),
     );
-    const told = { ...result, answer: result.answer && masked(result.answer) };
+    const told = { ...result, answer: result.answer && session.mask(result.answer) };
     progress(`recorded ${folder}`);
     await writeLine(
       process.stdout,

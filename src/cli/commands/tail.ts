@@ -32,9 +32,9 @@ async function tail(run: string | undefined, flags: TailFlags): Promise<void> {
   const { cdp } = flags;
   if (cdp !== undefined && run === undefined) return interruptibly((signal) => watch(new Endpoint(cdp), flags, signal));
   if (cdp !== undefined || run === undefined) throw new InputError('tail needs either --cdp URL or a run folder');
-  if (flags.runId !== undefined || flags.secret || flags.secretsFile || flags.settleCap !== undefined)
+  if (flags.runId !== undefined || flags.secret || flags.secretsFile || flags.mask || flags.settleCap !== undefined)
     throw new InputError(
-      '--run-id, --secret, --secrets-file and --settle-cap go with --cdp, and not with a run folder',
+      '--run-id, --secret, --secrets-file, --mask and --settle-cap go with --cdp, and not with a run folder',
     );
   if (flags.events) throw new InputError('--events goes with --cdp: a run folder holds no events');
   return interruptibly((signal) => follow(run, flags, signal));
