@@ -103,7 +103,7 @@ export class Probe implements ProbeApi {
     this.#input = watchInput ? this.#watchInput() : undefined;
     this.#watcher = new Watcher(this.#mirror, {
       signal,
-      cause: () => this.#work.cause(),
+      cause: (onlyAges) => this.#work.cause(onlyAges),
       onDirty: () => this.#pushSoon(),
       onRefusedAgain: (message) => send({ type: 'refused', message }),
     });
@@ -442,6 +442,7 @@ export class Probe implements ProbeApi {
   }
 
   adoptRoots(...roots: ShadowRoot[]): void {
+    this.#work.cause(true);
     for (const root of roots) {
       rememberClosedRoot(root);
       this.#watcher.mark(root.host, 'deep', 'unknown');
@@ -449,6 +450,8 @@ export class Probe implements ProbeApi {
   }
 
   setListeners(listening: boolean, ...nodes: Node[]): void {
+    // The patch that follows is no timer's doing.
+    this.#work.cause(true);
     this.#watcher.update();
     for (const node of nodes)
       if (node instanceof Element && node.ownerDocument === document) this.#mirror.setListener(node, listening);
@@ -543,7 +546,7 @@ export class Probe implements ProbeApi {
     const tree = this.#mirror.tree(this.#patcher.root);
     const patch = tree && this.#patcher.patchTo(tree);
     if (patch) this.send({ type: 'patch', patch });
-    this.#work.noteTree(patch);
+    this.#work.noteTree(patch !== undefined);
   }
 
   #restyledBySelf(element: Element): boolean {

@@ -9,6 +9,7 @@ import {
   IS_NO_LOOP,
   KNOWN_LOOP,
   MUTATED,
+  NO_NEWS,
   NOT_EDITING,
   REPLY,
   STOP,
@@ -17,7 +18,7 @@ import {
   WORK,
 } from './causes/channel.js';
 import { tagOf } from './flat-tree.js';
-import type { Cause, WirePatch } from './protocol.js';
+import type { Cause } from './protocol.js';
 
 /** An animation with longer than this to run is a countdown or a decoration, not a step on the way to a result. */
 const MAX_ANIMATION_MS = 3000;
@@ -86,14 +87,13 @@ export class WorkReporter {
     this.#ask(STOP);
   }
 
-  /** Who is running just now, and has changed the page. */
-  cause(): Cause {
-    return (this.#ask(MUTATED) as Cause | undefined) ?? 'unknown';
+  /** Who is running just now, and has changed the page. An age that moves on is no reason to wait for its timer. */
+  cause(isNoNews = false): Cause {
+    return (this.#ask(isNoNews ? NO_NEWS : MUTATED) as Cause | undefined) ?? 'unknown';
   }
 
-  /** The tree is up to date. An age that has moved on is no reason to wait for the timer that moved it. */
-  noteTree(patch: WirePatch | undefined): void {
-    this.#ask(patch?.nodes.some(({ fields }) => !fields.datetime) ? TREE_CHANGED : TREE_SAME);
+  noteTree(hasChanged: boolean): void {
+    this.#ask(hasChanged ? TREE_CHANGED : TREE_SAME);
   }
 
   knowLoops(signatures: readonly string[]): void {

@@ -15,7 +15,9 @@ export const KNOWN_LOOP = ':known-loop';
 
 export const BEGIN = 'begin';
 export const CAUSE = 'cause';
+/** As `CAUSE`, when the running task has changed the DOM, with or without news. */
 export const MUTATED = 'mutated';
+export const NO_NEWS = 'no news';
 export const TREE_CHANGED = 'tree changed';
 export const TREE_SAME = 'tree same';
 export const EDITING = 'editing';

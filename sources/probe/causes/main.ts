@@ -10,6 +10,7 @@ import {
   IS_NO_LOOP,
   KNOWN_LOOP,
   MUTATED,
+  NO_NEWS,
   NOT_EDITING,
   PERMISSION,
   REPLY,
@@ -71,7 +72,7 @@ export function install(channel: string): void {
       tasks.beginStep();
       listenForInput();
     } else if (detail === STOP) unwrapAll();
-    else if (detail === MUTATED) send(REPLY, tasks.noteMutation());
+    else if (detail === MUTATED || detail === NO_NEWS) send(REPLY, tasks.noteMutation(detail === MUTATED));
     else if (detail === TREE_CHANGED || detail === TREE_SAME) timers.noteTree(detail === TREE_CHANGED);
     else if (detail === EDITING || detail === NOT_EDITING) timers.isEditing = detail === EDITING;
     else send(REPLY, detail === CAUSE ? tasks.cause : tasks.work);

@@ -57,9 +57,9 @@ export class TaskTracker {
   }
 
   /** The running task has changed the DOM. Returns its cause. */
-  noteMutation(): Cause {
+  noteMutation(isNews: boolean): Cause {
     const running = this.#running;
-    this.timers.noteMutation(running ? (running.cause === 'self' ? undefined : running.lineage) : 'unknown');
+    this.timers.noteMutation(!isNews || running?.cause === 'self' ? undefined : running ? running.lineage : 'unknown');
     return this.cause;
   }
 

@@ -1,5 +1,6 @@
 import { idOf, renderedParent } from '../flat-tree.js';
 import type { Cause } from '../protocol.js';
+import { showsMoment } from '../read/age.js';
 import { isFormField, validatedFields } from '../read/fields.js';
 import { namedBy } from '../read/name.js';
 import { noteOldAttribute } from '../read/secret-fields.js';
@@ -48,8 +49,8 @@ const MAX_TOUCHED_ELEMENTS = 2000;
 const DEPTH_RANK: Record<Depth, number> = { own: 0, children: 1, deep: 2 };
 
 export interface WatcherHost {
-  /** Who is running just now. */
-  cause(): Cause;
+  /** Who is running just now, and has changed the page. */
+  cause(onlyAges?: boolean): Cause;
   onDirty(): void;
   onRefusedAgain(message: string): void;
   signal: AbortSignal;
@@ -59,7 +60,9 @@ export interface WatcherHost {
 export class Watcher {
   /** What has changed since `resetChangesSinceRead`. */
   changesSinceRead = { changed: false, touched: new Set<string>() };
-  readonly #observer = new MutationObserver((mutations) => this.#note(mutations, this.host.cause()));
+  readonly #observer = new MutationObserver((mutations) =>
+    this.#note(mutations, this.host.cause(mutations.every(({ target }) => showsMoment(target)))),
+  );
   readonly #roots = new Set<ShadowRoot>();
   readonly #styles = new StyleTracker();
   #dirty = new Map<ElementRecord, { depth: Depth; cause: Cause }>();
