@@ -8,7 +8,22 @@ export const BrowserEvent = z.intersection(
     z.object({ type: z.literal('dialog_closed'), dialog: NativeDialog, accepted: z.boolean() }),
     z.object({ type: z.literal('tab_opened'), tab: z.number().int(), url: z.string() }),
     z.object({ type: z.literal('tab_closed'), tab: z.number().int(), url: z.string() }),
-    z.object({ type: z.literal('download'), filename: z.string(), url: z.string() }),
+    /** Told as it begins. One that is kept is told again as it ends, with its `path` and `size` in bytes, or an `error`. */
+    z.object({
+      type: z.literal('download'),
+      filename: z.string(),
+      url: z.string(),
+      path: z.string().optional(),
+      size: z.number().optional(),
+      error: z.string().optional(),
+    }),
+    /** The fence has stopped this. A request's `url` is only its origin, and a socket's its host and port. */
+    z.object({
+      type: z.literal('blocked'),
+      what: z.enum(['page', 'frame', 'request', 'socket']),
+      url: z.string(),
+      reason: z.string(),
+    }),
     /** `method` is absent when the recorder kept only a line of text, which is then in `reason`. */
     z.object({
       type: z.literal('network_error'),
@@ -24,6 +39,7 @@ export const BrowserEvent = z.intersection(
   z.object({ count: z.number().int().optional() }),
 );
 export type BrowserEvent = z.infer<typeof BrowserEvent>;
+export type Blocked = Extract<BrowserEvent, { type: 'blocked' }>;
 
 /** How the notice begins when the browser refuses a form for a reason that the page already shows. */
 export const FORM_REFUSED = 'the form was refused again';

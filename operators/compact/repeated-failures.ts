@@ -6,7 +6,8 @@ import type { Evidence, Rendering } from './rendering.js';
 
 const MAX_FAILURES = 200;
 
-const isFailure = ({ type }: Change): boolean => type === 'network_error' || type === 'console_error';
+const isFailure = ({ type, detail }: Change): boolean =>
+  type === 'network_error' || type === 'console_error' || (type === 'blocked' && detail.startsWith('blocked request'));
 const isLoad = ({ diff }: Evidence): boolean => diff.changes.some(({ type }) => type === 'page_changed');
 const pageOf = (url: string): string => url.replace(/[?#].*/s, '');
 /** Without its count or durations, and without the query of a GET, which often only defeats a cache. */

@@ -12,13 +12,24 @@ export function happenings({ between, after }: Transition): Change[] {
   // A dialog that came and went is told once, with its answer.
   const answered = between.events.flatMap((event) => (event.type === 'dialog_closed' ? [event.dialog] : []));
   const isToldLater = (event: BrowserEvent): boolean =>
-    event.type === 'dialog_opened' && answered.some((dialog) => isSameDialog(dialog, event.dialog));
+    (event.type === 'dialog_opened' && answered.some((dialog) => isSameDialog(dialog, event.dialog))) ||
+    between.events.some((later) => endsDownload(later, event));
   return [
     ...between.events
       .filter((event) => !isToldLater(event))
-      .map((event) => ({ type: event.type, detail: eventWords(event, after.state.url) })),
+      .map((event) => ({ type: event.type, detail: eventWords(event, after.state.url), ...savedFile(event) })),
     ...between.gone.map(transientChange),
   ];
+}
+
+function endsDownload(end: BrowserEvent, start: BrowserEvent): boolean {
+  if (end.type !== 'download' || start.type !== 'download' || end.url !== start.url) return false;
+  return (start.path ?? start.error) === undefined && (end.path ?? end.error) !== undefined;
+}
+
+/** For a program, which should not have to parse the words. */
+function savedFile(event: BrowserEvent): Pick<Change, 'after'> {
+  return event.type === 'download' && event.path !== undefined ? { after: { path: event.path, size: event.size } } : {};
 }
 
 function transientChange({ text, state, shown_ms }: Transient): Change {

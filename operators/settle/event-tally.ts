@@ -10,7 +10,7 @@ export class EventTally {
   add(event: BrowserEvent): void {
     const key = JSON.stringify(event);
     const known = this.#events.get(key);
-    const isError = event.type === 'console_error' || event.type === 'network_error';
+    const isError = event.type.endsWith('_error') || (event.type === 'blocked' && event.what !== 'page');
     // A flood of errors must not push out a dialog or a download.
     const bound = isError ? MAX_DISTINCT_EVENTS : 2 * MAX_DISTINCT_EVENTS;
     if (known) this.#events.set(key, { ...known, count: (known.count ?? 1) + 1 });

@@ -1,9 +1,11 @@
 import type { BrowserEvent } from '../../model/happening.js';
 import type { NativeDialog } from '../../model/state.js';
 import { clipped, printable, quoted } from '../../model/text.js';
-import { address } from './node.js';
+import { address, counted } from './node.js';
 
 const MAX_MESSAGE_CHARS = 300;
+/** A path that is cut is of no use. */
+const MAX_PATH_CHARS = 4096;
 
 /** A browser event in one line. Addresses on the origin of `pageUrl` are given as paths. */
 export function eventWords(event: BrowserEvent, pageUrl: string): string {
@@ -27,7 +29,11 @@ function singleEventWords(event: BrowserEvent, pageUrl: string): string {
     case 'tab_closed':
       return `tab ${event.tab} closed`;
     case 'download':
-      return `download ${quoted(event.filename, MAX_MESSAGE_CHARS)}`;
+      if (event.path !== undefined)
+        return `download saved as ${quoted(event.path, MAX_PATH_CHARS)} (${counted(event.size ?? 0, 'byte')})`;
+      return `download ${quoted(event.filename, MAX_MESSAGE_CHARS)}${event.error ? ` failed ${quoted(event.error, MAX_MESSAGE_CHARS)}` : ''}`;
+    case 'blocked':
+      return `blocked ${event.what} ${address(event.url)} (${printable(clipped(event.reason, MAX_MESSAGE_CHARS))})`;
     case 'network_error': {
       const { method, url, status, reason } = event;
       const outcome = status || (reason && quoted(reason, MAX_MESSAGE_CHARS));

@@ -12,9 +12,9 @@ import {
 import type { ActionType } from '../../model/action.js';
 import type { Capture } from '../../model/capture.js';
 import type { Size } from '../../model/geometry.js';
-import type { BrowserEvent, Work } from '../../model/happening.js';
+import type { Blocked, BrowserEvent, Work } from '../../model/happening.js';
 import type { ImageHandle } from '../../model/image.js';
-import type { CdpBrowser, CdpTab } from '../cdp/port.js';
+import type { CdpBrowser, CdpTab, SeenDownload } from '../cdp/port.js';
 import type { InputMessage } from '../probe/input/protocol.js';
 import type { ProbeMessage, WirePatch } from '../probe/protocol.js';
 import { ignoreFailure } from './deadline.js';
@@ -67,6 +67,9 @@ export class BrowserSource {
   readonly #holdUps = new Subject<void>();
   readonly #subscription = new Subscription();
   readonly #idleLoops: IdleLoops;
+  /** The downloads that are being kept and are not whole yet, and those of them that this step waits for. */
+  readonly downloading = new Set<Work>();
+  #awaitedDownloads = new Set<Work>();
   #tabCount = 0;
   #acting = false;
   #uploading = false;
@@ -91,7 +94,7 @@ export class BrowserSource {
   }
 
   get work(): Work[] {
-    return this.isHeldUp ? [] : (this.active?.work ?? []);
+    return this.isHeldUp ? [] : [...(this.active?.work ?? []), ...this.#awaitedDownloads];
   }
 
   /** Resolves once the first tab has its probe. */
@@ -103,6 +106,7 @@ export class BrowserSource {
     };
     this.#castFrames();
     this.#subscription.add(this.browser.downloads$.subscribe((download) => this.#onDownload(download)));
+    this.#subscription.add(this.browser.blocked$?.subscribe((blocked) => this.#onBlocked(blocked)));
     this.#subscription.add(this.browser.tabs$.subscribe({ next: (tab) => void this.#addTab(tab), error: fail }));
     await first;
   }
@@ -122,6 +126,7 @@ export class BrowserSource {
   async openStep(type: ActionType): Promise<void> {
     this.#acting = type !== 'wait' && type !== 'observe';
     this.#uploading = type === 'upload';
+    this.#awaitedDownloads = new Set(type === 'wait' ? this.downloading : []);
     if (this.#acting) this.#resting.next(false);
     this.#lastWork = '[]';
     this.events$.next({ type: 'action_started', action_type: type });
@@ -242,9 +247,25 @@ export class BrowserSource {
     this.#reportWork();
   }
 
-  #onDownload(download: { filename: string; url: string }): void {
+  #onDownload({ outcome, ...download }: SeenDownload): void {
     this.#report({ type: 'download', ...download });
+    if (outcome) {
+      const work: Work = { kind: 'request', detail: `download of ${download.filename}` };
+      for (const set of [this.downloading, this.#awaitedDownloads]) set.add(work);
+      void outcome.then((end) => {
+        for (const set of [this.downloading, this.#awaitedDownloads]) set.delete(work);
+        this.#report({ type: 'download', ...download, ...end });
+        this.#reportWork();
+      });
+    }
     this.active?.changeWork(ended('download'), ended('tab'));
+    this.#reportWork();
+  }
+
+  #onBlocked(blocked: Blocked): void {
+    this.#report(blocked);
+    // A popup or a download that was announced will not come.
+    if (blocked.what === 'page') this.active?.changeWork(ended('download'), ended('tab'));
   }
 
   #reportWork(): void {

@@ -20,7 +20,14 @@ import { within } from '../browser/deadline.js';
 import { Underway } from '../browser/underway.js';
 import { drawnInBackground } from './background-tab.js';
 import { type PlaywrightSession, sessionOf } from './playwright-session.js';
-import { type BegunDownload, type CdpBrowser, type CdpSession, type CdpTab, eventsOf } from './port.js';
+import {
+  type BegunDownload,
+  type CdpBrowser,
+  type CdpSession,
+  type CdpTab,
+  type DownloadOutcome,
+  eventsOf,
+} from './port.js';
 
 /** A page under a dialog does not answer. */
 const DETACH_MS = 2000;
@@ -41,12 +48,15 @@ export interface PortOptions {
   shared?: boolean;
   /** Given where Playwright leaves downloads to the browser, and so reports none: those that no session of ours sees. */
   popupDownloads$?: Observable<BegunDownload>;
+  keepDownload?(download: Download): Promise<DownloadOutcome>;
+  blocked$?: CdpBrowser['blocked$'];
 }
 
 type OpenSession = (target: Page | Frame) => Promise<PlaywrightSession>;
 
 /** The CDP port over Playwright's own connection: `first`, and every page that opens in its context from now on. */
-export function playwrightPort(first: Page, { whyLost, shared, popupDownloads$ }: PortOptions = {}): PlaywrightPort {
+export function playwrightPort(first: Page, options: PortOptions = {}): PlaywrightPort {
+  const { whyLost, shared, popupDownloads$, keepDownload, blocked$ } = options;
   const context = first.context();
   const sessions = new Set<PlaywrightSession>();
   const begun$ = new Subject<BegunDownload>();
@@ -72,6 +82,7 @@ export function playwrightPort(first: Page, { whyLost, shared, popupDownloads$ }
       pages$.pipe(concatMap((page) => defer(() => tabOf(open, page, shared)).pipe(catchError(() => EMPTY)))),
       lost$,
     ),
+    blocked$,
     downloads$: popupDownloads$
       ? merge(begun$, popupDownloads$).pipe(
           distinct(({ guid }) => guid),
@@ -79,7 +90,11 @@ export function playwrightPort(first: Page, { whyLost, shared, popupDownloads$ }
         )
       : pages$.pipe(
           mergeMap((page) => fromEvent(page, 'download') as Observable<Download>),
-          map((download) => ({ filename: download.suggestedFilename(), url: download.url() })),
+          map((download) => ({
+            filename: download.suggestedFilename(),
+            url: download.url(),
+            outcome: keepDownload?.(download),
+          })),
         ),
   };
 }

@@ -1,11 +1,21 @@
 // The little that a live source needs of a CDP connection, whichever library makes it.
 import type { ProtocolMapping } from 'devtools-protocol/types/protocol-mapping.js';
 import { filter, map, type Observable } from 'rxjs';
+import type { Blocked } from '../../model/happening.js';
 
 type Commands = ProtocolMapping.Commands;
 export type CdpEvents = ProtocolMapping.Events;
 
 export type BegunDownload = CdpEvents['Browser.downloadWillBegin'][0];
+
+export type DownloadOutcome = { path: string; size: number } | { error: string };
+
+export interface SeenDownload {
+  filename: string;
+  url: string;
+  /** For one that is kept. */
+  outcome?: Promise<DownloadOutcome>;
+}
 
 export interface CdpSession {
   send<Method extends keyof Commands>(
@@ -27,7 +37,9 @@ export interface CdpTab {
 export interface CdpBrowser {
   /** Each tab, present or to come. Fails if the connection is lost. */
   readonly tabs$: Observable<CdpTab>;
-  readonly downloads$: Observable<{ filename: string; url: string }>;
+  readonly downloads$: Observable<SeenDownload>;
+  /** What a fence has stopped. */
+  readonly blocked$?: Observable<Blocked>;
 }
 
 export function eventsOf<Name extends keyof CdpEvents>(

@@ -8,6 +8,7 @@ import type { BrowserSource } from '../../sources/browser/browser-source.js';
 import type { FrameProbe } from '../../sources/browser/frame-probe.js';
 import type { TabConnection } from '../../sources/browser/tab-connection.js';
 import type { PlaywrightTab } from '../../sources/cdp/playwright-port.js';
+import type { Fence } from '../browser/fence/index.js';
 import type { LivePage } from '../live/checkpoint.js';
 import type { PageFeed } from '../live/page-feed.js';
 
@@ -63,6 +64,7 @@ export class ActionContext {
     readonly signal: AbortSignal,
     /** What the browser must open in order to show a URL of ours. */
     readonly reach: (url: string) => Promise<string> = async (url) => url,
+    readonly fence?: Fence,
   ) {
     [this.source, this.feed, this.query] = [source, feed, feed.query];
   }

@@ -29,6 +29,8 @@ export function addressOf(context: ActionContext, url: string): string {
   if (address === undefined)
     throw new ActionFailure(`${quoted(url, 200)} is not a URL: it needs its scheme, such as https://`);
   if (address.startsWith('javascript:')) throw new ActionFailure('goto does not run javascript: URLs');
+  const refusal = context.fence?.rules.refusalOfUrl(address);
+  if (refusal) throw new ActionFailure(`cannot open ${quoted(address, 200)}: ${refusal}`, 'cannot_open');
   return address;
 }
 
@@ -39,13 +41,17 @@ export async function goto(context: ActionContext, url: string): Promise<void> {
   // A page that keeps reloading would overtake us.
   if (context.tab.leavingFor) await session.send('Page.stopLoading').catch(ignoreFailure);
   const navigated = session.send('Page.navigate', { url: await context.reach(address) });
-  const reply = await within(RESPONSE_MS, abortable(context.signal, navigated));
+  let redirect: string | undefined;
+  const watching = context.fence?.blocked$.subscribe(({ what, url, reason }) => {
+    if (what === 'page') redirect = `it leads to ${quoted(url, 200)} (${reason})`;
+  });
+  const reply = await within(RESPONSE_MS, abortable(context.signal, navigated)).finally(() => watching?.unsubscribe());
   if (!reply) session.send('Page.stopLoading').catch(ignoreFailure);
   if (reply?.isDownload) return;
   const reason = reply ? reply.errorText : `no answer in ${RESPONSE_MS / 1000} s`;
   // An error page from the server is still a page, and its status is reported as a failed request.
   if (reason && reason !== 'net::ERR_HTTP_RESPONSE_CODE_FAILURE')
-    throw new ActionFailure(`cannot open ${quoted(address, 200)}: ${reason}`, 'cannot_open');
+    throw new ActionFailure(`cannot open ${quoted(address, 200)}: ${redirect ?? reason}`, 'cannot_open');
 }
 
 export async function travel(context: ActionContext, by: 1 | -1): Promise<void> {
@@ -74,6 +80,8 @@ async function revive(context: ActionContext): Promise<void> {
 }
 
 export async function newTab(context: ActionContext, { url }: Action): Promise<void> {
+  // A refused address leaves no empty tab behind.
+  if (url != null && URL.canParse(url)) addressOf(context, url);
   const attached = firstValueFrom(context.source.attached$.pipe(timeout(NEW_TAB_MS)));
   await Promise.all([context.browserContext.newPage(), attached]);
   if (url != null) await goto(context, url);

@@ -13,17 +13,19 @@ import { findField } from './targets.js';
 
 const FILE_CHOOSER_MS = 1500;
 
-export async function filesOf(action: Action): Promise<string[]> {
+export async function filesOf({ fence }: ActionContext, action: Action): Promise<string[]> {
   const files = (action.files ?? []).map((file) => path.resolve(file));
   for (const [index, file] of files.entries()) {
-    if (!(await fs.stat(file).catch(ignoreFailure))?.isFile())
-      throw new ActionFailure(`there is no file ${quoted(action.files?.[index] ?? file)}`);
+    const name = quoted(action.files?.[index] ?? file);
+    const refusal = fence?.rules.refusalOfFile(file);
+    if (refusal) throw new ActionFailure(`cannot upload ${name}: ${refusal}`);
+    if (!(await fs.stat(file).catch(ignoreFailure))?.isFile()) throw new ActionFailure(`there is no file ${name}`);
   }
   return files;
 }
 
 export async function upload(context: ActionContext, action: Action): Promise<void> {
-  const files = await filesOf(action);
+  const files = await filesOf(context, action);
   const { probe, id, node } = await findField(
     context,
     action.target as string,

@@ -30,7 +30,9 @@ export async function wait(context: ActionContext, action: Action): Promise<void
   await sleep(Math.max(0, action.amount ?? DEFAULT_WAIT_MS), undefined, { signal });
   if (action.amount != null) return;
   const deadline = Date.now() + MAX_ANSWER_MS;
-  while (Date.now() < deadline && !source.isHeldUp && source.active?.answers.status(Date.now()) === 'arriving')
+  const isArriving = (): boolean =>
+    source.downloading.size > 0 || source.active?.answers.status(Date.now()) === 'arriving';
+  while (Date.now() < deadline && !source.isHeldUp && isArriving())
     await sleep(CHECK_EVERY_MS.least, undefined, { signal });
 }
 

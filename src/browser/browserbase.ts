@@ -5,6 +5,7 @@ import type { Size } from '../../model/geometry.js';
 import { ignoreFailure } from '../../sources/browser/deadline.js';
 import { Endpoint } from '../../sources/cdp/endpoint.js';
 import { connect } from './connect.js';
+import type { FenceRules } from './fence/index.js';
 import { localFiles } from './local-files.js';
 import type { BrowserRuntime } from './runtime.js';
 
@@ -20,7 +21,7 @@ interface Lease {
 }
 
 /** A browser at Browserbase: the one at BROWSERBASE_CONNECT_URL, or else a new session that is released afterwards. */
-export async function browserbase(viewport: Size): Promise<BrowserRuntime> {
+export async function browserbase(viewport: Size, rules?: FenceRules): Promise<BrowserRuntime> {
   const { BROWSERBASE_CONNECT_URL: connectUrl } = process.env;
   const lease: Lease = connectUrl ? { connectUrl, end: async () => {} } : await createSession(viewport);
   try {
@@ -29,7 +30,7 @@ export async function browserbase(viewport: Size): Promise<BrowserRuntime> {
     const context = runtime.page.context();
     // A session that cannot download is still of use.
     await allowDownloads(context).catch(ignoreFailure);
-    return { ...runtime, mode: 'browserbase', reach: localFiles(context), whyLost: lease.whyLost, release };
+    return { ...runtime, mode: 'browserbase', reach: localFiles(context, rules), whyLost: lease.whyLost, release };
   } catch (error) {
     await lease.end();
     throw error;

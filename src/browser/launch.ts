@@ -1,12 +1,17 @@
 import fs from 'node:fs/promises';
 import path from 'node:path';
-import type { Browser, BrowserContext, BrowserType, LaunchOptions } from 'playwright';
-import { BrowserDeltaError, messageOf } from '../../model/errors.js';
+import type { Browser, BrowserContext, BrowserContextOptions, LaunchOptions, Page } from 'playwright';
+import { BrowserDeltaError, InputError, messageOf } from '../../model/errors.js';
+import { ignoreFailure } from '../../sources/browser/deadline.js';
 import type { SessionOptions } from '../session-options.js';
+import { checkLaunchOptions } from './check-options.js';
+import { FenceRules, type Gate, openGate, raiseFence } from './fence/index.js';
 import { findChromium } from './find-chromium.js';
+import { Logins } from './logins.js';
 import { chromium } from './playwright.js';
-import { newProfile, type Profile } from './profile.js';
+import { newProfile } from './profile.js';
 import { type BrowserRuntime, displayOf } from './runtime.js';
+import { sandboxedIfAble } from './sandbox.js';
 
 const USER_DATA_FLAG = '--user-data-dir=';
 
@@ -42,62 +47,66 @@ const UNUSED_FEATURES = [
   ...['InitialWebUI', 'PreloadTopChromeWebUI', 'WebUIOmniboxAimPopup', 'WebUIOmniboxFullPopup', 'WebUIOmniboxPopup'],
 ];
 
-/** Starts a Chromium of our own. It is driven through a pipe, so it has no open port, and it ends when we do. */
-export function launch(options: SessionOptions): Promise<BrowserRuntime> {
-  // Given a profile of ours, Playwright would open a window that we do not need, which is slow.
-  return start(
-    options,
-    // Chromium tells its command line only with this flag.
-    '--enable-automation',
-    (browserType, settings) => browserType.launch(settings),
-    async (browser, profile) => {
-      const [page] = await Promise.all([
-        browser.newContext(displayOf(options)).then((context) => context.newPage()),
-        userDataDirOf(browser).then(profile.adopt),
-      ]);
-      return { page };
-    },
-  );
-}
-
-/** The same with a debugging port on loopback, for another program to act through. */
-export function launchWithPort(options: SessionOptions): Promise<BrowserRuntime> {
-  return start(
-    options,
-    '--remote-debugging-port=0',
-    (browserType, settings, { userDataDir }) =>
-      browserType.launchPersistentContext(userDataDir, { ...settings, ...displayOf(options) }),
-    async (context, { userDataDir }) => {
-      // The profile is where Chromium says which port it took.
-      const [port, socket] = (await fs.readFile(path.join(userDataDir, 'DevToolsActivePort'), 'utf8')).split('\n');
-      return { page: context.pages()[0] ?? (await context.newPage()), cdpUrl: `ws://127.0.0.1:${port}${socket}` };
-    },
-  );
-}
-
-async function start<Started extends Browser | BrowserContext>(
-  options: SessionOptions,
-  flag: string,
-  spawn: (browserType: BrowserType, settings: LaunchOptions, profile: Profile) => Promise<Started>,
-  open: (started: Started, profile: Profile) => Promise<Pick<BrowserRuntime, 'page' | 'cdpUrl'>>,
-): Promise<BrowserRuntime> {
-  const settings = await launchOptions(options);
-  const args = [...(settings.args ?? []), flag];
-  const browserType = chromium();
-  const profile = await newProfile();
-  const starting = spawn(browserType, { ...settings, args, artifactsDir: profile.artifactsDir }, profile);
+/**
+ * Starts a Chromium of our own, which ends when we do. It is driven through a pipe, and has a debugging port on loopback
+ * only for agent-browser to act through.
+ */
+export async function launch(options: SessionOptions): Promise<BrowserRuntime> {
+  checkLaunchOptions(options);
+  const rules = FenceRules.of(options);
+  const executablePath = await findChromium();
+  const undo: (() => unknown)[] = [];
+  // Last first, and each whatever became of the others.
   const release = async (): Promise<void> => {
-    await starting.then((started) => started.close()).catch(() => {});
-    await profile.remove();
+    try {
+      await undo.pop()?.();
+    } finally {
+      if (undo.length > 0) await release();
+    }
   };
   try {
-    const started = await starting.catch(didNotStart(settings));
+    const logins = await Logins.open(options);
+    undo.push(() => logins?.profile?.lock.release());
+    const gate = rules?.origins && (await openGate(rules.origins, options.contextOptions?.proxy));
+    undo.push(() => gate?.close());
+    const profile = await newProfile();
+    undo.push(profile.remove);
+    const settings = { ...launchOptions(options, gate), executablePath, artifactsDir: profile.artifactsDir };
+    const hasPort = options.browser === 'agent-browser';
+    // Given a profile, Playwright opens a window that we do not need, which is slow.
+    const userDataDir = logins?.profile?.folder ?? (hasPort ? profile.userDataDir : undefined);
+    const { storageState, ...contextOptions } = contextOptionsOf(options);
+    const started = await sandboxedIfAble<Browser | BrowserContext>(executablePath, (chromiumSandbox) =>
+      userDataDir === undefined
+        ? chromium().launch({ ...settings, chromiumSandbox })
+        : chromium().launchPersistentContext(userDataDir, { ...contextOptions, ...settings, chromiumSandbox }),
+    ).catch(didNotStart(executablePath));
+    undo.push(() => started.close().catch(ignoreFailure));
     profile.removeAtExit();
-    return { ...(await open(started, profile)), mode: 'local', release };
+
+    const openPage = async (): Promise<Page> => {
+      const context = 'pages' in started ? started : await started.newContext(contextOptions).catch(refusedOptions);
+      // Closing only the browser would lose a HAR or a video that the context records.
+      if (contextOptions.recordHar || contextOptions.recordVideo) undo.push(() => context.close().catch(ignoreFailure));
+      if (storageState) await context.setStorageState(storageState).catch(refusedOptions);
+      await logins?.restore(context);
+      return context.pages()[0] ?? context.newPage();
+    };
+    const [page] = await Promise.all([openPage(), 'pages' in started || userDataDirOf(started).then(profile.adopt)]);
+    const fence = rules && (await raiseFence(page, rules, gate));
+    const cdpUrl = hasPort ? await socketUrlOf(userDataDir as string) : undefined;
+    undo.push(() => logins?.save());
+    return { page, mode: 'local', cdpUrl, fence, afterStep: logins?.saveCookies, release };
   } catch (error) {
     await release();
     throw error;
   }
+}
+
+/** The profile is where Chromium says which port it took. */
+async function socketUrlOf(userDataDir: string): Promise<string> {
+  const [port, socket] = (await fs.readFile(path.join(userDataDir, 'DevToolsActivePort'), 'utf8')).split('\n');
+  return `ws://127.0.0.1:${port}${socket}`;
 }
 
 async function userDataDirOf(browser: Browser): Promise<string> {
@@ -107,12 +116,19 @@ async function userDataDirOf(browser: Browser): Promise<string> {
   return args.find((arg) => arg.startsWith(USER_DATA_FLAG))?.slice(USER_DATA_FLAG.length) ?? '';
 }
 
-async function launchOptions({ headless = true }: SessionOptions): Promise<LaunchOptions> {
+function launchOptions({ headless = true, browser, contextOptions }: SessionOptions, gate?: Gate): LaunchOptions {
   return {
-    executablePath: await findChromium(),
     headless,
-    // A smooth scroll only makes a step longer.
-    args: ['--disable-smooth-scrolling', '--disable-quic', `--disable-features=${UNUSED_FEATURES}`],
+    proxy: gate?.settings.proxy ?? contextOptions?.proxy,
+    args: [
+      // A smooth scroll only makes a step longer.
+      '--disable-smooth-scrolling',
+      '--disable-quic',
+      `--disable-features=${UNUSED_FEATURES}`,
+      // Chromium tells its command line only with the second.
+      browser === 'agent-browser' ? '--remote-debugging-port=0' : '--enable-automation',
+      ...(gate?.settings.args ?? []),
+    ],
     // Signals are the caller's to handle, so that finished steps can be written first.
     handleSIGINT: false,
     handleSIGTERM: false,
@@ -120,8 +136,19 @@ async function launchOptions({ headless = true }: SessionOptions): Promise<Launc
   };
 }
 
-function didNotStart({ executablePath }: LaunchOptions): (cause: unknown) => never {
+/** Without the proxy, which is the whole browser's: a context's own would take the place of the fence's. */
+function contextOptionsOf(options: SessionOptions): BrowserContextOptions {
+  const { proxy: _, ...given } = options.contextOptions ?? {};
+  return { ...given, ...displayOf(options) };
+}
+
+function refusedOptions(cause: unknown): never {
+  throw new InputError(`the browser's options: ${reasonOf(cause)}`, { cause });
+}
+
+function didNotStart(executablePath: string): (cause: unknown) => never {
   return (cause) => {
+    if (/Unknown permission/.test(messageOf(cause))) refusedOptions(cause);
     throw new BrowserDeltaError(`${executablePath} did not start: ${reasonOf(cause)}`, { cause });
   };
 }
@@ -129,5 +156,6 @@ function didNotStart({ executablePath }: LaunchOptions): (cause: unknown) => nev
 function reasonOf(error: unknown): string {
   const message = messageOf(error);
   if (/XServer|X server|\$DISPLAY/.test(message)) return 'there is no display to show it on; run it headless';
-  return (/\[err\] (.+)/.exec(message)?.[1] ?? message.split('\n')[0] ?? '').replace(/^browserType\.\w+: /, '');
+  if (/ProcessSingleton|profile.* in use/.test(message)) return 'another browser is using its profile';
+  return (/\[err\] (.+)/.exec(message)?.[1] ?? message.split('\n')[0] ?? '').replace(/^browser\w*\.\w+: /, '');
 }

@@ -5,6 +5,7 @@ import { fileURLToPath } from 'node:url';
 import type { BrowserContext, Route } from 'playwright';
 import { isInside } from '../../model/run-paths.js';
 import { ignoreFailure } from '../../sources/browser/deadline.js';
+import type { FenceRules } from './fence/index.js';
 
 /** Reserved, so that a request which slipped past us would reach nobody. */
 const DOMAIN = 'files.invalid';
@@ -13,7 +14,7 @@ const DOMAIN = 'files.invalid';
  * Lets a remote browser open local pages, by answering its requests over CDP. Returns what to open in place of a URL.
  * Only the folder of a page that was opened is served, without hidden files, and under a name that cannot be guessed.
  */
-export function localFiles(context: BrowserContext): (url: string) => Promise<string> {
+export function localFiles(context: BrowserContext, rules?: FenceRules): (url: string) => Promise<string> {
   const origins = new Map<string, string>();
   return async (address) => {
     const url = new URL(address);
@@ -23,15 +24,16 @@ export function localFiles(context: BrowserContext): (url: string) => Promise<st
     if (origin === undefined) {
       origin = `http://${randomUUID().slice(-12)}.${DOMAIN}`;
       origins.set(folder, origin);
-      await context.route(`${origin}/**`, (route) => serve(route, folder).catch(ignoreFailure));
+      await context.route(`${origin}/**`, (route) => serve(route, folder, rules).catch(ignoreFailure));
     }
     return `${origin}/${encodeURIComponent(base)}${url.search}${url.hash}`;
   };
 }
 
-async function serve(route: Route, folder: string): Promise<void> {
+async function serve(route: Route, folder: string, rules?: FenceRules): Promise<void> {
   const file = await fileFor(route.request().url(), folder).catch(ignoreFailure);
-  await route.fulfill(file ? { path: file } : { status: 404, contentType: 'text/plain', body: 'no such file' });
+  const isServed = file && !rules?.refusalOfFile(file);
+  await route.fulfill(isServed ? { path: file } : { status: 404, contentType: 'text/plain', body: 'no such file' });
 }
 
 async function fileFor(url: string, folder: string): Promise<string | undefined> {

@@ -3,6 +3,7 @@ import type { Observable } from 'rxjs';
 import type { BegunDownload } from '../../sources/cdp/port.js';
 import type { Performer } from '../actions/perform.js';
 import type { SessionOptions } from '../session-options.js';
+import type { Fence } from './fence/index.js';
 
 /** A page to drive, in a browser from wherever. */
 export interface BrowserRuntime {
@@ -21,12 +22,19 @@ export interface BrowserRuntime {
   whyLost?(): string | undefined;
   /** Given where Playwright leaves downloads to the browser. */
   popupDownloads$?: Observable<BegunDownload>;
+  /** What it may reach, and what it has been kept from. */
+  fence?: Fence;
+  afterStep?(): void;
   /** Gives the browser back: closes one that is ours, and leaves one that is not. */
   release(): Promise<void>;
 }
 
-export type Display = Required<Pick<SessionOptions, 'viewport' | 'deviceScaleFactor'>>;
+export type Display = Required<Pick<SessionOptions, 'viewport' | 'deviceScaleFactor'>> & { isMobile?: boolean };
 
-export function displayOf({ viewport = { width: 1280, height: 720 }, deviceScaleFactor = 1 }: SessionOptions): Display {
-  return { viewport, deviceScaleFactor };
+export function displayOf({ viewport, deviceScaleFactor, contextOptions: context }: SessionOptions): Display {
+  return {
+    viewport: viewport ?? context?.viewport ?? { width: 1280, height: 720 },
+    deviceScaleFactor: deviceScaleFactor ?? context?.deviceScaleFactor ?? 1,
+    isMobile: context?.isMobile,
+  };
 }

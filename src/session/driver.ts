@@ -1,3 +1,4 @@
+import type { Page } from 'playwright';
 import {
   concatMap,
   endWith,
@@ -26,6 +27,8 @@ import { urlWithValues } from '../actions/named-secrets.js';
 import { goto } from '../actions/navigation.js';
 import { type Performer, perform } from '../actions/perform.js';
 import { withSecretsKnown } from '../actions/secret-actions.js';
+import { Downloads } from '../browser/downloads.js';
+import { withGateRefusals } from '../browser/fence/index.js';
 import { forgetPastNavigations } from '../browser/past-navigations.js';
 import type { BrowserRuntime, Display } from '../browser/runtime.js';
 import type { PlaceInBatch } from '../live/checkpoint.js';
@@ -50,20 +53,28 @@ export class Driver {
   readonly feed: PageFeed;
   readonly #port: PlaywrightPort;
   readonly #dialogs: Dialogs;
+  readonly #downloads: Downloads | undefined;
   readonly #timing: SettleTiming;
   readonly #stopped = new AbortController();
   #step: AbortController | undefined;
 
   constructor(
     private readonly runtime: BrowserRuntime,
-    { watchTimers = true, settleCapMs, memoryTokens }: SessionOptions,
+    { watchTimers = true, settleCapMs, memoryTokens, downloadsDir, contextOptions }: SessionOptions,
     masking: Masking,
   ) {
-    this.#port = playwrightPort(runtime.page, { ...runtime, shared: runtime.borrowed || runtime.cdpUrl !== undefined });
+    this.#downloads = downloadsDir === undefined ? undefined : new Downloads(downloadsDir, runtime.fence?.rules);
+    this.#port = playwrightPort(runtime.page, {
+      ...runtime,
+      shared: runtime.borrowed || runtime.cdpUrl !== undefined,
+      keepDownload: this.#downloads?.keep,
+      blocked$: runtime.fence?.blocked$,
+    });
     this.#dialogs = new Dialogs(runtime);
     const awaitsAnswer = (tab: TabConnection): boolean => this.#dialogs.isHeldOn(pageOf(tab));
     const feed = new PageFeed(masking);
     this.feed = feed;
+    for (const { password } of [contextOptions?.httpCredentials ?? []].flat()) feed.addSecret(password);
     if (memoryTokens === 0) feed.push({ type: 'memory_off' });
     const idleLoops = idleLoopsOf.get(runtime.page.context()) ?? new IdleLoops();
     idleLoopsOf.set(runtime.page.context(), idleLoops);
@@ -73,7 +84,8 @@ export class Driver {
       awaitsAnswer,
       comparesFrames: feed.comparesFrames,
     });
-    this.source.events$.subscribe({ next: feed.push, error: (error: unknown) => feed.end(error) });
+    const captures$ = runtime.fence ? withGateRefusals(this.source, runtime.fence.rules) : this.source.events$;
+    captures$.subscribe({ next: feed.push, error: (error: unknown) => feed.end(error) });
     this.#timing = { capMs: settleCapMs, quietMs: watchTimers ? 0 : QUIET_MS };
   }
 
@@ -82,7 +94,8 @@ export class Driver {
     const { source, feed } = this;
     if (display && display.deviceScaleFactor !== 1) {
       // A screenshot has the scale that its own CDP session has set.
-      const metrics = { ...display.viewport, deviceScaleFactor: display.deviceScaleFactor, mobile: false };
+      const { viewport, deviceScaleFactor, isMobile: mobile = false } = display;
+      const metrics = { ...viewport, deviceScaleFactor, mobile };
       source.attached$.subscribe({
         next: ({ cdp }) => cdp.session.send('Emulation.setDeviceMetricsOverride', metrics).catch(ignoreFailure),
         error: ignoreFailure,
@@ -151,6 +164,8 @@ export class Driver {
     } finally {
       this.#dialogs.acting = false;
       clearTimeout(clock);
+      this.runtime.afterStep?.();
+      this.runtime.fence?.closeEmptyPopups();
       if (!this.runtime.borrowed) forgetPastNavigations(this.runtime.page.context());
       cancelled?.removeEventListener('abort', cancel);
     }
@@ -163,6 +178,7 @@ export class Driver {
       await this.#dialogs.stop();
       this.feed.end();
       await this.source.stop();
+      await this.#downloads?.finish();
       if (this.runtime.borrowed) await this.#port.detach();
     } finally {
       await this.runtime.release();
@@ -170,7 +186,11 @@ export class Driver {
   }
 
   context(signal: AbortSignal = this.#stopped.signal): ActionContext {
-    return new ActionContext(this, this.runtime.page.context(), signal, this.runtime.reach);
+    return new ActionContext(this, this.runtime.page.context(), signal, this.runtime.reach, this.runtime.fence);
+  }
+
+  get page(): Page {
+    return this.source.active ? pageOf(this.source.active) : this.runtime.page;
   }
 
   get #stepMs(): number {

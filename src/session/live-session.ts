@@ -1,5 +1,6 @@
 import { AsyncLocalStorage } from 'node:async_hooks';
 import { setImmediate as nextTask } from 'node:timers/promises';
+import type { Page } from 'playwright';
 import { type Observable, skipWhile } from 'rxjs';
 import { type Action, type ObserveOptions, RunnableAction } from '../../model/action.js';
 import { Batch } from '../../model/batch.js';
@@ -41,6 +42,10 @@ export class LiveSession implements Session {
     this.#pipeline = new Pipeline(this.events$, operators, settings);
     this.transitions$ = this.#pipeline.transitions$;
     this.observations$ = this.#pipeline.observations$;
+  }
+
+  get page(): Page {
+    return this.driver.page;
   }
 
   get namedSecrets(): readonly NamedSecret[] {

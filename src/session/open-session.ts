@@ -5,6 +5,8 @@ import { defaultChain } from '../../operators/built-in.js';
 import { assertRunIsNew, createRun } from '../../sinks/run-folder/index.js';
 import { versionWarning } from '../../sources/cdp/browser-version.js';
 import { acquire } from '../browser/acquire.js';
+import { refuseLaunchOptions } from '../browser/check-options.js';
+import { prepareDownloads } from '../browser/downloads.js';
 import { type BrowserRuntime, type Display, displayOf } from '../browser/runtime.js';
 import { prepareCaptureFolder } from '../live/capture-log.js';
 import type { SessionOptions } from '../session-options.js';
@@ -18,12 +20,22 @@ import { warnOfUnknownOptions } from './unknown-options.js';
 // Options with a chain are tried first, since an operator written in place takes its types from the first overload.
 type OwnChain = Required<Pick<SessionOptions, 'through'>>;
 
+// Not part of `Session`, which programs implement for their tests.
+interface WithPage {
+  /** The active tab. Use it inside `step` for an observation of what you do; otherwise the next one tells of that. */
+  readonly page: Page;
+}
+
 /** Starts a browser, opens `url` in it, and resolves once that page has settled. */
-export function openSession(options: SessionOptions & OwnChain): Promise<Session>;
+export function openSession(options: SessionOptions & OwnChain): Promise<Session & WithPage>;
 /** Starts a browser and opens `url` in it. With the default chain, every step gives an observation. */
-export function openSession(options?: SessionOptions & { through?: undefined }): Promise<Session<Observation>>;
+export function openSession(
+  options?: SessionOptions & { through?: undefined },
+): Promise<Session<Observation> & WithPage>;
+export function openSession(options?: SessionOptions): Promise<Session & WithPage>;
+// `ReturnType` reads the last overload, and a program's own `Session` must fit that.
 export function openSession(options?: SessionOptions): Promise<Session>;
-export function openSession(options: SessionOptions = {}): Promise<Session> {
+export function openSession(options: SessionOptions = {}): Promise<Session & WithPage> {
   warnOfUnknownOptions('openSession', options);
   return startSession(options, () => acquire(options), displayOf(options));
 }
@@ -58,6 +70,7 @@ export async function attach(given: PlaywrightPage, options: AttachOptions = {})
   if (page.isClosed()) throw new InputError('attach needs a page that is open');
   const engine = page.context().browser()?.browserType().name() ?? 'chromium';
   if (engine !== 'chromium') throw new InputError(`attach needs a page in Chromium, and not in ${engine}`);
+  refuseLaunchOptions(options, 'a page of your own', 'downloadsDir');
   warnOfUnknownOptions('attach', options);
   return startSession(options, async () => ({ page, mode: 'local', borrowed: true, release: async () => {} }));
 }
@@ -67,13 +80,14 @@ export async function startSession(
   options: SessionOptions,
   getRuntime: () => Promise<BrowserRuntime>,
   display?: Display,
-): Promise<Session> {
+): Promise<Session & WithPage> {
   const { url, runId, runsDir, force, signal } = options;
   const settings = settingsOf(options);
   const masking = maskingOf(options);
   signal?.throwIfAborted();
   if (runId !== undefined) await assertRunIsNew({ runId, runsDir, force });
   prepareCaptureFolder(options);
+  if (options.downloadsDir !== undefined) await prepareDownloads(options.downloadsDir);
   const runtime = await getRuntime();
   const tooOld = versionWarning(runtime.page.context().browser()?.version() ?? '', 'driving');
   if (tooOld) process.emitWarning(tooOld);

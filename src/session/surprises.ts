@@ -40,6 +40,7 @@ const SURPRISES: ((outcome: Outcome) => string | false | undefined)[] = [
   ({ events }) => events.some((it) => it.type === 'dialog_opened' && it.dialog.type === 'alert') && 'an alert opened',
   errorMessage,
   ({ events }) => events.some((it) => it.type === 'notice' && it.message.startsWith(FORM_REFUSED)) && FORM_REFUSED,
+  ({ events }) => events.some((it) => it.type === 'blocked' && it.what === 'page') && 'a page was blocked',
   ({ events }) => events.some(isRefusedWrite) && 'the server refused a request',
   ({ hasLoaded, rest: [next] }) => {
     const aim = refsOf(next)[0] ?? ((next.point || (next.to && typeof next.to !== 'string')) && 'a point');

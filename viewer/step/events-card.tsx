@@ -50,7 +50,9 @@ function detailOf(event: BrowserEvent): string {
     case 'tab_closed':
       return `tab ${event.tab} ${event.url}`;
     case 'download':
-      return `${event.filename} from ${event.url}`;
+      return `${event.path ?? event.filename} from ${event.url}${event.error ? `: ${event.error}` : ''}`;
+    case 'blocked':
+      return `${event.what} ${event.url}: ${event.reason}`;
     case 'network_error':
       return [event.method, event.url, event.status, event.reason].filter(Boolean).join(' ');
     case 'console_error':

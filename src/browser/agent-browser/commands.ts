@@ -88,7 +88,7 @@ export const TRANSLATIONS: Partial<Record<ActionType, Translation>> = {
   },
 
   async upload(context, action) {
-    const files = await filesOf(action);
+    const files = await filesOf(context, action);
     const found = await findField(context, action.target as string, ({ input_type }) => input_type === 'file');
     const selector = await selectorOf(context, found, 'input[type=file]');
     return selector && (await browserHasFiles(found.probe, files)) ? [['upload', selector, ...files]] : undefined;
