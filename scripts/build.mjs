@@ -56,6 +56,17 @@ await build({
   define: { 'import.meta.url': '__filename' },
 });
 
+// Loading some 400 modules one by one would take a fifth of `bd-flow open`.
+await build({
+  entryPoints: [inRoot('src/shell/daemon-main.ts')],
+  outfile: inRoot('dist/src/shell/daemon-bundle.js'),
+  bundle: true,
+  platform: 'node',
+  format: 'esm',
+  packages: 'external',
+  external: ['#page-scripts'],
+});
+
 for (const program of ['bin.cjs', 'main.js']) fs.chmodSync(inRoot('dist/src/cli', program), 0o755);
 // The tests build again if any source is newer than this.
 fs.utimesSync(inRoot('dist/src/cli/bin.cjs'), startedAt, startedAt);

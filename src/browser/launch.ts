@@ -2,6 +2,7 @@ import fs from 'node:fs/promises';
 import path from 'node:path';
 import type { Browser, BrowserContext, BrowserContextOptions, LaunchOptions, Page } from 'playwright';
 import { BrowserDeltaError, InputError, messageOf } from '../../model/errors.js';
+import { countTokens } from '../../model/tokens.js';
 import { ignoreFailure } from '../../sources/browser/deadline.js';
 import type { SessionOptions } from '../session-options.js';
 import { checkLaunchOptions } from './check-options.js';
@@ -13,6 +14,8 @@ import { newProfile } from './profile.js';
 import { type BrowserRuntime, displayOf } from './runtime.js';
 import { sandboxedIfAble } from './sandbox.js';
 
+/** About how long Playwright takes to set the process going. */
+const SPAWN_MS = 40;
 const USER_DATA_FLAG = '--user-data-dir=';
 
 /** This list replaces Playwright's own, so it starts with everything that Playwright turns off. A test compares the two. */
@@ -76,11 +79,14 @@ export async function launch(options: SessionOptions): Promise<BrowserRuntime> {
     // Given a profile, Playwright opens a window that we do not need, which is slow.
     const userDataDir = logins?.profile?.folder ?? (hasPort ? profile.userDataDir : undefined);
     const { storageState, ...contextOptions } = contextOptionsOf(options);
-    const started = await sandboxedIfAble<Browser | BrowserContext>(executablePath, (chromiumSandbox) =>
+    const starting = sandboxedIfAble<Browser | BrowserContext>(executablePath, (chromiumSandbox) =>
       userDataDir === undefined
         ? chromium().launch({ ...settings, chromiumSandbox })
         : chromium().launchPersistentContext(userDataDir, { ...contextOptions, ...settings, chromiumSandbox }),
     ).catch(didNotStart(executablePath));
+    // The vocabulary takes about as long to load as Chromium to start, and the first observation needs it.
+    setTimeout(countTokens, SPAWN_MS, '').unref();
+    const started = await starting;
     undo.push(() => started.close().catch(ignoreFailure));
     profile.removeAtExit();
 

@@ -11,9 +11,10 @@ export async function ask(name: string, request: Request): Promise<Reply> {
   const address = sessionAddress(name);
   const { command } = request.call;
   const mayStart = command === 'open' || command === 'diff url';
+  const hasOwnChain = 'flags' in request.call && request.call.flags.through !== undefined;
   let reply = await exchange(address, request);
   for (let starts = 0; mayStart && typeof reply === 'string' && starts < MAX_STARTS; starts++) {
-    await (await import('./start-daemon.js')).startDaemon(address);
+    await (await import('./start-daemon.js')).startDaemon(address, hasOwnChain);
     reply = await exchange(address, request);
   }
   if (typeof reply !== 'string') return reply;
