@@ -34,6 +34,11 @@ export class NodeMasks {
     const last = this.#last.get(raw);
     const piece = this.#pieces.get(raw);
     let masked = this.secrets.maskAll(piece ? { ...fields, name: piece } : fields);
+    // A dialog or a failure may have cut the typing of a match short.
+    if (this.secrets.matches.any && fields.value !== undefined) {
+      const value = this.secrets.maskPassing(fields.value);
+      if (value !== masked.value) masked = { ...masked, value };
+    }
     const secret = raw.secret ? fields.value : undefined;
     if (secret !== undefined) {
       this.secrets.noteEdit(last?.fields.value ?? secret, secret);

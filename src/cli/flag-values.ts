@@ -1,6 +1,8 @@
 import { InvalidArgumentError } from 'commander';
 import type { Size } from '../../model/geometry.js';
+import type { NamedSecrets } from '../../model/secrets/named.js';
 import { patternOf } from '../../model/secrets/patterns.js';
+import { readSecrets } from '../../sources/read-secrets.js';
 
 const MAX_VIEWPORT_SIDE = 8192;
 const MAX_DEVICE_SCALE = 4;
@@ -24,6 +26,10 @@ export function viewportSize(text: string): Size {
 
 export function collected(value: string, earlier: string[] = []): string[] {
   return [...earlier, value];
+}
+
+export function secretsFiles(file: string, earlier?: NamedSecrets): NamedSecrets {
+  return { ...earlier, ...readSecrets(file) };
 }
 
 export function maskPatterns(value: string, earlier?: string[]): string[] {

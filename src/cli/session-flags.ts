@@ -2,11 +2,10 @@
 import { type Command, Option } from 'commander';
 import type { Size } from '../../model/geometry.js';
 import { DEFAULT_RUNS_DIR } from '../../model/run-paths.js';
-import { readSecrets } from '../../sources/read-secrets.js';
 import type { SessionOptions } from '../session-options.js';
 import { type BrowserFlags, browserOptionsOf, withBrowserFlags } from './browser-flags.js';
 import { type ChainFlags, withChainFlags } from './chain-flags.js';
-import { collected, deviceScale, maskPatterns, viewportSize, wholeNumber } from './flag-values.js';
+import { collected, deviceScale, maskPatterns, secretsFiles, viewportSize, wholeNumber } from './flag-values.js';
 
 /** The flags of every command that opens a browser and writes a run. */
 export interface SessionFlags extends ChainFlags, BrowserFlags {
@@ -34,7 +33,7 @@ export function withRecordingFlags(command: Command, runIdHelp: string): Command
     .option('--runs-dir <dir>', 'where run folders go', DEFAULT_RUNS_DIR)
     .option('--force', 'replace a run of the same name')
     .option('--secret <value>', 'mask this value wherever it turns up; may be repeated', collected)
-    .option('--secrets-file <file>', 'NAME=value lines; an action says {{NAME}}, and the value is masked', readSecrets)
+    .option('--secrets-file <file>', 'NAME=value lines; an action says {{NAME}}, and the value is masked', secretsFiles)
     .option('--mask <pattern>', 'mask a kind of text: email, or /a regular expression/; may be repeated', maskPatterns)
     .option('--settle-cap <ms>', 'the longest that a step waits for the work it started (default: 5000)', wholeNumber);
 }

@@ -46,6 +46,11 @@ it('reports another address as a change, and the same one as none', async () => 
   expect(new Set(masks).size).toBe(2);
 });
 
+it('masks the start of an address that the field has cut short', async () => {
+  await live.visit('<input aria-label="To" maxlength="9">');
+  expect(await live.ok({ type: 'type', target: 'To', text: 'yvonne@own.org' })).toContain('"To"="[secret]"');
+});
+
 it('keeps an address out of the events while it is typed, and does not type a mask', async () => {
   await live.visit(
     `<input aria-label="To" oninput="p.textContent = 'For ' + value; console.error(value)"><p id="p"></p>`,

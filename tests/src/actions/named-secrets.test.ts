@@ -28,6 +28,16 @@ it('types a value by its name, which is all that the step and its events hold', 
   await live.ok({ type: 'wait', text: 'Hello {{USER}}' });
 });
 
+it('finds a target and an option by a name, and reports a field that goes from one secret to another', async () => {
+  await live.visit(`${FIELD}<button>Open kim.lee</button><select aria-label="Who"><option>bo<option>kim.lee</select>`);
+  await live.click('Open {{USER}}');
+  await live.ok({ type: 'select', target: 'Who', text: '{{USER}}' });
+  expect(await live.page.inputValue('select')).toBe('kim.lee');
+  await live.ok({ type: 'type', target: 'Word', text: '{{USER}}' });
+  expect(await live.ok({ type: 'type', target: 'Word', replace: '{{USER}}', text: '{{PIN}}' })).toContain('{{PIN}}');
+  expect([await held(), live.last.action.replace]).toEqual(['4821', '{{USER}}']);
+});
+
 it('lists the names when one is unknown, and types nothing', async () => {
   await live.visit(FIELD);
   expect(await live.fails({ type: 'type', target: 'Word', text: '{{PASS}}' })).toContain(
