@@ -78,6 +78,15 @@ export interface CheckpointRole {
   baseline: boolean;
 }
 
+/** The active tab's last screencast frame, for a step that may get no image. */
+export interface NearestFrame {
+  image: ImageHandle;
+  /** When it came. */
+  time: number;
+  /** The whole tab has been read since it was drawn, so all that it shows has come in a patch. */
+  isRead: boolean;
+}
+
 /** The active tab as a step ends. `document` is its main frame's, if it has one. */
 export interface Closing {
   role: CheckpointRole;
@@ -90,6 +99,7 @@ export interface Closing {
    * from the baseline's, and `painted` how many secrets have been painted over in it.
    */
   read?: { image?: ImageHandle; changed?: Box[]; painted: number };
+  nearest?: NearestFrame;
   dialog?: NativeDialog;
   tabs?: Tab[];
   error?: string;

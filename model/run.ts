@@ -23,7 +23,12 @@ export const RunManifest = z.looseObject({
 export type RunManifest = z.infer<typeof RunManifest>;
 
 /** Where a snapshot's files are, relative to the run. There is no screenshot when the pixels could not be checked. */
-export const SnapshotFiles = z.looseObject({ state: z.string().min(1), screenshot: z.string().nullish() });
+export const SnapshotFiles = z.looseObject({
+  state: z.string().min(1),
+  screenshot: z.string().nullish(),
+  /** The snapshot's `nearest_image`. */
+  nearest_screenshot: z.string().optional(),
+});
 export type SnapshotFiles = z.infer<typeof SnapshotFiles>;
 
 /** A line of steps.jsonl. */

@@ -47,7 +47,12 @@ export function hasRoughLayout({ rough_layout, positional_refs }: PageState): bo
 }
 
 /** A state with its picture. There is no image when the pixels could not be checked. */
-export const Snapshot = z.looseObject({ state: PageState, image: ImageHandle.optional() });
+export const Snapshot = z.looseObject({
+  state: PageState,
+  image: ImageHandle.optional(),
+  /** In place of an image, a watcher's last frame. It may be of any earlier moment: it is to look at, never to compare. */
+  nearest_image: ImageHandle.optional(),
+});
 export type Snapshot = z.infer<typeof Snapshot>;
 
 /** A control as a flat record, in a stored state and in an observation. */

@@ -39,6 +39,15 @@ export function patchedNodes(
   });
 }
 
+/** Whether masking has changed any of a patch's nodes. A password field draws only dots. */
+export function showsSecret(patch: WirePatch, masked: PatchedNodes): boolean {
+  return patch.nodes.some(({ fields }, at) => {
+    const shown = masked[at]?.fields;
+    if (fields.input_type !== 'password') return shown !== fields;
+    return shown?.name !== fields.name || shown?.placeholder !== fields.placeholder;
+  });
+}
+
 /** The masks, by id, of the nodes that show a part of a secret. One that is being typed comes a part to a patch. */
 function piecesIn(secrets: Secrets, tree: RawTree, patch: WirePatch): Map<string, string> {
   const pieces = new Map<string, string>();

@@ -8,6 +8,7 @@ import type { Secrets } from '../../model/secrets/secrets.js';
 import type { PageState } from '../../model/state.js';
 import type { TreeNode } from '../../model/tree.js';
 import type { Documents } from './documents.js';
+import type { Exposure } from './exposure.js';
 import type { History } from './history/index.js';
 import type { RefLedger } from './refs/ledger.js';
 import { composeScreen, type Screen } from './screen.js';
@@ -35,6 +36,7 @@ export class Snapshots {
     private readonly ledger: RefLedger,
     private readonly history: History,
     private readonly secrets: Secrets,
+    private readonly exposure: Exposure,
   ) {}
 
   get latest(): PageState | undefined {
@@ -73,7 +75,10 @@ export class Snapshots {
     return new Map(frames.map(([key, frame]) => [key, places.map((box) => inFrame(box, frame))]));
   }
 
-  checkpoint({ role, rule, document, url, read, dialog, tabs, error, batch }: Closing, time: number): Checkpoint {
+  checkpoint(
+    { role, rule, document, url, read, nearest, dialog, tabs, error, batch }: Closing,
+    time: number,
+  ): Checkpoint {
     const { ledger, history, secrets } = this;
     const draft = read && this.#draft;
     this.#draft = undefined;
@@ -99,11 +104,14 @@ export class Snapshots {
     }
     // An image goes out only with every secret in it painted over.
     const image = draft && draft.screen.secretBoxes.length <= read.painted ? read.image : undefined;
+    if (draft?.screen.secretBoxes.length) this.exposure.noteShown(draft.document);
+    if (image) this.exposure.noteImage(time);
+    const standIn = nearest && this.exposure.isClear(nearest) && { nearest_image: nearest.image };
     const noise = marks.map(
       ({ rule: why, refs }): Reason => ({ decision: 'noise', rule: why, refs: refs.slice(0, 1) }),
     );
     return {
-      snapshot: image ? { state, image } : { state },
+      snapshot: image ? { state, image } : { state, ...standIn },
       gone,
       noise: marks.map(({ rule: _rule, ...mark }) => mark),
       reasons: [{ decision: 'closed', rule }, ...ledger.takeReasons(), ...noise],

@@ -4,9 +4,10 @@ import { FORM_REFUSED } from '../../model/happening.js';
 import { Secrets } from '../../model/secrets/secrets.js';
 import { quoted } from '../../model/text.js';
 import { Documents } from './documents.js';
+import { Exposure } from './exposure.js';
 import { History } from './history/index.js';
 import { maskedAction } from './masked-action.js';
-import { learnSecrets, patchedNodes } from './patch-event.js';
+import { learnSecrets, patchedNodes, showsSecret } from './patch-event.js';
 import { PageQuery } from './query.js';
 import { RefLedger } from './refs/ledger.js';
 import { Snapshots } from './snapshots.js';
@@ -17,7 +18,8 @@ export class PageTracker {
   readonly #ledger = new RefLedger(this.#secrets);
   readonly #documents = new Documents(this.#ledger);
   readonly #history = new History();
-  readonly #snapshots = new Snapshots(this.#documents, this.#ledger, this.#history, this.#secrets);
+  readonly #exposure = new Exposure(this.#secrets);
+  readonly #snapshots = new Snapshots(this.#documents, this.#ledger, this.#history, this.#secrets, this.#exposure);
   readonly query: PageQuery = new PageQuery(
     this.#documents,
     this.#ledger,
@@ -60,8 +62,10 @@ export class PageTracker {
   /** The events that subscribers do not hear of. */
   #note(event: CaptureEvent): void {
     if (event.type === 'tab_activated') this.#activeTab = event.tab;
-    else if (event.type === 'document_closed') this.#documents.close(event.document);
-    else if (event.type === 'tree_requested') this.#documents.publish(event.document);
+    else if (event.type === 'document_closed') {
+      this.#documents.close(event.document);
+      this.#exposure.noteClosed(event.document);
+    } else if (event.type === 'tree_requested') this.#documents.publish(event.document);
     else if (event.type === 'reading') this.#snapshots.compose(event.document, event.frames);
     else if (event.type === 'pixels_changed') this.#history.motion.noteIdleChange(event.places, event.time);
     else if (event.type === 'action_target') this.#ledger.noteTarget(event.ref);
@@ -83,14 +87,22 @@ export class PageTracker {
     if (this.#carriesRefs) tree.url = url && this.#secrets.mask(url);
     learnSecrets(this.#secrets, patch);
     const changes = tree.apply(patch);
-    if (tab !== this.#activeTab) return undefined;
+    const masked = (): ReturnType<typeof patchedNodes> => {
+      const nodes = patchedNodes(this.#secrets, tree, patch, changes);
+      if (showsSecret(patch, nodes)) this.#exposure.noteShown(document);
+      return nodes;
+    };
+    if (tab !== this.#activeTab) {
+      // Nobody hears of it, but the tab may come to the front.
+      if (this.#secrets.any) masked();
+      return undefined;
+    }
     const { idle } = this.#history;
     if (patch.reset) this.#history.noteDocument(tree);
     const news = this.#history.note(changes, time);
     // What comes in the place of something else may be that thing rendered again, and then inherits its ref.
     if (idle && patch.removed.length === 0) this.#ledger.reserve(news.filter(({ published }) => !published));
-    const nodes = patchedNodes(this.#secrets, tree, patch, changes);
-    return { type: 'patch', document, nodes, removed: patch.removed, idle, news: news.length > 0, time };
+    return { type: 'patch', document, nodes: masked(), removed: patch.removed, idle, news: news.length > 0, time };
   }
 }
 

@@ -32,8 +32,11 @@ export class StepStore {
     await fs.appendFile(this.#file(STEPS_FILE), `${JSON.stringify(row)}\n`);
   }
 
-  async #storeSnapshot({ state, image, ...others }: Snapshot, stem: string): Promise<SnapshotFiles> {
+  async #storeSnapshot({ state, image, nearest_image, ...others }: Snapshot, stem: string): Promise<SnapshotFiles> {
     const screenshot = image ? await this.#storeImage(image, `${stem}.png`) : null;
+    const nearest = nearest_image && {
+      nearest_screenshot: await this.#storeImage(nearest_image, `${stem}_nearest.png`),
+    };
     const pointer = `${stem}.json`;
     const errors = this.#errors;
     const stored = this.#states.get(state);
@@ -45,7 +48,7 @@ export class StepStore {
       await fs.writeFile(this.#file(pointer), JSON.stringify(content));
       this.#states.set(state, { pointer, image, errors });
     }
-    return { ...others, screenshot, state: pointer };
+    return { ...others, screenshot, ...nearest, state: pointer };
   }
 
   async #storeImage(image: ImageHandle, pointer: string): Promise<string> {

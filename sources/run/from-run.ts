@@ -36,10 +36,12 @@ async function* transitionsIn(
   const snapshots = new SnapshotReader();
 
   async function read(files: SnapshotFiles, line: JsonDocument, side: string): Promise<StoredSnapshot> {
-    const { state, screenshot, ...extras } = files;
+    const { state, screenshot, nearest_screenshot: nearest, ...extras } = files;
     const stateFile = await locate(state, line, [side, 'state']);
     const imageFile = screenshot ? await locate(screenshot, line, [side, 'screenshot']) : undefined;
-    return snapshots.read(stateFile, imageFile, extras);
+    // It is no evidence, so a run replays without it.
+    const path = nearest && (await locate(nearest, line, [side, 'nearest_screenshot']).catch(() => undefined));
+    return snapshots.read(stateFile, imageFile, path ? { ...extras, nearest_image: { path } } : extras);
   }
 
   let lastStep = 0;

@@ -21,8 +21,8 @@ export interface LivePage {
 /** Gives the closing step's place in its batch. `read` is the page, unless it could not be read. */
 export type PlaceInBatch = (read: PageState | undefined) => BatchPlace;
 
-type Why = Pick<Closing, 'role' | 'rule' | 'error'> & { placeInBatch?: PlaceInBatch };
-type Decided = Pick<Closing, 'role' | 'rule' | 'error' | 'batch'>;
+type Why = Pick<Closing, 'role' | 'rule' | 'error' | 'nearest'> & { placeInBatch?: PlaceInBatch };
+type Decided = Pick<Closing, 'role' | 'rule' | 'error' | 'nearest' | 'batch'>;
 
 /** Whether a step of a batch is shown is known only now: a surprise makes it the last. */
 function decide({ placeInBatch, ...why }: Why, read: () => PageState | undefined): Decided {

@@ -23,7 +23,6 @@ const KEYFRAME: Action = { type: 'observe', options: { delta: false } };
 /** Works out from input, navigations, tabs and dialogs what someone else is doing, and makes a step of each action. */
 export class ActionInference {
   readonly #subscription = new Subscription();
-  #frame: { tab: TabConnection | undefined; frame: ScreenFrame } | undefined;
   #approach: (DocumentGesture & { time: number }) | undefined;
   /** A navigation whose step waits for the last word of the page that is being left. */
   #leaving: { tab: TabConnection; departure: Departure } | undefined;
@@ -57,7 +56,7 @@ export class ActionInference {
   }
 
   onFrame(frame: ScreenFrame): void {
-    this.#frame = { tab: this.source.active, frame };
+    this.steps.frame = { ...frame, tab: this.source.active, time: Date.now() };
   }
 
   #follow(tab: TabConnection): void {
@@ -184,7 +183,9 @@ export class ActionInference {
 
   #boundary(tab: TabConnection, probe: FrameProbe | undefined, before: Threshold | undefined): Boundary | undefined {
     // Only one frame has been read, and another might show a secret that would not be painted over.
-    const frame = this.#frame?.tab === tab && tab.probes.size === 1 ? this.#frame.frame : undefined;
-    return probe && before && { probe, reading: before.reading, image: frameAt(before, frame) };
+    const frame = this.steps.frame?.tab === tab && tab.probes.size === 1 ? this.steps.frame : undefined;
+    if (!probe || !before) return undefined;
+    const followsFrame = frame?.drawnAt !== undefined && frame.drawnAt < before.time;
+    return { probe, reading: before.reading, image: frameAt(before, frame), followsFrame };
   }
 }

@@ -1,9 +1,12 @@
 import { type Observable, Subject } from 'rxjs';
 import type { Action } from '../../model/action.js';
+import type { NearestFrame } from '../../model/capture.js';
 import type { ImageHandle } from '../../model/image.js';
 import type { Activity, Due } from '../../operators/settle/steps-due.js';
 import { ignoreFailure, within } from '../../sources/browser/deadline.js';
 import { type FrameProbe, NO_BASELINE } from '../../sources/browser/frame-probe.js';
+import type { ScreenFrame } from '../../sources/browser/screencast.js';
+import type { TabConnection } from '../../sources/browser/tab-connection.js';
 import type { CdpSocket } from '../../sources/cdp/socket.js';
 import type { Reading } from '../../sources/probe/protocol.js';
 import { closeAsKnown, closeOnReading, type LivePage } from '../live/checkpoint.js';
@@ -21,6 +24,8 @@ export interface Boundary {
   probe: FrameProbe;
   reading: Reading;
   image: ImageHandle | undefined;
+  /** The last frame is older than the reading, which is of the whole tab. */
+  followsFrame: boolean;
 }
 
 /** Opens and closes the steps of a browser that does not wait for us. At most one is open at a time. */
@@ -28,6 +33,8 @@ export class Steps {
   open: OpenStep | undefined;
   /** When the last one closed. Nothing, until one has. */
   closedAt: number | undefined;
+  /** The last screencast frame, with the tab that it is of and the time that it came. */
+  frame: (ScreenFrame & { tab: TabConnection | undefined; time: number }) | undefined;
   readonly #activity = new Subject<Activity>();
   readonly activity$: Observable<Activity> = this.#activity.asObservable();
   /** Goes up with each input and each close, either of which outdates a reading that is under way. */
@@ -66,7 +73,7 @@ export class Steps {
 
   /** Closes any open step at once, on the tree as it was last sent. */
   closeAsKnown(rule = NEXT_ACTION): void {
-    if (this.#endAction()) closeAsKnown(this.page, { role, rule });
+    if (this.#endAction()) closeAsKnown(this.page, { role, rule, nearest: this.#nearest(false) });
   }
 
   /** Closes any open step at the boundary, and calls `next` before any later event. */
@@ -83,8 +90,8 @@ export class Steps {
     }
     const readings = new Map([[boundary.probe, boundary.reading]]);
     const read = { readings, image: boundary.image, touched: new Map(), changed: false };
-    const close = (): void =>
-      void this.#held(() => closeOnReading(this.page, tab, read, { role, rule: NEXT_ACTION }), next);
+    const why = { role, rule: NEXT_ACTION, nearest: this.#nearest(boundary.followsFrame) };
+    const close = (): void => void this.#held(() => closeOnReading(this.page, tab, read, why), next);
     if (boundary.probe === main) close();
     else if (main === this.page.source.baseline?.probe) asKnown();
     // A page that was never read has no title and no screen. Its tree stays as it was, since patches are held back.
@@ -130,6 +137,13 @@ export class Steps {
   /** Resolves when no step is in the middle of closing. */
   async idle(): Promise<void> {
     for (let awaited: Promise<void> | undefined; awaited !== this.#closing; await awaited) awaited = this.#closing;
+  }
+
+  #nearest(isRead: boolean): NearestFrame | undefined {
+    const { frame } = this;
+    return frame && frame.tab === this.page.source.active
+      ? { image: frame.image, time: frame.time, isRead }
+      : undefined;
   }
 
   /** An alert is soon answered, whereas any other dialog is a question to the agent and so ends its step. */

@@ -41,6 +41,8 @@ export function sketchedPage(...first: Sketch[]) {
   };
   const page = {
     query: tracker.query,
+    push,
+    document: () => document,
     /** The last step's transition. */
     last: undefined as any,
     nodes: [] as any[],

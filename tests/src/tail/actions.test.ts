@@ -4,10 +4,12 @@ import net from 'node:net';
 import path from 'node:path';
 import { chromium } from 'playwright';
 import { afterAll, beforeAll, expect, onTestFinished, test, vi } from 'vitest';
+import { connectedComponents } from '../../../operators/index.js';
+import { fromRun } from '../../../sources/index.js';
 import { bdFlow } from '../../support/bd-flow.js';
 import { startDebugBrowser } from '../../support/debug-browser.js';
 import { startSite } from '../../support/live.js';
-import { scratch } from '../../support/scratch.js';
+import { collect, readLines, scratch } from '../../support/scratch.js';
 import { attachedTail } from './tailing.js';
 
 // These start several processes each, which a loaded machine makes slow.
@@ -279,4 +281,24 @@ test('frames, in and out of process, are read though the driver never pauses aft
     expect(llm_observation).toContain(`→ "${words[index % 3]}"`);
   expect(steps[4].llm_observation).toContain('page "Round 2"');
   expect(tail.out.join('\n')).not.toMatch(/unreadable|(apple|pear)\\" \(shown/);
+});
+
+test('a step with no exact picture keeps the nearest frame, which replay does not compare', async () => {
+  const runs = scratch();
+  const tail = await tailOn(`<button onclick="log('added')">Add</button>`, '--run-id', 'fast', '--runs-dir', runs);
+  await tail.step(() => page.getByText('Add', { exact: true }).click());
+  // In one task, so that nothing is drawn between the two.
+  await page.evaluate(
+    `{ const add = document.querySelector('button'); add.click(); queueMicrotask(() => add.click()) }`,
+  );
+  await tail.until(() => tail.steps().length).toBe(4);
+  await tail.stop();
+  const folder = path.join(runs, 'fast');
+  const { step, after } = readLines(folder, 'steps.jsonl').findLast(({ after }) => !after.screenshot);
+  expect(fs.readFileSync(path.join(folder, after.nearest_screenshot)).includes('PNG')).toBe(true);
+  const replayed = await collect(fromRun(folder).through([connectedComponents()]));
+  expect(replayed[step - 1]).toMatchObject({
+    after: { nearest_image: { path: expect.any(String) } },
+    pixels: { checked: false },
+  });
 });
