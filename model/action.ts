@@ -174,7 +174,7 @@ export const ActionResult = z.looseObject({
   error: z.string().nullish(),
   /** For the failures that a program may want to tell apart: `no_target`, `cannot_open`. More may be added. */
   code: z.string().optional(),
-  /** The element that was acted on. */
+  /** The element that was acted on. `box` is where the pointer found it, after any scrolling, if the pointer was used. */
   target: z.object({ ref: z.string(), role: z.string(), name: z.string(), box: Box.optional() }).optional(),
   /** The nodes that a look's `selector` matched. */
   scope: z.array(z.string()).optional(),

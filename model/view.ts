@@ -28,11 +28,18 @@ export type ViewedPrediction = z.infer<typeof ViewedPrediction>;
 
 export const ViewedReport = EvalReport.pick({ evaluated_steps: true, passed_steps: true }).extend({
   predictor: z.string(),
+  model: z.string().nullish(),
+  /** Null if the predictor was given none. */
+  goal: z.string().nullish(),
+  baseline_context_mode: z.string().nullish(),
   steps: z.array(ViewedPrediction),
 });
 export type ViewedReport = z.infer<typeof ViewedReport>;
 
-export const ViewedComparison = EvalComparison.pick({ explanation: true });
+export const ViewedComparison = EvalComparison.pick({ explanation: true }).extend({
+  compact: ViewedReport.optional().catch(undefined),
+  baseline: ViewedReport.optional().catch(undefined),
+});
 
 export interface RunSummary {
   id: string;
@@ -48,10 +55,11 @@ export interface RunSummary {
   routes: Record<Route, number>;
   tokens: number;
   baseline_tokens: number;
+  /** The last compact score, and one baseline's if it was made in the same way. */
   evals: Partial<Record<ContextMode, Omit<ViewedReport, 'steps'>>>;
-  /** The explanation of the last comparison. */
+  /** The explanation of the comparison that gave both `evals`. */
   comparison?: string;
-  /** What is damaged. The rest describes what could be read. */
+  /** What is damaged, a line for each fault. The rest describes what could be read. */
   error?: string;
 }
 
@@ -60,6 +68,7 @@ export interface StepBrief {
   action: Action;
   ok: boolean;
   screenshot?: string;
+  nearest_screenshot?: string;
   cost?: { route: Route; tokens: number; baseline_tokens: number };
   /** Whether the next action was predicted from the compact context. */
   predicted?: boolean;
@@ -75,7 +84,7 @@ export interface Timeline {
 
 export type Side = 'before' | 'after';
 
-/** A place on the screenshots, and the lines of the observation (from 0) that speak of it. */
+/** A place on the screenshots, and the lines that speak of it: from 0, through the observation and then the opening. */
 export interface Mark {
   /** `named` did not change: a line only mentions it. */
   kind: 'added' | 'removed' | 'changed' | 'pixels' | 'target' | 'named';
@@ -88,6 +97,8 @@ export interface PageView {
   url: string;
   viewport: Size;
   screenshot?: string;
+  /** Stands in for a missing screenshot. It may be of an earlier moment, so nothing is marked on it. */
+  nearest_screenshot?: string;
 }
 
 /** What a model is given for one step. */
@@ -105,6 +116,8 @@ export interface StepView extends Pick<StepRow, 'step' | 'action' | 'result' | '
   pages?: Record<Side, PageView>;
   /** Why there are no `pages`. */
   error?: string;
+  /** What is wrong with its images. */
+  image_faults: string[];
   between: Between;
   observation?: ViewedObservation;
   message?: Message;

@@ -6,8 +6,8 @@ import { RunScreen } from './run/run-screen.js';
 import { RunsScreen } from './runs/runs-screen.js';
 
 function App(): ReactElement {
-  const { run, step } = usePlace();
-  return run === undefined ? <RunsScreen /> : <RunScreen key={run} id={run} step={step} />;
+  const { run, step, filter = '' } = usePlace();
+  return run === undefined ? <RunsScreen filter={filter} /> : <RunScreen key={run} id={run} step={step} />;
 }
 
 createRoot(document.getElementById('root') as HTMLElement).render(

@@ -1,5 +1,6 @@
 import type { Action } from '../model/action.js';
 import type { Route } from '../model/pixels.js';
+import type { RunSummary } from '../model/view.js';
 
 export const ROUTE_NAMES: Record<Route, string> = {
   text_only: 'Text only',
@@ -19,6 +20,17 @@ export const counted = (value: number, noun: string): string => `${count(value)}
 
 export function saving({ tokens, baseline_tokens }: { tokens: number; baseline_tokens: number }): string {
   return baseline_tokens === 0 ? '–' : `${(100 * (1 - tokens / baseline_tokens)).toFixed(1)}%`;
+}
+
+/** What a score must be read with: its predictor, its baseline's score, and the lack of a goal. */
+export function evalDetails({ compact, full_state, vision_full_state }: RunSummary['evals']): string[] {
+  const baseline = full_state ?? vision_full_state;
+  const report = compact ?? baseline;
+  return [
+    report?.predictor,
+    baseline && `${full_state ? 'text baseline' : 'baseline'} ${count(baseline.passed_steps)}`,
+    report?.goal === null ? 'no goal' : undefined,
+  ].filter((detail) => detail !== undefined);
 }
 
 export function duration(ms: number): string {

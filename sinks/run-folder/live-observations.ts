@@ -3,6 +3,7 @@ import { createReadStream, existsSync, realpathSync, statSync } from 'node:fs';
 import fs from 'node:fs/promises';
 import path from 'node:path';
 import { z } from 'zod';
+import { InputError } from '../../model/errors.js';
 import { linesOf } from '../../model/input/decode.js';
 import { OBSERVATIONS_FILE } from '../../model/run.js';
 import { isInside, pathInRun, withForwardSlashes } from '../../model/run-paths.js';
@@ -10,6 +11,9 @@ import { linkOrCopy, withParentFolder } from './files.js';
 
 /** Where the observations that an agent was really shown are kept, once compacting again has changed them. */
 export const LIVE_FOLDER = 'live';
+
+/** In `LIVE_FOLDER`: a file of observations that could not all be read, byte for byte. */
+const DAMAGED_FILE = 'damaged_observations.txt';
 
 /** As much of a stored observation, ours or the Python BrowserDelta's, as says what was shown. */
 const ShownRow = z.looseObject({
@@ -42,8 +46,11 @@ export async function liveFingerprints(folder: string): Promise<Map<number, stri
 /** Copies the run's observations and their images to `target`, with the pointers that they will need in `live/`. */
 export async function copyAsLive(folder: string, target: string): Promise<void> {
   const rowsFile = await withParentFolder(path.join(target, OBSERVATIONS_FILE));
+  let isDamaged = false;
   for await (const { text, row } of storedRows(folder)) {
-    const moved = (row ? filesOf(folder, row) : []).filter(({ file }) => !isInside(path.join(folder, 'steps'), file));
+    isDamaged ||= !row;
+    if (!row) continue;
+    const moved = filesOf(folder, row).filter(({ file }) => !isInside(path.join(folder, 'steps'), file));
     for (const { pointer, file } of moved) {
       const copy = pathInRun(target, pointer);
       if (!existsSync(copy)) await linkOrCopy(file, await withParentFolder(copy));
@@ -54,13 +61,20 @@ export async function copyAsLive(folder: string, target: string): Promise<void> 
         : value;
     await fs.appendFile(rowsFile, `${moved.length > 0 ? JSON.stringify(JSON.parse(text), repoint) : text}\n`);
   }
+  if (isDamaged) await fs.copyFile(path.join(folder, OBSERVATIONS_FILE), path.join(target, DAMAGED_FILE));
 }
 
 async function* storedRows(folder: string): AsyncGenerator<{ text: string; row?: ShownRow }> {
   const file = path.join(folder, OBSERVATIONS_FILE);
   if (!existsSync(file)) return;
-  for await (const { text } of linesOf(createReadStream(file), file)) {
-    yield { text, row: orNothing(() => ShownRow.parse(JSON.parse(text))) };
+  try {
+    for await (const { text } of linesOf(createReadStream(file), file)) {
+      yield { text, row: orNothing(() => ShownRow.parse(JSON.parse(text))) };
+    }
+  } catch (error) {
+    // Bytes that are no text are damage like any other, which compacting is there to mend.
+    if (!(error instanceof InputError)) throw error;
+    yield { text: '' };
   }
 }
 

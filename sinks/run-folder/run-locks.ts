@@ -18,9 +18,12 @@ export function stagingFolder(folder: string): Promise<TemporaryFolder> {
   return temporaryFolder(folder, STAGING_PREFIX);
 }
 
+export function isRecording(folder: string): Promise<boolean> {
+  return isLocked(path.join(folder, RECORDING_LOCK));
+}
+
 export async function assertNotRecording(folder: string, advice: string): Promise<void> {
-  if (await isLocked(path.join(folder, RECORDING_LOCK)))
-    throw new RunInUse(`the run ${folder} is being recorded: ${advice}`);
+  if (await isRecording(folder)) throw new RunInUse(`the run ${folder} is being recorded: ${advice}`);
 }
 
 export async function assertNotCompacting(folder: string, advice: string): Promise<void> {

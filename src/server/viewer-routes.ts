@@ -1,3 +1,4 @@
+import path from 'node:path';
 import { Hono } from 'hono';
 import { getMimeType } from 'hono/utils/mime';
 import { z } from 'zod';
@@ -9,6 +10,7 @@ import { fileInside } from './runs/confined.js';
 import type { RunsFolder } from './runs/runs-folder.js';
 import type { ServedRun } from './runs/served-run.js';
 import { inertTypeOf, sendFile } from './send-file.js';
+import { Explainer } from './view/explainer.js';
 import { stepView } from './view/step-view.js';
 import { summaryOf } from './view/summary.js';
 import { stepsSince } from './view/timeline.js';
@@ -16,11 +18,15 @@ import { stepsSince } from './view/timeline.js';
 /** The built viewer, and below /_viewer the data that only it asks for. */
 export function viewerRoutes(runs: RunsFolder): Hono {
   const viewer = new Hono();
+  const explainer = new Explainer();
 
-  async function freshSummary(run: ServedRun): Promise<RunSummary> {
+  async function freshSummary(run: ServedRun, isOpening = false): Promise<RunSummary> {
     await run.refresh();
-    return { ...summaryOf(run), error: run.damage && runs.withoutLocation(run.damage) };
+    const faults = await run.faults(isOpening);
+    return { ...summaryOf(run), error: runs.withoutLocation(faults.join('\n')) || undefined };
   }
+
+  viewer.get('/_viewer/folder', (context) => context.json(path.resolve(runs.folder)));
 
   viewer.get('/_viewer/runs', async (context) => {
     const summaries: RunSummary[] = [];
@@ -32,13 +38,18 @@ export function viewerRoutes(runs: RunsFolder): Hono {
   viewer.get('/_viewer/runs/:id', async (context) => {
     const known = queryOf(context, { version: z.string().optional(), from: Count.default(0) });
     const run = await runs.run(context.req.param('id'));
-    return context.json({ summary: await freshSummary(run), ...stepsSince(run, known) });
+    return context.json({ summary: await freshSummary(run, !known.version), ...stepsSince(run, known) });
   });
 
   viewer.get('/_viewer/runs/:id/steps/:step{[0-9]+}', async (context) => {
     const { id, step } = context.req.param();
     const view = await stepView(await runs.run(id), Number(step));
     return context.json({ ...view, error: view.error && runs.withoutLocation(view.error) });
+  });
+
+  viewer.get('/_viewer/runs/:id/steps/:step{[0-9]+}/reasons', async (context) => {
+    const { id, step } = context.req.param();
+    return context.json(await explainer.explain(await runs.run(id), Number(step), context.req.raw.signal));
   });
 
   viewer.get('/_viewer/runs/:id/changes', async (context) =>

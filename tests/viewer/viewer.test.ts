@@ -1,60 +1,33 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { lastValueFrom, of, toArray } from 'rxjs';
-import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
+import { expect, test } from 'vitest';
 import { Between } from '../../model/happening.js';
-import { defaultChain } from '../../operators/index.js';
-import { createRun } from '../../sinks/index.js';
-import { launch } from '../../src/browser/launch.js';
+import { choosing, modelServer } from '../support/model-server.js';
 import { pythonRun } from '../support/python-run.js';
 import { countingSteps, snapshotSaying, stepBetween } from '../support/saved-steps.js';
 import { editFile, readLines, writeFile } from '../support/scratch.js';
 import { jsonLines, lengthen, servedRuns } from '../support/served-runs.js';
+import { wizardRun } from '../support/wizard-run.js';
+import {
+  currentFrame,
+  eventually,
+  lines,
+  opened,
+  picture,
+  record,
+  recorded,
+  region,
+  shareBrowser,
+  text,
+} from './support.js';
 
-let runtime;
-beforeAll(async () => {
-  runtime = await launch({});
-});
-afterAll(() => runtime?.release());
-
-/** The viewer in a new context. A script error, a dialog or a request to another origin fails the test. */
-async function opened(url: string, hash = '') {
-  const context = await runtime.page
-    .context()
-    .browser()
-    .newContext({ viewport: { width: 1440, height: 900 } });
-  const page = await context.newPage();
-  const faults: unknown[] = [];
-  page.on('pageerror', (error) => faults.push(error));
-  page.on('dialog', (dialog) => faults.push(dialog.message()));
-  page.on('request', (request) => request.url().startsWith(new URL(url).origin) || faults.push(request.url()));
-  onTestFinished(async () => {
-    await context.close();
-    expect(faults).toEqual([]);
-  });
-  page.setDefaultTimeout(50_000);
-  await page.goto(url + hash);
-  return page;
-}
-
-const eventually = (read: () => unknown) => expect.poll(read, { timeout: 50_000 });
-const region = (page, name: string) => page.getByRole('region', { name, exact: true });
-const lines = (page) => page.getByRole('listbox').getByRole('option');
-const currentFrame = (page) => page.locator('[aria-current=step]');
-
-async function record(runsDir: string, runId: string, transitions, metadata = {}) {
-  const observations = await lastValueFrom((of(...transitions) as any).pipe(...defaultChain(), toArray()));
-  const run = await createRun({ runsDir, runId, startUrl: 'http://shop.test/', metadata });
-  return async function addStep(step: number) {
-    await run.addTransition(transitions[step - 1]);
-    await run.addObservation(observations[step - 1]);
-  };
-}
+shareBrowser();
 
 test('says how to make a run, then lists runs as they come, a damaged one with its error', async () => {
-  const { url, add } = await servedRuns();
+  const { url, add, runsDir } = await servedRuns();
   const page = await opened(url);
   await page.getByText('bd-flow demo').waitFor();
+  await page.getByText(`Watching ${runsDir}`).waitFor();
   writeFile(add('login_error'), 'run.json', '{"run_id": ');
   add('modal_checkout');
   const row = (name: string) => page.getByRole('row', { name });
@@ -64,6 +37,9 @@ test('says how to make a run, then lists runs as they come, a damaged one with i
   await row('login_error').waitFor({ state: 'detached' });
   await row('modal_checkout').click();
   await page.getByRole('heading', { name: 'Step 1 click Continue to payment' }).waitFor();
+  await page.goBack();
+  await row('modal_checkout').waitFor();
+  expect([await page.getByRole('searchbox').inputValue(), await row('login_error').count()]).toEqual(['PAYMENT', 0]);
 });
 
 test('shows the exact text, and links its lines and the regions both ways', async () => {
@@ -74,14 +50,14 @@ test('shows the exact text, and links its lines and the regions both ways', asyn
   expect(await region(page, 'Route').textContent()).toContain('the text explains the changed pixels');
   expect(await region(page, 'Timing').textContent()).toMatch(/Acting\d/);
 
-  const lit = () => page.locator('rect[data-lit=true]').allTextContents();
+  const lit = () => page.locator('rect[aria-selected=true]').allTextContents();
   await lines(page).first().hover();
   await eventually(lit).toContain('added dialog "Confirm your order"');
-  await page.locator('rect[data-tone=added]').hover();
-  await page.getByRole('option', { name: 'Place order', selected: true }).waitFor();
+  await page.locator('rect[data-tone=added]').hover({ position: { x: 5, y: 5 } });
+  await text(page).getByRole('option', { name: 'Place order', selected: true }).waitFor();
   await page.mouse.move(0, 0);
   await eventually(lit).toEqual([]);
-  await page.getByRole('listbox').press('ArrowDown');
+  await text(page).press('ArrowDown');
   await eventually(lit).toContain('added dialog "Confirm your order"');
 });
 
@@ -98,7 +74,7 @@ test('has a slider for pointer and keyboard, a zoom and a theme that lasts', asy
   await slider.press('ArrowRight');
   expect(await slider.inputValue()).toBe('1');
 
-  const frame = () => page.getByRole('img', { name: 'The page after' }).getAttribute('viewBox');
+  const frame = () => picture(page, 'after').locator('svg').getAttribute('viewBox');
   expect(await frame()).toBe('0 0 1280 720');
   await page.getByRole('button', { name: 'Zoom' }).click();
   await eventually(frame).not.toBe('0 0 1280 720');
@@ -183,12 +159,7 @@ test('keeps markup from a page as text', async () => {
   await (await record(runsDir, 'markup', [step], { goal: markup }))(1);
   const page = await opened(url);
   await page.getByRole('row', { name: markup }).click();
-  for (const place of [
-    page.getByRole('listbox'),
-    page.getByRole('alert'),
-    region(page, 'Browser events'),
-    currentFrame(page),
-  ]) {
+  for (const place of [text(page), page.getByRole('alert'), region(page, 'Browser events'), currentFrame(page)]) {
     await eventually(() => place.textContent()).toContain(markup);
   }
   expect(await page.locator('.planted, [href^=javascript]').count()).toBe(0);
@@ -223,4 +194,100 @@ test('steps through 5,000 steps by keyboard with only a few in the document', as
     expect(page.url()).toMatch(new RegExp(`/steps/${step}$`));
     expect(await page.locator('*').count()).toBeLessThan(1500);
   }
+});
+
+test('tells of a cut file, with the figures of what is left, and compacting mends what it can', async () => {
+  const { url, runsDir, add } = await servedRuns();
+  const folder = await wizardRun({ runsDir, runId: 'cut' });
+  const [{ tokens_estimate, baseline_tokens_estimate }] = readLines(folder, 'compact_observations.jsonl');
+  editFile(folder, 'steps.jsonl', (rows) => rows.slice(0, rows.indexOf('\n') + 40));
+  const page = await opened(url, '#/runs/cut');
+  await page.getByRole('alert').getByText('steps.jsonl:2: the last line is cut short').waitFor();
+  expect(await page.locator('.figures').textContent()).toMatch(
+    new RegExp(`^Steps1none failed.*%${tokens_estimate} vs ${baseline_tokens_estimate.toLocaleString('en')}Predicted`),
+  );
+
+  const chart = add('visual_only_change');
+  fs.rmSync(path.join(chart, 'crops'), { recursive: true });
+  editFile(chart, 'compact_observations.jsonl', (rows) => `${rows}{"step":2,"ki`);
+  await page.goto(`${url}/#/runs/visual_only_change`);
+  await region(page, 'Step').getByRole('alert').getByText('no file "crops/step_001/crop_01.png"').waitFor();
+  await page.getByText('This image is missing').waitFor();
+  await page.getByText('compact_observations.jsonl:2: the last line is cut short').waitFor();
+  await page.getByRole('button', { name: 'Compact' }).click();
+  await page.getByText('Compacted 1 step').waitFor();
+  await eventually(() => page.getByRole('alert').count()).toBe(0);
+});
+
+test('pairs a score with its own baseline, warns of no goal, and cancels an evaluation that hangs', async () => {
+  let hangs = true;
+  const model = await modelServer(() => (hangs ? new Promise(() => {}) : choosing({ type: 'click', target: 'Pay' })));
+  const { url, runsDir, post } = await servedRuns();
+  await wizardRun({ runsDir, runId: 'shop', goal: null });
+  await post('/api/runs/shop/eval/compare');
+  const page = await opened(url, '#/runs/shop');
+  async function evaluate() {
+    await page.getByRole('button', { name: 'Evaluate' }).click();
+    await page.locator('form').getByText('This run has no goal').waitFor();
+    await page.getByLabel('Predictor').selectOption('llm');
+    await page.getByLabel('Baseline').and(page.locator('select')).selectOption('full_state');
+    await page.getByRole('button', { name: 'Run evaluation' }).click();
+  }
+  await evaluate();
+  await eventually(() => model.requests.length).toBeGreaterThan(0);
+  await page.getByRole('button', { name: 'Cancel' }).click();
+  await page.getByText('Cancelled').waitFor();
+  await page.getByText(/^heuristic, baseline \d, no goal$/).waitFor();
+
+  hangs = false;
+  await evaluate();
+  const result = page.getByRole('status').filter({ hasText: /no goal.*Over 3 steps/ });
+  await result.waitFor();
+  await page.getByText('llm, text baseline 1, no goal').waitFor();
+  const card = region(page, 'Next action');
+  await eventually(() => card.locator('dt').allTextContents()).toEqual(['Recorded', 'Predicted', 'Text baseline']);
+  const [above, below] = [await result.boundingBox(), await card.boundingBox()];
+  expect(above.y + above.height).toBeLessThan(below.y);
+  await page.getByRole('link', { name: 'BrowserDelta' }).click();
+  await page.getByRole('row', { name: 'llm, text baseline 1, no goal' }).waitFor();
+});
+
+test('leads to the failed steps of a long run, and Back returns from a click or from a row of keys', async () => {
+  const { url, add } = await servedRuns();
+  const folder = add('login_error');
+  lengthen(folder, 600);
+  const failing = (row) => ([303, 477].includes(row.step) ? { ...row, result: { ok: false } } : row);
+  writeFile(folder, 'steps.jsonl', jsonLines(readLines(folder, 'steps.jsonl').map(failing)));
+  const page = await opened(url, '#/runs/login_error/steps/2');
+  const isAt = (step: number) => page.getByRole('heading', { name: `Step ${step} ` }).waitFor();
+  for (const step of [303, 477, 303]) {
+    await page.getByRole('link', { name: '2 failed' }).click();
+    await isAt(step);
+  }
+  await page.getByRole('button', { name: 'Step 477 failed' }).click();
+  await page.getByRole('link', { name: /^478 / }).click();
+  await isAt(478);
+  for (const key of ['ArrowRight', 'ArrowRight']) await page.keyboard.press(key);
+  await isAt(480);
+  for (const step of [478, 477, 303]) {
+    await page.goBack();
+    await isAt(step);
+  }
+});
+
+test('gives the reasons of a step, and shows a nearest frame as such, with nothing outlined', async () => {
+  const { url, runsDir, add } = await servedRuns();
+  const nearest_image = { path: path.join(add('login_error'), 'steps/step_001_after.png') };
+  const [first, second] = countingSteps(2, { images: false });
+  first.after.nearest_image = nearest_image;
+  second.between.reasons = [{ decision: 'closed', rule: 'the next action began' }];
+  await recorded(runsDir, 'watched', [first, second]);
+  const page = await opened(url, '#/runs/watched/steps/2');
+  await region(page, 'Reasons').getByText('ended: the next action began').waitFor();
+  const before = page.getByRole('figure', { name: 'Before Nearest frame' });
+  expect(await before.locator('image').getAttribute('href')).toContain('step_002_before_nearest.png');
+  expect(await before.locator('rect').count()).toBe(0);
+  expect(await region(page, 'Route').textContent()).toMatch(/its pixels were not checked(?!.*Pixels changed)/);
+  await page.keyboard.press('ArrowLeft');
+  await region(page, 'Reasons').getByText('the run did not record what the step waited for').waitFor();
 });

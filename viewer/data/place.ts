@@ -4,16 +4,34 @@ import { useSyncExternalStore } from 'react';
 export interface Place {
   run?: string;
   step?: number;
+  /** Of the list of runs. */
+  filter?: string;
 }
 
-export function linkTo({ run, step }: Place): string {
-  if (run === undefined) return '#/';
+/** The state of a history entry that a key has led to. */
+const IN_PASSING = 'in passing';
+
+export function linkTo({ run, step, filter }: Place): string {
+  if (run === undefined) return filter ? `#/?${new URLSearchParams({ filter })}` : '#/';
   return `#/runs/${encodeURIComponent(run)}${step === undefined ? '' : `/steps/${step}`}`;
 }
 
-/** Stepping through a run leaves no trail in the history, so Back leaves the run. */
-export function showStep(run: string, step: number): void {
-  location.replace(linkTo({ run, step }));
+/** As a link does: Back returns to where the viewer was. */
+export function goTo(place: Place): void {
+  location.assign(linkTo(place));
+}
+
+/** A row of such moves is one entry in the history, so Back returns to where they began. */
+export function passTo(place: Place): void {
+  if (linkTo(place) === location.hash) return;
+  history[history.state === IN_PASSING ? 'replaceState' : 'pushState'](IN_PASSING, '', linkTo(place));
+  dispatchEvent(new Event('hashchange'));
+}
+
+/** Leaves no entry in the history. The screen follows at once, as a field that is being typed in needs. */
+export function replaceWith(place: Place): void {
+  history.replaceState(history.state, '', linkTo(place));
+  dispatchEvent(new Event('hashchange'));
 }
 
 export function currentPlace(): Place {
@@ -31,9 +49,14 @@ function onHashChange(listener: () => void): () => void {
 
 function placeAt(hash: string): Place {
   const [, run, step] = /^#\/runs\/([^/]+)(?:\/steps\/(\d+))?/.exec(hash) ?? [];
+  if (!run) return { filter: new URLSearchParams(hash.slice('#/'.length)).get('filter') ?? undefined };
+  return { run: decoded(run), step: step ? Number(step) : undefined };
+}
+
+function decoded(segment: string): string {
   try {
-    return { run: run && decodeURIComponent(run), step: step ? Number(step) : undefined };
+    return decodeURIComponent(segment);
   } catch {
-    return { run };
+    return segment;
   }
 }

@@ -1,6 +1,12 @@
 import type { ReactElement } from 'react';
+import { NO_GOAL } from './use-commands.js';
 
-export function EvalForm({ onSubmit }: { onSubmit: (query: URLSearchParams) => void }): ReactElement {
+interface EvalFormProps {
+  hasGoal: boolean;
+  onSubmit: (query: URLSearchParams) => void;
+}
+
+export function EvalForm({ hasGoal, onSubmit }: EvalFormProps): ReactElement {
   return (
     <form
       onSubmit={(event) => {
@@ -10,6 +16,7 @@ export function EvalForm({ onSubmit }: { onSubmit: (query: URLSearchParams) => v
       }}
     >
       <p className="muted">Predicts each next action from the compact observations, and again from a baseline.</p>
+      {!hasGoal && <p className="warning">{NO_GOAL}</p>}
       <label>
         Predictor
         <select name="predictor">

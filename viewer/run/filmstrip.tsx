@@ -1,8 +1,8 @@
 import './filmstrip.css';
 import { defaultRangeExtractor, useVirtualizer } from '@tanstack/react-virtual';
-import { type MouseEvent, type ReactElement, useEffect, useLayoutEffect, useRef } from 'react';
+import { type ReactElement, useEffect, useLayoutEffect, useRef } from 'react';
 import type { StepBrief, Timeline } from '../../model/view.js';
-import { linkTo, showStep } from '../data/place.js';
+import { linkTo } from '../data/place.js';
 import { fileUrl } from '../data/server.js';
 import { ActionLabel } from '../shell/labels.js';
 import { Thumbnail } from '../shell/thumbnail.js';
@@ -53,13 +53,9 @@ interface FrameProps {
 }
 
 function Frame({ timeline, brief, isCurrent }: FrameProps): ReactElement {
-  const { step, action, ok, screenshot, cost, predicted } = brief;
+  const { step, action, ok, screenshot, nearest_screenshot, cost, predicted } = brief;
   const run = timeline.summary.id;
-  function select(event: MouseEvent): void {
-    if (event.ctrlKey || event.metaKey || event.shiftKey) return;
-    event.preventDefault();
-    showStep(run, step);
-  }
+  const picture = screenshot ?? nearest_screenshot;
   return (
     <a
       className="frame"
@@ -67,13 +63,17 @@ function Frame({ timeline, brief, isCurrent }: FrameProps): ReactElement {
       aria-current={isCurrent ? 'step' : undefined}
       tabIndex={isCurrent ? 0 : -1}
       data-tone={cost?.route ?? 'baseline'}
-      onClick={select}
     >
-      <Thumbnail url={screenshot && fileUrl(run, screenshot, timeline.version)} />
+      <Thumbnail url={picture && fileUrl(run, picture, timeline.version)} />
       <span className="caption">
         <span className="muted">{step}</span> <ActionLabel action={action} />
       </span>
       <span className="flags">
+        {picture !== screenshot && (
+          <span className="nearest" title="The nearest frame: this step has no picture of its own">
+            ≈
+          </span>
+        )}
         {!ok && <span data-tone="bad">Failed</span>}
         {predicted === false && (
           <span data-tone="changed" title="The action after this step was not the predicted one">

@@ -8,15 +8,17 @@ import { Empty, Problem } from '../shell/notices.js';
 import { TopBar } from '../shell/top-bar.js';
 import { StepScreen } from '../step/step-screen.js';
 import { Filmstrip } from './filmstrip.js';
-import { RunCommands } from './run-commands.js';
+import { CommandStatus, RunCommands } from './run-commands.js';
 import { RunFigures } from './run-figures.js';
 import { TokenChart } from './token-chart.js';
+import { useCommands } from './use-commands.js';
 import { useGrowth } from './use-growth.js';
 import { useStepKeys } from './use-step-keys.js';
 
 export function RunScreen({ id, step }: { id: string; step: number | undefined }): ReactElement {
   const { value: timeline, error } = useTimeline(id);
   const isLive = useGrowth(id, timeline?.steps);
+  const commands = useCommands(id);
   const problem = error ?? timeline?.summary.error;
   return (
     <div className="run">
@@ -31,9 +33,10 @@ export function RunScreen({ id, step }: { id: string; step: number | undefined }
         <p className="goal clip muted" title={timeline?.summary.goal}>
           {timeline?.summary.goal}
         </p>
-        {timeline && <RunCommands run={id} isLive={isLive} />}
+        {timeline && <RunCommands {...{ commands, isLive }} hasGoal={Boolean(timeline.summary.goal)} />}
       </TopBar>
       <main>
+        <CommandStatus {...commands} />
         {timeline && problem && <Problem>{problem}</Problem>}
         {timeline && <Steps timeline={timeline} step={step} />}
         {!timeline && error && (
@@ -61,7 +64,7 @@ function Steps({ timeline, step }: { timeline: Timeline; step: number | undefine
   return (
     <>
       <div className="overview">
-        <RunFigures summary={summary} />
+        <RunFigures timeline={timeline} position={position} />
         <TokenChart run={summary.id} steps={steps} position={position} />
       </div>
       <Filmstrip timeline={timeline} position={position} />

@@ -1,7 +1,7 @@
 import './token-chart.css';
 import { memo, type ReactElement, useMemo } from 'react';
 import type { StepBrief } from '../../model/view.js';
-import { showStep } from '../data/place.js';
+import { goTo } from '../data/place.js';
 import { RouteLegend } from '../shell/route-legend.js';
 import { count } from '../wording.js';
 import { type Column, columnsOf, stepsPerColumn } from './chart-columns.js';
@@ -24,6 +24,7 @@ export function TokenChart({ run, steps, position }: ChartProps): ReactElement {
         <span>Tokens by step{size > 1 && <span className="muted"> (the costliest of each {size})</span>}</span>
         <RouteLegend>
           <li data-tone="baseline">Baseline</li>
+          {columns.some(({ failed }) => failed) && <li data-tone="bad">Failed</li>}
         </RouteLegend>
       </figcaption>
       {highest === 0 ? (
@@ -50,18 +51,20 @@ interface BarProps {
   isCurrent: boolean;
 }
 
-const Bar = memo(function Bar({ run, column: { step, cost }, highest, isCurrent }: BarProps): ReactElement {
+const Bar = memo(function Bar({ run, column: { step, cost, failed }, highest, isCurrent }: BarProps): ReactElement {
   const heightOf = (tokens = 0): string => `${(100 * tokens) / highest}%`;
   const costs = cost ? `${count(cost.tokens)} tokens, baseline ${count(cost.baseline_tokens)}` : 'no observation';
+  const label = `${failed ? `Step ${failed} failed. ` : ''}Step ${step}: ${costs}`;
   return (
     <button
       type="button"
       tabIndex={-1}
       className="column"
       data-current={isCurrent}
-      title={`Step ${step}: ${costs}`}
-      aria-label={`Step ${step}: ${costs}`}
-      onClick={() => showStep(run, step)}
+      data-failed={failed !== undefined}
+      title={label}
+      aria-label={label}
+      onClick={() => goTo({ run, step: failed ?? step })}
     >
       <span data-tone="baseline" style={{ height: heightOf(cost?.baseline_tokens) }} />
       {cost && (

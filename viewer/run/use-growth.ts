@@ -1,6 +1,6 @@
 import { useEffect, useRef, useState } from 'react';
 import type { StepBrief } from '../../model/view.js';
-import { currentPlace, showStep } from '../data/place.js';
+import { currentPlace, replaceWith } from '../data/place.js';
 
 /** Nothing in a run says that its recorder has ended, so it counts as live for this long after a new step. */
 const LIVE_FOR_MS = 10_000;
@@ -17,7 +17,7 @@ export function useGrowth(run: string, steps: StepBrief[] | undefined): boolean 
     const hasGrown = previous !== undefined && last !== undefined && last > previous;
     setLive(hasGrown);
     if (!hasGrown) return;
-    if (previous === 0 || (currentPlace().step ?? first) === previous) showStep(run, last);
+    if (previous === 0 || (currentPlace().step ?? first) === previous) replaceWith({ run, step: last });
     const timer = setTimeout(() => setLive(false), LIVE_FOR_MS);
     return () => clearTimeout(timer);
   }, [run, first, last]);

@@ -1,6 +1,6 @@
 import { useEffect } from 'react';
 import type { StepBrief } from '../../model/view.js';
-import { currentPlace, showStep } from '../data/place.js';
+import { currentPlace, passTo } from '../data/place.js';
 
 const MOVES: Record<string, number> = {
   ArrowLeft: -1,
@@ -25,7 +25,7 @@ export function useStepKeys(run: string, steps: StepBrief[]): void {
       );
       const wanted = position + move * (event.shiftKey ? STRIDE_WITH_SHIFT : 1);
       const next = steps[Math.min(steps.length - 1, Math.max(0, wanted))];
-      if (next) showStep(run, next.step);
+      if (next) passTo({ run, step: next.step });
     }
     addEventListener('keydown', onKeyDown);
     return () => removeEventListener('keydown', onKeyDown);

@@ -3,7 +3,7 @@ import type { RunSummary } from '../../model/view.js';
 import { linkTo } from '../data/place.js';
 import { fileUrl } from '../data/server.js';
 import { Thumbnail } from '../shell/thumbnail.js';
-import { count, entriesOf, moment, ROUTE_NAMES, saving } from '../wording.js';
+import { count, entriesOf, evalDetails, moment, ROUTE_NAMES, saving } from '../wording.js';
 
 export function RunRow({ run }: { run: RunSummary }): ReactElement {
   const isCompacted = run.observed_steps > 0;
@@ -56,12 +56,11 @@ function RouteBar({ run }: { run: RunSummary }): ReactElement {
 }
 
 function EvalResults({ evals }: Pick<RunSummary, 'evals'>): ReactElement {
-  const { compact, vision_full_state, full_state } = evals;
-  const baseline = vision_full_state ?? full_state;
+  const { compact } = evals;
   return (
     <>
       <b>{compact ? `${count(compact.passed_steps)} of ${count(compact.evaluated_steps)}` : '–'}</b>
-      {baseline && <small>baseline {count(baseline.passed_steps)}</small>}
+      <small>{evalDetails(evals).join(', ')}</small>
     </>
   );
 }

@@ -1,7 +1,8 @@
 import './runs.css';
 import { Clapperboard } from 'lucide-react';
-import { type ReactElement, useState } from 'react';
+import type { ReactElement } from 'react';
 import type { RunSummary } from '../../model/view.js';
+import { replaceWith } from '../data/place.js';
 import { useJson } from '../data/use-json.js';
 import { Empty, Problem } from '../shell/notices.js';
 import { RouteLegend } from '../shell/route-legend.js';
@@ -10,7 +11,7 @@ import { RunRow } from './run-row.js';
 
 const REFRESH_MS = 2000;
 
-export function RunsScreen(): ReactElement {
+export function RunsScreen({ filter }: { filter: string }): ReactElement {
   const { value: runs, error } = useJson<RunSummary[]>('/_viewer/runs', REFRESH_MS);
   return (
     <>
@@ -18,15 +19,19 @@ export function RunsScreen(): ReactElement {
       <TopBar />
       <main className="runs">
         {error && <Problem>{error}</Problem>}
-        {runs && (runs.length === 0 ? <NoRuns /> : <RunTable runs={runs} />)}
+        {runs && (runs.length === 0 ? <NoRuns /> : <RunTable runs={runs} filter={filter} />)}
       </main>
     </>
   );
 }
 
 function NoRuns(): ReactElement {
+  const { value: folder } = useJson<string>('/_viewer/folder');
   return (
     <Empty icon={<Clapperboard />} title="No runs yet">
+      <p>
+        Watching <code>{folder}</code>
+      </p>
       <p>Record one from another terminal. It appears here as it is written.</p>
       <dl className="recipes">
         <dt>The bundled checkout demo</dt>
@@ -40,8 +45,7 @@ function NoRuns(): ReactElement {
   );
 }
 
-function RunTable({ runs }: { runs: RunSummary[] }): ReactElement {
-  const [filter, setFilter] = useState('');
+function RunTable({ runs, filter }: { runs: RunSummary[]; filter: string }): ReactElement {
   const shown = runs
     .filter(({ id, goal = '' }) => `${id} ${goal}`.toLowerCase().includes(filter.trim().toLowerCase()))
     .sort((a, b) => (b.updated ?? 0) - (a.updated ?? 0));
@@ -56,7 +60,8 @@ function RunTable({ runs }: { runs: RunSummary[] }): ReactElement {
           type="search"
           placeholder="Filter by name or goal"
           aria-label="Filter by name or goal"
-          onChange={(event) => setFilter(event.target.value)}
+          value={filter}
+          onChange={(event) => replaceWith({ filter: event.target.value })}
         />
       </div>
       <div className="card run-table">

@@ -13,13 +13,20 @@ const HighlightContext = createContext<Highlight>({ marks: [], litMarks: [], lit
 
 export const useHighlight = (): Highlight => use(HighlightContext);
 
+/** A line inside a dialog lights the whole dialog only if it names nothing of its own. */
+function marksOfLine(marks: Mark[], line: number): Mark[] {
+  const holding = marks.filter(({ lines }) => lines.includes(line));
+  const own = holding.filter(({ kind, lines }) => kind === 'named' || lines[0] === line);
+  return own.length > 0 ? own : holding;
+}
+
 export function HighlightProvider({ marks, children }: { marks: Mark[]; children: ReactNode }): ReactElement {
   const [pointed, setPointed] = useState<{ among: Mark[]; subject: Mark | number | undefined }>();
   const subject = pointed?.among === marks ? pointed.subject : undefined;
   const isLine = typeof subject === 'number';
   const highlight: Highlight = {
     marks,
-    litMarks: marks.filter((mark) => (isLine ? mark.lines.includes(subject) : mark === subject)),
+    litMarks: isLine ? marksOfLine(marks, subject) : marks.filter((mark) => mark === subject),
     litLines: isLine ? [subject] : (subject?.lines ?? []),
     pointAt: (next) => setPointed({ among: marks, subject: next }),
   };

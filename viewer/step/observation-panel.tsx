@@ -1,6 +1,6 @@
 import './observation.css';
 import { Check, Copy } from 'lucide-react';
-import { type ReactElement, useState } from 'react';
+import { type ReactElement, useEffect, useRef, useState } from 'react';
 import type { Message, StepView } from '../../model/view.js';
 import { counted } from '../wording.js';
 import { useHighlight } from './highlight.js';
@@ -11,6 +11,10 @@ type UrlOf = (path: string) => string;
 export function ObservationPanel({ view, urlOf }: { view: StepView; urlOf: UrlOf }): ReactElement {
   const { observation, message, live_message, opening } = view;
   const { pointAt } = useHighlight();
+  const panel = useRef<HTMLDivElement>(null);
+  useEffect(() => {
+    if (view.step) panel.current?.scrollTo(0, 0);
+  }, [view.step]);
   const pointAtImage = (number?: number): void => {
     const line = message?.text.split('\n').findIndex((text) => new RegExp(`^image ${number}\\b`).test(text));
     pointAt(line === -1 ? undefined : line);
@@ -26,14 +30,14 @@ export function ObservationPanel({ view, urlOf }: { view: StepView; urlOf: UrlOf
           </span>
         )}
         {observation && <span className="muted cost">{counted(observation.tokens_estimate, 'token')}</span>}
-        {message && isSecureContext && <CopyButton key={message.text} text={message.text} />}
+        {message && isSecureContext && <CopyButton text={message.text} />}
       </header>
-      <div className="messages" key={view.step}>
+      <div className="messages" ref={panel}>
         {observation?.batch && !message?.text ? (
           <p className="muted">Nothing: the last step of this batch tells the net change.</p>
         ) : message ? (
           <>
-            <LinkedText text={message.text} />
+            <LinkedText text={message.text} label="Lines of the observation" />
             <Images images={message.images} urlOf={urlOf} onPoint={pointAtImage} />
           </>
         ) : (
@@ -49,7 +53,11 @@ export function ObservationPanel({ view, urlOf }: { view: StepView; urlOf: UrlOf
         {opening && (
           <details open>
             <summary>The opening keyframe, which came before</summary>
-            <pre>{opening}</pre>
+            <LinkedText
+              text={opening}
+              label="Lines of the opening keyframe"
+              firstLine={(message?.text ?? '').split('\n').length}
+            />
           </details>
         )}
       </div>
@@ -65,9 +73,7 @@ interface ImagesProps extends Pick<Message, 'images'> {
 function Images({ images, urlOf, onPoint }: ImagesProps): ReactElement[] {
   return images.map(({ path, tokens }, index) => (
     <figure key={path} onPointerEnter={() => onPoint?.(index + 1)} onPointerLeave={() => onPoint?.()}>
-      <a href={urlOf(path)} target="_blank" rel="noreferrer">
-        <img src={urlOf(path)} alt={`What was sent as number ${index + 1}`} />
-      </a>
+      <SentImage key={urlOf(path)} url={urlOf(path)} number={index + 1} />
       <figcaption className="muted">
         image {index + 1}
         {tokens !== undefined && ` · ${counted(tokens, 'token')}`}
@@ -76,9 +82,20 @@ function Images({ images, urlOf, onPoint }: ImagesProps): ReactElement[] {
   ));
 }
 
+function SentImage({ url, number }: { url: string; number: number }): ReactElement {
+  const [isBroken, setBroken] = useState(false);
+  if (isBroken) return <p className="failure">This image is missing or cannot be read.</p>;
+  return (
+    <a href={url} target="_blank" rel="noreferrer">
+      <img src={url} alt={`What was sent as number ${number}`} onError={() => setBroken(true)} />
+    </a>
+  );
+}
+
 function CopyButton({ text }: { text: string }): ReactElement {
-  const [isCopied, setCopied] = useState(false);
-  const copy = (): Promise<void> => navigator.clipboard.writeText(text).then(() => setCopied(true));
+  const [copied, setCopied] = useState<string>();
+  const isCopied = copied === text;
+  const copy = (): Promise<void> => navigator.clipboard.writeText(text).then(() => setCopied(text));
   return (
     <button type="button" className="button quiet" title={isCopied ? 'Copied' : 'Copy the text'} onClick={copy}>
       {isCopied ? <Check /> : <Copy />}

@@ -7,7 +7,7 @@ import { FactCard, Readings } from './fact-card.js';
 const percent = (value: number | undefined): string | undefined =>
   value === undefined ? undefined : `${Number(value.toFixed(2))}%`;
 
-export function RouteCard({ observation }: Pick<StepView, 'observation'>): ReactElement {
+export function RouteCard({ observation, pages }: Pick<StepView, 'observation' | 'pages'>): ReactElement {
   if (!observation) {
     return (
       <FactCard title="Route">
@@ -16,6 +16,9 @@ export function RouteCard({ observation }: Pick<StepView, 'observation'>): React
     );
   }
   const { route, route_reason, tokens_estimate: tokens, baseline_tokens_estimate: baseline_tokens } = observation;
+  // A step whose pictures were not compared stores 0.
+  const pixels =
+    observation.kind !== 'keyframe' && pages?.before.screenshot && pages.after.screenshot ? observation : undefined;
   return (
     <FactCard title="Route" aside={<RouteBadge route={route} />}>
       <p className="sentence">{route_reason}</p>
@@ -23,8 +26,8 @@ export function RouteCard({ observation }: Pick<StepView, 'observation'>): React
         of={{
           Baseline: count(baseline_tokens),
           Saved: saving({ tokens, baseline_tokens }),
-          'Pixels changed': percent(observation.visual_raw_changed_pct),
-          Unexplained: percent(observation.visual_changed_pct),
+          'Pixels changed': percent(pixels?.visual_raw_changed_pct),
+          Unexplained: percent(pixels?.visual_changed_pct),
           Confidence: observation.confidence?.toFixed(2),
         }}
       />

@@ -31,13 +31,15 @@ const MARK_NAMES = {
 /** The page before and after a step. */
 export function Stage({ pages, marks, options, urlOf }: StageProps): ReactElement {
   const shot = (side: Side): ReactElement => {
-    const { viewport, screenshot } = pages[side];
-    const frame = zoomedFrame(viewport, options.zoom ? marks : []);
-    return <Shot {...{ side, viewport, frame }} url={screenshot && urlOf(screenshot)} showsMarks={options.marks} />;
+    const page = pages[side];
+    const frame = zoomedFrame(page.viewport, options.zoom ? marks : []);
+    return <Shot {...{ side, page, frame, urlOf }} showsMarks={options.marks} />;
   };
   const caption = (side: Side): ReactElement => <Caption side={side} page={pages[side]} urlOf={urlOf} />;
   const { width, height } = pages.after.viewport;
-  const kinds = entriesOf(MARK_NAMES).filter(([kind]) => options.marks && marks.some((mark) => mark.kind === kind));
+  const drawn = marks.filter(({ boxes }) => entriesOf(boxes).some(([side]) => !isNearest(pages[side])));
+  const kinds = entriesOf(MARK_NAMES).filter(([kind]) => options.marks && drawn.some((mark) => mark.kind === kind));
+  const unseen = marks.find(({ kind, boxes }) => kind === 'target' && !boxes.before && !boxes.after);
   return (
     <div className="stage" data-layout={options.layout} style={{ '--ratio': width / height } as CSSProperties}>
       {options.layout === 'pair' ? (
@@ -62,15 +64,26 @@ export function Stage({ pages, marks, options, urlOf }: StageProps): ReactElemen
             {name}
           </li>
         ))}
+        {options.marks && unseen && <li className="note sentence">{unseen.label}, which was out of view</li>}
+        {Object.values(pages).some(isNearest) && (
+          <li className="note">A nearest frame may show an earlier moment. It is never compared or outlined.</li>
+        )}
       </ul>
     </div>
   );
 }
 
+const isNearest = ({ screenshot, nearest_screenshot }: PageView): boolean => !screenshot && Boolean(nearest_screenshot);
+
 function Caption({ side, page, urlOf }: { side: Side; page: PageView } & Pick<StageProps, 'urlOf'>): ReactElement {
   return (
     <span className="address">
       <b>{SIDE_NAMES[side]}</b>
+      {isNearest(page) && (
+        <span className="badge" data-tone="changed">
+          Nearest frame
+        </span>
+      )}
       <span className="clip muted" title={page.url}>
         {page.url}
       </span>

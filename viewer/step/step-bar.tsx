@@ -1,8 +1,8 @@
-import { ChevronLeft, ChevronRight, Columns2, ScanSearch, SquareDashed, SquareSplitHorizontal } from 'lucide-react';
+import { Columns2, ScanSearch, SquareDashed, SquareSplitHorizontal } from 'lucide-react';
 import type { ReactElement, ReactNode } from 'react';
 import type { Timeline } from '../../model/view.js';
-import { showStep } from '../data/place.js';
 import { ActionLabel } from '../shell/labels.js';
+import { Stepper } from '../shell/stepper.js';
 import type { StageOptions } from './stage.js';
 
 interface StepBarProps {
@@ -14,20 +14,9 @@ interface StepBarProps {
 
 export function StepBar({ timeline: { summary, steps }, position, options, onOptions }: StepBarProps): ReactElement {
   const brief = steps[position];
-  const neighbour = (offset: number, title: string, icon: ReactNode): ReactElement => {
-    const step = steps[position + offset]?.step;
-    return (
-      <button
-        type="button"
-        className="button"
-        title={title}
-        disabled={!step}
-        onClick={() => step && showStep(summary.id, step)}
-      >
-        {icon}
-      </button>
-    );
-  };
+  const [previous, next] = [steps[position - 1], steps[position + 1]].map(
+    (it) => it && { run: summary.id, step: it.step },
+  );
   const toggle = (isOn: boolean, change: Partial<StageOptions>, icon: ReactNode, name: string): ReactElement => (
     <button type="button" className="button" aria-pressed={isOn} onClick={() => onOptions({ ...options, ...change })}>
       {icon} {name}
@@ -35,19 +24,18 @@ export function StepBar({ timeline: { summary, steps }, position, options, onOpt
   );
   return (
     <div className="step-bar">
-      <div className="joined">
-        {neighbour(-1, 'Previous step (←)', <ChevronLeft />)}
-        {neighbour(1, 'Next step (→)', <ChevronRight />)}
-      </div>
+      <Stepper previous={previous} next={next} />
       <h2 className="clip" aria-live="polite">
         <span className="muted">Step {brief?.step}</span> {brief && <ActionLabel action={brief.action} />}
       </h2>
-      <div className="joined">
-        {toggle(options.layout === 'pair', { layout: 'pair' }, <Columns2 />, 'Side by side')}
-        {toggle(options.layout === 'slider', { layout: 'slider' }, <SquareSplitHorizontal />, 'Slider')}
+      <div className="toggles">
+        <div className="joined">
+          {toggle(options.layout === 'pair', { layout: 'pair' }, <Columns2 />, 'Side by side')}
+          {toggle(options.layout === 'slider', { layout: 'slider' }, <SquareSplitHorizontal />, 'Slider')}
+        </div>
+        {toggle(options.marks, { marks: !options.marks }, <SquareDashed />, 'Regions')}
+        {toggle(options.zoom, { zoom: !options.zoom }, <ScanSearch />, 'Zoom')}
       </div>
-      {toggle(options.marks, { marks: !options.marks }, <SquareDashed />, 'Regions')}
-      {toggle(options.zoom, { zoom: !options.zoom }, <ScanSearch />, 'Zoom')}
     </div>
   );
 }

@@ -4,10 +4,12 @@ import type { StepView, Timeline } from '../../model/view.js';
 import { fileUrl, viewUrl } from '../data/server.js';
 import { useJson } from '../data/use-json.js';
 import { Problem } from '../shell/notices.js';
+import { useKeptFocus } from '../shell/use-kept-focus.js';
 import { EventsCard } from './events-card.js';
 import { HighlightProvider } from './highlight.js';
 import { NextActionCard } from './next-action-card.js';
 import { ObservationPanel } from './observation-panel.js';
+import { ReasonsCard } from './reasons-card.js';
 import { RouteCard } from './route-card.js';
 import { Stage, type StageOptions } from './stage.js';
 import { StepBar } from './step-bar.js';
@@ -20,9 +22,16 @@ export function StepScreen({ timeline, position }: { timeline: Timeline; positio
   // The query is only there to change when the step may have.
   const stamp = `${version}-${brief?.cost !== undefined}`;
   const { value: view, error } = useJson<StepView>(`${viewUrl(summary.id)}/steps/${brief?.step}?v=${stamp}`);
+  const section = useKeptFocus();
   const urlOf = (path: string): string => fileUrl(summary.id, path, version);
   return (
-    <section className="step" aria-label="Step" aria-busy={!error && view?.step !== brief?.step}>
+    <section
+      className="step"
+      aria-label="Step"
+      aria-busy={!error && view?.step !== brief?.step}
+      tabIndex={-1}
+      ref={section}
+    >
       <StepBar {...{ timeline, position, options }} onOptions={setOptions} />
       {error && <Problem>{error}</Problem>}
       {view && (
@@ -30,11 +39,18 @@ export function StepScreen({ timeline, position }: { timeline: Timeline; positio
           <div className="evidence">
             {!view.result.ok && <Problem>{view.result.error || view.result.message || 'The action failed.'}</Problem>}
             {view.error && <Problem>{view.error}</Problem>}
+            {view.image_faults.length > 0 && <Problem>{view.image_faults.join('\n')}</Problem>}
             {view.pages && <Stage pages={view.pages} marks={view.marks} {...{ options, urlOf }} />}
             <div className="facts">
-              <RouteCard observation={view.observation} />
+              <RouteCard observation={view.observation} pages={view.pages} />
               <TimingCard times={view.times} framesDropped={view.between.frames_dropped} />
               <EventsCard between={view.between} />
+              {view.pages && (
+                <ReasonsCard
+                  url={`${viewUrl(summary.id)}/steps/${view.step}/reasons?v=${version}`}
+                  stepCount={steps.length}
+                />
+              )}
             </div>
           </div>
           <div className="model-side">

@@ -1,11 +1,11 @@
 import type { Command } from 'commander';
-import { map } from 'rxjs';
 import { InputError } from '../../../model/errors.js';
 import { explainStep } from '../../../model/explain.js';
 import { printable, quoted } from '../../../model/text.js';
 import type { Transition } from '../../../model/transition.js';
-import { connectedComponents, domDiff, route, settle } from '../../../operators/index.js';
+import { settle } from '../../../operators/index.js';
 import { writeLine } from '../../../sinks/write-lines.js';
+import { explainingChain } from '../../explaining-chain.js';
 import { positiveNumber } from '../flag-values.js';
 import { openSaved } from '../saved-input.js';
 
@@ -22,12 +22,9 @@ async function explain(run: string, step: number): Promise<void> {
   await writeLine(process.stdout, [heading(transition), ...sections].join('\n'));
 }
 
-/** The steps before it are replayed too, since what was sent then is not sent again. */
 async function replayTo(run: string, step: number): Promise<Transition> {
-  // OCR adds words to a region, and never decides whether it is sent.
-  const withoutOcr = map((saved: Transition) => ({ ...saved, settings: { ...saved.settings, ocr: false } }));
   const { holds, source } = await openSaved(run);
-  const chain = [...(holds === 'events' ? [settle()] : []), withoutOcr, domDiff(), connectedComponents(), route()];
+  const chain = [...(holds === 'events' ? [settle()] : []), ...explainingChain()];
   let last = 0;
   for await (const transition of source.through<Transition>(chain)) {
     if (transition.step === step) return transition;

@@ -18,6 +18,8 @@ export class RowIndex<Row extends { step: number }, Brief extends object> {
   entries: Entry<Brief>[] = [];
   /** It changes when rows that were indexed no longer hold. */
   version = randomUUID();
+  /** The place of a last line that its writer has not finished. */
+  torn: string | undefined;
   #byStep = new Map<number, Entry<Brief>>();
   #source?: { file: string; stats: Stats; read: ByteReader };
   #lastRow: Buffer = Buffer.alloc(0);
@@ -26,6 +28,7 @@ export class RowIndex<Row extends { step: number }, Brief extends object> {
   constructor(
     private readonly schema: z.ZodType<Row>,
     private readonly briefOf: (row: Row) => Brief,
+    private readonly atBadRow: 'stop' | 'skip' = 'stop',
   ) {}
 
   get modified(): number | undefined {
@@ -87,20 +90,30 @@ export class RowIndex<Row extends { step: number }, Brief extends object> {
     this.entries = [];
     this.#byStep = new Map();
     this.#source = undefined;
+    this.torn = undefined;
   }
 
   async #indexNewRows(file: string, read: ByteReader): Promise<void> {
+    this.torn = undefined;
     for await (const { span, bytes, ended } of linesAfter(read, file, this.entries.at(-1)?.span)) {
       const text = bytes.toString();
-      if (!text.trim() || isTorn({ text, ended })) continue;
-      const document = parseJson(text, file, span.line);
-      const row = this.#checked(document);
-      const lastStep = this.entries.at(-1)?.step ?? -1;
-      if (row.step <= lastStep) throw fieldError(document, ['step'], `${row.step} cannot follow step ${lastStep}`);
-      const entry = { ...this.briefOf(row), step: row.step, span };
-      this.entries.push(entry);
-      this.#byStep.set(row.step, entry);
-      this.#lastRow = bytes;
+      if (!text.trim()) continue;
+      try {
+        if (isTorn({ text, ended })) this.torn = `${file}:${span.line}`;
+        else this.#add(parseJson(text, file, span.line), span, bytes);
+      } catch (error) {
+        if (this.atBadRow === 'stop') throw error;
+      }
     }
+  }
+
+  #add(document: JsonDocument, span: Span, bytes: Buffer): void {
+    const row = this.#checked(document);
+    const lastStep = this.entries.at(-1)?.step ?? -1;
+    if (row.step <= lastStep) throw fieldError(document, ['step'], `${row.step} cannot follow step ${lastStep}`);
+    const entry = { ...this.briefOf(row), step: row.step, span };
+    this.entries.push(entry);
+    this.#byStep.set(row.step, entry);
+    this.#lastRow = bytes;
   }
 }

@@ -5,8 +5,11 @@ import { COMPARISON_FILE, ContextMode, REPORT_FILES } from '../../../model/eval.
 import { MANIFEST_FILE, OBSERVATIONS_FILE, type RunManifest, StepRow } from '../../../model/run.js';
 import { ViewedComparison, ViewedObservation, ViewedReport } from '../../../model/view.js';
 import { LIVE_FOLDER } from '../../../sinks/run-folder/live-observations.js';
+import { isRecording } from '../../../sinks/run-folder/run-locks.js';
 import { openRun } from '../../../sources/run/run-files.js';
 import { fileInside, refuseLinksOut } from './confined.js';
+import { ImageFaults } from './image-faults.js';
+import { messageIn } from './message.js';
 import { RowIndex } from './row-index.js';
 import { StoredJson } from './stored-json.js';
 
@@ -18,24 +21,32 @@ export class ServedRun {
   manifest: RunManifest | undefined;
   /** The first thing found wrong. Whatever else could be read is still here. */
   damage: string | undefined;
-  readonly steps = new RowIndex(StepRow, ({ action, result, after }) => ({
+  readonly steps = new RowIndex(StepRow, ({ action, result, before, after }) => ({
     action: { ...action, target: result.target?.name || action.target },
     ok: result.ok,
     screenshot: after.screenshot ?? undefined,
+    nearest_screenshot: after.nearest_screenshot,
+    images: [before.screenshot, after.screenshot, after.nearest_screenshot].filter((pointer) => pointer != null),
   }));
   readonly observations = new RowIndex(ViewedObservation, (row) => ({
     cost: { route: row.route, tokens: row.tokens_estimate, baseline_tokens: row.baseline_tokens_estimate },
+    images: messageIn(row).images.map(({ path }) => path),
   }));
-  readonly liveObservations = new RowIndex(ViewedObservation, () => ({}));
+  /** An archive, which nothing could mend: what cannot be read of it is no damage to the run. */
+  readonly liveObservations = new RowIndex(ViewedObservation, () => ({}), 'skip');
   readonly reports = ContextMode.options.map((mode) => ({ mode, stored: new StoredJson(ViewedReport) }));
   readonly comparison = new StoredJson(ViewedComparison);
   readonly #reading = pLimit(1);
   readonly #writing = pLimit(1);
+  readonly #imageFaults: ImageFaults;
+  #lostRows: string[] = [];
 
   constructor(
     readonly id: string,
     readonly folder: string,
-  ) {}
+  ) {
+    this.#imageFaults = new ImageFaults(folder);
+  }
 
   /** It stays the same while the run only grows. */
   get version(): string {
@@ -45,6 +56,7 @@ export class ServedRun {
 
   refresh(): Promise<void> {
     return this.#reading(async () => {
+      const { version } = this;
       // Observations come first: a recorder writes them after their steps, so each then has its step.
       const observations = await Promise.allSettled([this.#refreshPart(this.observations, OBSERVATIONS_FILE)]);
       const others = await Promise.allSettled([
@@ -55,7 +67,18 @@ export class ServedRun {
       ]);
       const failure = [...others, ...observations].find((result) => result.status === 'rejected');
       this.damage = failure && messageOf(failure.reason);
+      this.#lostRows = await this.#findLostRows();
+      if (version !== this.version) this.#imageFaults.forget();
     });
+  }
+
+  /** `damage`, and what is lost without keeping the rest from being read. Only `afresh` are images looked at again. */
+  async faults(afresh: boolean): Promise<string[]> {
+    if (afresh) this.#imageFaults.forget();
+    const pointers = [...this.steps.entries, ...this.observations.entries].flatMap(({ images }) => images);
+    const [image, ...more] = await this.#imageFaults.among(pointers);
+    const images = more.length > 0 ? `${image}, and ${more.length + 1} images in all are missing or cut short` : image;
+    return [this.damage, ...this.#lostRows, images].filter((fault) => fault !== undefined);
   }
 
   /** Yields at once, and then whenever the run has changed, until it is aborted. */
@@ -63,7 +86,8 @@ export class ServedRun {
     let known: string | undefined;
     while (!signal.aborted) {
       await this.refresh();
-      const now = [this.version, this.steps.entries.length, this.observations.entries.length, this.damage].join();
+      const lengths = [this.steps.entries.length, this.observations.entries.length];
+      const now = [this.version, lengths, this.damage, this.#lostRows].join();
       if (now !== known) yield;
       known = now;
       await sleep(POLL_MS);
@@ -76,6 +100,18 @@ export class ServedRun {
       await refuseLinksOut(this.folder);
       return work(this.folder);
     });
+  }
+
+  async #findLostRows(): Promise<string[]> {
+    const { steps, observations } = this;
+    const torn = [steps.torn, observations.torn].flatMap((place) =>
+      place ? `${place}: the last line is cut short` : [],
+    );
+    const [last = 0, lastObserved = 0] = [steps.entries.at(-1)?.step, observations.entries.at(-1)?.step];
+    const isShort = lastObserved > last && !steps.torn && !this.damage;
+    const lost = isShort ? [...torn, `the steps end at ${last}, but the observations go on to ${lastObserved}`] : torn;
+    // A recorder may be in the middle of a line.
+    return lost.length > 0 && (await isRecording(this.folder).catch(() => false)) ? [] : lost;
   }
 
   #refreshPart(part: Part, pointer: string): Promise<void> {

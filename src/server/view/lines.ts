@@ -17,13 +17,13 @@ export interface Line {
   quotes: string[];
 }
 
-export function parseLines(observation: string): Line[] {
+export function parseLines(observation: string, firstIndex = 0): Line[] {
   let sign = '';
-  return observation.split('\n').map((text, index) => {
+  return observation.split('\n').map((text, at) => {
     const indent = text.length - text.trimStart().length;
     if (indent === 0) sign = text.charAt(0);
     const refs = text.replace(QUOTE, '').match(PRINTED_REF) ?? [];
-    return { index, text, indent, sign, refs, quotes: text.match(QUOTE) ?? [] };
+    return { index: firstIndex + at, text, indent, sign, refs, quotes: text.match(QUOTE) ?? [] };
   });
 }
 

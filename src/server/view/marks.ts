@@ -1,8 +1,11 @@
-import type { ActionResult } from '../../../model/action.js';
 import type { Change } from '../../../model/diff.js';
 import { isNewDocument } from '../../../model/document.js';
+import { padded } from '../../../model/geometry.js';
 import type { VisualRegion } from '../../../model/pixels.js';
+import type { StepRow } from '../../../model/run.js';
 import type { PageState } from '../../../model/state.js';
+import { quoted } from '../../../model/text.js';
+import type { TreeNode } from '../../../model/tree.js';
 import type { Mark, Side, ViewedObservation } from '../../../model/view.js';
 import { type Line, linesAbout, parseLines, withNested } from './lines.js';
 import { Places } from './places.js';
@@ -12,34 +15,60 @@ const MAX_MARKS = 300;
 
 const SIDES_OF = { added: ['after'], removed: ['before'], changed: ['before', 'after'] } as const;
 
+/** The outline of a point that was acted on reaches this far from it. */
+const POINT_RADIUS = 6;
+
+type Acted = Pick<StepRow, 'action' | 'result'>;
+
 /** The places on a step's screenshots that changed, were acted on, or are named, each with its lines. */
 export function marksOf(
   states: Record<Side, PageState>,
-  result: ActionResult,
+  acted: Acted,
   observation?: ViewedObservation,
+  opening?: string,
 ): Mark[] {
-  const places = { before: new Places(states.before), after: new Places(states.after) };
+  const { before, after } = states;
+  const places = { before: new Places(before), after: new Places(after) };
   const lines = parseLines(observation?.llm_observation ?? '');
   const { visual_regions: regions = [], changed = [], images = [] } = observation ?? {};
   // Everything on a new page is new, and boxes around all of it would say nothing.
-  const isNewPage = isNewDocument(states.before, states.after);
-  const marks = [
-    ...targetMarks(result),
-    ...regions.map((region) => regionMark(region, lines, images)),
+  const isNewPage = isNewDocument(before, after);
+  const keepsRefs = !isNewPage && !after.positional_refs;
+  const isInPlace = !isNewPage && before.scroll.x === after.scroll.x && before.scroll.y === after.scroll.y;
+  const outlined = [
+    ...targetMarks(acted, places, keepsRefs, lines),
+    ...regions.map((region) => regionMark(region, lines, images, isInPlace)),
     ...(isNewPage ? [] : changed.flatMap((change) => changeMarks(change, places, lines))),
-    ...namedMarks(places.after, lines),
   ];
-  return marks.slice(0, MAX_MARKS);
-}
-
-function targetMarks({ target }: ActionResult): Mark[] {
-  if (!target?.box) return [];
   return [
-    { kind: 'target', label: `acted on ${target.role} ${target.name}`, boxes: { before: target.box }, lines: [] },
+    ...outlined.slice(0, MAX_MARKS),
+    ...namedMarks(lines, places, keepsRefs ? ['before', 'after'] : ['after']),
+    ...(opening ? namedMarks(parseLines(opening, lines.length), places, ['before']) : []),
   ];
 }
 
-function regionMark(region: VisualRegion, lines: Line[], images: { path: string }[]): Mark {
+/**
+ * The recorded box is of the moment of the press, which neither screenshot shows: the page may have scrolled to it.
+ * So the element is looked up in the layouts, and has no box if it is on screen in neither.
+ */
+function targetMarks(
+  { action, result: { target } }: Acted,
+  places: Record<Side, Places>,
+  keepsRefs: boolean,
+  lines: Line[],
+): Mark[] {
+  if (action.point && action.target == null) {
+    const before = padded({ ...action.point, width: 0, height: 0 }, POINT_RADIUS);
+    return [{ kind: 'target', label: 'acted on this point', boxes: { before }, lines: [] }];
+  }
+  const node = target ?? places.before.nodeOf(action.target?.replace(/^@/, '') ?? '');
+  if (!node) return [];
+  const boxes = boxesOf(node.ref, places, ['before']) ?? boxesOf(node.ref, places, keepsRefs ? ['after'] : []) ?? {};
+  const naming = keepsRefs ? lines.filter(({ refs }) => refs.includes(node.ref)) : [];
+  return [{ kind: 'target', label: `acted on ${labelOf(node)}`, boxes, lines: naming.map(({ index }) => index) }];
+}
+
+function regionMark(region: VisualRegion, lines: Line[], images: { path: string }[], isInPlace: boolean): Mark {
   const { bbox, kind, crop_path, element_ref, element_name, ocr_text } = region;
   const image = crop_path ? images.findIndex(({ path }) => path === crop_path) + 1 : 1;
   const speaksOfIt = ({ text, refs }: Line): boolean =>
@@ -49,7 +78,7 @@ function regionMark(region: VisualRegion, lines: Line[], images: { path: string 
   return {
     kind: 'pixels',
     label: `${element_name || 'pixels'} ${kind}`,
-    boxes: { before: bbox, after: bbox },
+    boxes: { ...(isInPlace && { before: bbox }), after: bbox },
     lines: lines.filter(speaksOfIt).map(({ index }) => index),
   };
 }
@@ -59,8 +88,8 @@ function changeMarks(change: Change, places: Record<Side, Places>, lines: Line[]
   const kind = (['added', 'removed'] as const).find((word) => change.type.endsWith(`_${word}`)) ?? 'changed';
   const sides = SIDES_OF[kind];
   return (change.refs ?? (change.ref ? [change.ref] : [])).flatMap((ref) => {
-    const boxes = Object.fromEntries(sides.map((side) => [side, places[side].boxOf(ref)]));
-    if (!Object.values(boxes).some(Boolean)) return [];
+    const boxes = boxesOf(ref, places, sides);
+    if (!boxes) return [];
     const nodes = sides.flatMap((side) => places[side].subtreeOf(ref));
     const about = linesAbout(nodes, lines, kind);
     // Many things that came or went together are only counted, on a line that names what holds them.
@@ -69,11 +98,32 @@ function changeMarks(change: Change, places: Record<Side, Places>, lines: Line[]
   });
 }
 
-function namedMarks(places: Places, lines: Line[]): Mark[] {
-  return lines.flatMap(({ index, refs, quotes }) =>
-    (refs.length > 0 ? refs : quotes.flatMap((quote) => places.onlyRefSaying(quote) ?? [])).flatMap((ref) => {
-      const box = places.boxOf(ref);
-      return box ? { kind: 'named' as const, label: ref, boxes: { after: box }, lines: [index] } : [];
-    }),
-  );
+/** What the lines name, once each, on those of the sides that show it. */
+function namedMarks(lines: Line[], places: Record<Side, Places>, sides: readonly Side[]): Mark[] {
+  const marks = new Map<string, Mark>();
+  for (const { index, refs, quotes, sign } of lines) {
+    const told = places[sign === '-' || !sides.includes('after') ? 'before' : 'after'];
+    // A quote may be a control's name or value, which an unrelated text can repeat.
+    const said = refs
+      .flatMap((ref) => told.subtreeOf(ref))
+      .flatMap(({ name = '', value = '' }) => [quoted(name), quoted(value)]);
+    const texts = quotes.filter((quote) => !said.includes(quote)).flatMap((quote) => told.onlyRefSaying(quote) ?? []);
+    for (const ref of new Set([...refs, ...texts])) {
+      const boxes = boxesOf(ref, places, sides);
+      const node = told.nodeOf(ref);
+      if (!boxes || !node || node.role === 'page') continue;
+      const mark = marks.get(ref) ?? { kind: 'named', label: labelOf(node), boxes, lines: [] };
+      marks.set(ref, { ...mark, lines: [...mark.lines, index] });
+    }
+  }
+  return [...marks.values()];
+}
+
+function boxesOf(ref: string, places: Record<Side, Places>, sides: readonly Side[]): Mark['boxes'] | undefined {
+  const boxes = Object.fromEntries(sides.map((side) => [side, places[side].boxOf(ref)]));
+  return Object.values(boxes).some(Boolean) ? boxes : undefined;
+}
+
+function labelOf({ role, name }: Pick<TreeNode, 'role' | 'name'>): string {
+  return name ? `${role} ${quoted(name, 80)}` : role;
 }

@@ -17,6 +17,10 @@ export class Places {
     }
   }
 
+  nodeOf(ref: string): TreeNode | undefined {
+    return this.#nodes.get(ref);
+  }
+
   subtreeOf(ref: string): TreeNode[] {
     const node = this.#nodes.get(ref);
     return node ? [...descendants(node)] : [];

@@ -2,12 +2,13 @@ import type { PageState } from '../../../model/state.js';
 import { descendants } from '../../../model/tree.js';
 import type { StepView } from '../../../model/view.js';
 import type { ServedRun } from '../runs/served-run.js';
+import { evaluationOf } from './evaluation.js';
 
-/** What each stored report predicted would follow a step. With the step's page, refs get their names. */
-export function predictionsAfter(step: number, { reports }: ServedRun, page?: PageState): StepView['predictions'] {
+/** What the last evaluation predicted would follow a step. With the step's page, refs get their names. */
+export function predictionsAfter(step: number, run: ServedRun, page?: PageState): StepView['predictions'] {
   const predictions: StepView['predictions'] = {};
-  for (const { mode, stored } of reports) {
-    const prediction = stored.value?.steps.find((it) => it.step === step);
+  for (const { mode, report } of evaluationOf(run).reports) {
+    const prediction = report.steps.find((it) => it.step === step);
     if (!prediction) continue;
     const target = prediction.predicted_next_action?.target?.replace(/^@/, '');
     const node = page && [...descendants(page.tree)].find(({ ref }) => ref === target);

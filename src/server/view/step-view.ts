@@ -4,11 +4,13 @@ import type { SnapshotFiles, StepRow } from '../../../model/run.js';
 import type { Settings } from '../../../model/settings.js';
 import type { PageState } from '../../../model/state.js';
 import { quoted } from '../../../model/text.js';
-import type { Message, PageView, Side, StepView, ViewedObservation } from '../../../model/view.js';
+import type { PageView, Side, StepView, ViewedObservation } from '../../../model/view.js';
 import { newErrors } from '../../../sources/run/rebuild-state.js';
 import { SnapshotReader, type StoredSnapshot } from '../../../sources/run/snapshot-reader.js';
 import { notFound } from '../errors.js';
 import { fileInside } from '../runs/confined.js';
+import { ImageFaults } from '../runs/image-faults.js';
+import { messageIn } from '../runs/message.js';
 import type { ServedRun } from '../runs/served-run.js';
 import { marksOf } from './marks.js';
 import { predictionsAfter } from './predictions.js';
@@ -20,12 +22,14 @@ export async function stepView(run: ServedRun, step: number): Promise<StepView> 
   if (!row) throw notFound(`the run has no step ${step}`);
   const observation = await run.observations.rowOf(step);
   const live = observation?.replayed ? await run.liveObservations.rowOf(step) : undefined;
+  const images = [run.steps, run.observations].flatMap((rows) => rows.entryOf(step)?.images ?? []);
   const view: StepView = {
     ...{ step, action: row.action, result: row.result, times: row.times },
     between: row.between ?? Between.parse({}),
     observation: observation && { ...observation, patch: undefined },
     message: observation && messageIn(observation),
     live_message: live && !live.replayed ? messageIn(live) : undefined,
+    image_faults: await new ImageFaults(run.folder).among(images),
     marks: [],
     predictions: predictionsAfter(step, run),
   };
@@ -39,16 +43,18 @@ async function fromStates(run: ServedRun, row: StepRow, observation?: ViewedObse
   const states = { before: before.snapshot.state, after: after.snapshot.state };
   const pageAt = (side: Side): PageView => {
     const { url, viewport } = states[side];
-    return { url, viewport, screenshot: row[side].screenshot ?? undefined };
+    const { screenshot, nearest_screenshot } = row[side];
+    return { url, viewport, screenshot: screenshot ?? undefined, nearest_screenshot };
   };
   const opensRun = observation?.kind === 'delta' && row.step === run.steps.entries[0]?.step;
+  const opening = opensRun && run.manifest ? await openingText(states.before, run.manifest.settings) : undefined;
   return {
     pages: { before: pageAt('before'), after: pageAt('after') },
     between:
       row.between ?? Between.parse({ events: before.errors && after.errors && newErrors(before.errors, after.errors) }),
     predictions: predictionsAfter(row.step, run, states.after),
-    marks: marksOf(states, row.result, observation),
-    opening: opensRun && run.manifest ? await openingText(states.before, run.manifest.settings) : undefined,
+    marks: marksOf(states, row, observation, opening),
+    opening,
   };
 }
 
@@ -61,9 +67,4 @@ async function readSnapshot(reader: SnapshotReader, folder: string, files: Snaps
 async function openingText(state: PageState, { max_tokens }: Settings): Promise<string> {
   const { renderPage } = await import('../../../operators/compact/render-page.js');
   return renderPage(state, { maxTokens: max_tokens }).text;
-}
-
-function messageIn({ llm_observation, images, crop_paths = [], full_screenshot_path }: ViewedObservation): Message {
-  const paths = full_screenshot_path ? [...crop_paths, full_screenshot_path] : crop_paths;
-  return { text: llm_observation, images: images ?? paths.map((path) => ({ path })) };
 }

@@ -1,7 +1,11 @@
 import type { RunSummary } from '../../../model/view.js';
 import type { ServedRun } from '../runs/served-run.js';
+import { evaluationOf } from './evaluation.js';
 
-export function summaryOf({ id, manifest, steps, observations, reports, comparison }: ServedRun): RunSummary {
+export function summaryOf(run: ServedRun): RunSummary {
+  const { id, manifest, steps } = run;
+  const costs = steps.entries.flatMap(({ step }) => run.observations.entryOf(step)?.cost ?? []);
+  const { reports, explanation } = evaluationOf(run);
   const goal = manifest?.metadata?.goal;
   const summary: RunSummary = {
     id,
@@ -11,23 +15,20 @@ export function summaryOf({ id, manifest, steps, observations, reports, comparis
     screenshot: steps.entries.findLast(({ screenshot }) => screenshot)?.screenshot,
     steps: steps.entries.length,
     failed_steps: steps.entries.filter(({ ok }) => !ok).length,
-    observed_steps: observations.entries.length,
+    observed_steps: costs.length,
     routes: { text_only: 0, crop_with_context: 0, full_screenshot: 0 },
     tokens: 0,
     baseline_tokens: 0,
     evals: {},
-    comparison: comparison.value?.explanation,
+    comparison: explanation,
   };
-  for (const { cost } of observations.entries) {
+  for (const cost of costs) {
     summary.routes[cost.route]++;
     summary.tokens += cost.tokens;
     summary.baseline_tokens += cost.baseline_tokens;
   }
-  for (const { mode, stored } of reports) {
-    if (!stored.value) continue;
-    const { steps: scored, ...totals } = stored.value;
-    // Release 0.1.0 stored a report even if the model had answered no step. That is no score.
-    if (scored.length > 0 && scored.every(({ error }) => error)) continue;
+  for (const { mode, report } of reports) {
+    const { steps: _steps, ...totals } = report;
     summary.evals[mode] = totals;
   }
   return summary;
