@@ -1,6 +1,7 @@
 // What the server tells the viewer. The two ship together, so these are no part of the public API.
 import { z } from 'zod';
 import { Action } from './action.js';
+import type { RunComparison } from './comparison.js';
 import { type ContextMode, EvalComparison, EvalReport, EvalStep } from './eval.js';
 import type { Box, Size } from './geometry.js';
 import type { Between } from './happening.js';
@@ -80,6 +81,11 @@ export interface Timeline {
   version: string;
   from: number;
   steps: StepBrief[];
+}
+
+export interface ComparisonView extends RunComparison {
+  /** What of either run had to be left out. */
+  warnings: string[];
 }
 
 export type Side = 'before' | 'after';

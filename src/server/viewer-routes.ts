@@ -52,6 +52,14 @@ export function viewerRoutes(runs: RunsFolder): Hono {
     return context.json(await explainer.explain(await runs.run(id), Number(step), context.req.raw.signal));
   });
 
+  viewer.get('/_viewer/runs/:id/against/:other', async (context) => {
+    const { id, other } = context.req.param();
+    const [a, b] = await Promise.all([runs.run(id), runs.run(other)]);
+    const { comparisonView } = await import('./view/comparison-view.js');
+    const view = await comparisonView(a.folder, b.folder, context.req.raw.signal);
+    return context.json({ ...view, warnings: view.warnings.map((warning) => runs.withoutLocation(warning)) });
+  });
+
   viewer.get('/_viewer/runs/:id/changes', async (context) =>
     streamChanges(context, await runs.run(context.req.param('id')), (stream) => stream.writeSSE({ data: 'changed' })),
   );

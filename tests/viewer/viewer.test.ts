@@ -291,3 +291,33 @@ test('gives the reasons of a step, and shows a nearest frame as such, with nothi
   await page.keyboard.press('ArrowLeft');
   await region(page, 'Reasons').getByText('the run did not record what the step waited for').waitFor();
 });
+
+test('opens two runs side by side at the step where they part', async () => {
+  const { url, runsDir } = await servedRuns();
+  const labels = ['Begin', 'Add milk', 'Add bread', 'Pay'];
+  await wizardRun({ runsDir, runId: 'good', labels });
+  await wizardRun({ runsDir, runId: 'good too', labels });
+  await wizardRun({ runsDir, runId: 'bad #1', labels: [...labels.slice(0, 3), 'Sign in', 'Pay'] });
+  const page = await opened(url, '#/runs/good');
+  await page.getByRole('button', { name: 'Compare' }).click();
+  await page.getByRole('link', { name: 'bad #1' }).click();
+  await page.getByRole('heading', { name: 'Step 3 click button "Add bread"' }).waitFor();
+  expect(await page.getByRole('status').textContent()).toContain('They part at step 3');
+  expect(await page.getByRole('cell').allInnerTexts()).toEqual([
+    expect.stringContaining('button "Pay"'),
+    expect.stringContaining('button "Sign in"'),
+  ]);
+  await region(page, 'good').locator('rect[data-tone=removed]', { hasText: 'Pay' }).waitFor();
+  await lines(region(page, 'bad #1')).filter({ hasText: 'Sign in' }).waitFor();
+
+  await page.keyboard.press('ArrowRight');
+  await region(page, 'good').getByText('This run lacks the step').waitFor();
+  await page.goBack();
+  await page.getByRole('link', { name: 'bad #1, step 3' }).click();
+  await page.getByRole('heading', { name: 'Step 3 click Add bread' }).waitFor();
+
+  await page.goto(`${url}/#/runs/good/against/good%20too`);
+  await page.getByText('No difference in 4 steps').waitFor();
+  await page.goto(`${url}/#/runs/good/against/nothing`);
+  await page.getByRole('alert').getByText('there is no run "nothing"').waitFor();
+});

@@ -3,6 +3,9 @@ import { useSyncExternalStore } from 'react';
 /** Where the viewer is, as the address says after its `#`. */
 export interface Place {
   run?: string;
+  /** The run that it is compared with. */
+  against?: string;
+  /** In a comparison, the number of a pair of steps; 0 for the pages that the runs start from. */
   step?: number;
   /** Of the list of runs. */
   filter?: string;
@@ -11,9 +14,10 @@ export interface Place {
 /** The state of a history entry that a key has led to. */
 const IN_PASSING = 'in passing';
 
-export function linkTo({ run, step, filter }: Place): string {
+export function linkTo({ run, against, step, filter }: Place): string {
   if (run === undefined) return filter ? `#/?${new URLSearchParams({ filter })}` : '#/';
-  return `#/runs/${encodeURIComponent(run)}${step === undefined ? '' : `/steps/${step}`}`;
+  const other = against === undefined ? '' : `/against/${encodeURIComponent(against)}`;
+  return `#/runs/${encodeURIComponent(run)}${other}${step === undefined ? '' : `/steps/${step}`}`;
 }
 
 /** As a link does: Back returns to where the viewer was. */
@@ -48,9 +52,9 @@ function onHashChange(listener: () => void): () => void {
 }
 
 function placeAt(hash: string): Place {
-  const [, run, step] = /^#\/runs\/([^/]+)(?:\/steps\/(\d+))?/.exec(hash) ?? [];
+  const [, run, against, step] = /^#\/runs\/([^/]+)(?:\/against\/([^/]+))?(?:\/steps\/(\d+))?/.exec(hash) ?? [];
   if (!run) return { filter: new URLSearchParams(hash.slice('#/'.length)).get('filter') ?? undefined };
-  return { run: decoded(run), step: step ? Number(step) : undefined };
+  return { run: decoded(run), against: against && decoded(against), step: step ? Number(step) : undefined };
 }
 
 function decoded(segment: string): string {

@@ -1,49 +1,17 @@
-import './filmstrip.css';
-import { defaultRangeExtractor, useVirtualizer } from '@tanstack/react-virtual';
-import { type ReactElement, useEffect, useLayoutEffect, useRef } from 'react';
+import type { ReactElement } from 'react';
 import type { StepBrief, Timeline } from '../../model/view.js';
 import { linkTo } from '../data/place.js';
 import { fileUrl } from '../data/server.js';
 import { ActionLabel } from '../shell/labels.js';
+import { Strip } from '../shell/strip.js';
 import { Thumbnail } from '../shell/thumbnail.js';
 
-const FRAME_WIDTH = 156;
-const EDGE = 12;
-
-/** Only the frames in view are in the document. */
 export function Filmstrip({ timeline, position }: { timeline: Timeline; position: number }): ReactElement {
   const { steps } = timeline;
-  const strip = useRef<HTMLElement>(null);
-  // Noted before the frames change, since the one with the focus may be about to go.
-  const hasFocus = strip.current?.contains(document.activeElement) ?? false;
-  const frames = useVirtualizer({
-    horizontal: true,
-    count: steps.length,
-    getScrollElement: () => strip.current,
-    estimateSize: () => FRAME_WIDTH,
-    overscan: 3,
-    // The current frame always stays, so that Tab can reach the strip and the focus is not lost by scrolling.
-    rangeExtractor: (range) =>
-      [...new Set([...defaultRangeExtractor(range), Math.max(0, position)])].sort((a, b) => a - b),
-    ...{ paddingStart: EDGE, paddingEnd: EDGE, scrollPaddingStart: FRAME_WIDTH, scrollPaddingEnd: FRAME_WIDTH },
-  });
-  useEffect(() => {
-    if (position >= 0) frames.scrollToIndex(position);
-  }, [frames, position]);
-  useLayoutEffect(() => {
-    if (hasFocus) strip.current?.querySelector<HTMLElement>('[aria-current]')?.focus({ preventScroll: true });
-  });
-  return (
-    <nav className="filmstrip" aria-label="Steps" ref={strip}>
-      <ol style={{ width: frames.getTotalSize() }}>
-        {frames.getVirtualItems().map(({ index, start, size }) => (
-          <li key={index} style={{ left: start, width: size }} aria-posinset={index + 1} aria-setsize={steps.length}>
-            <Frame timeline={timeline} brief={steps[index] as StepBrief} isCurrent={index === position} />
-          </li>
-        ))}
-      </ol>
-    </nav>
+  const frameAt = (at: number): ReactElement => (
+    <Frame timeline={timeline} brief={steps[at] as StepBrief} isCurrent={at === position} />
   );
+  return <Strip count={steps.length} position={position} frameAt={frameAt} />;
 }
 
 interface FrameProps {

@@ -2,10 +2,12 @@ import './run.css';
 import { Hourglass, SearchX } from 'lucide-react';
 import type { ReactElement } from 'react';
 import type { Timeline } from '../../model/view.js';
+import { CompareButton } from '../compare/compare-button.js';
 import { linkTo } from '../data/place.js';
 import { useTimeline } from '../data/use-timeline.js';
 import { Empty, Problem } from '../shell/notices.js';
 import { TopBar } from '../shell/top-bar.js';
+import { useStepKeys } from '../shell/use-step-keys.js';
 import { StepScreen } from '../step/step-screen.js';
 import { Filmstrip } from './filmstrip.js';
 import { CommandStatus, RunCommands } from './run-commands.js';
@@ -13,7 +15,6 @@ import { RunFigures } from './run-figures.js';
 import { TokenChart } from './token-chart.js';
 import { useCommands } from './use-commands.js';
 import { useGrowth } from './use-growth.js';
-import { useStepKeys } from './use-step-keys.js';
 
 export function RunScreen({ id, step }: { id: string; step: number | undefined }): ReactElement {
   const { value: timeline, error } = useTimeline(id);
@@ -33,6 +34,7 @@ export function RunScreen({ id, step }: { id: string; step: number | undefined }
         <p className="goal clip muted" title={timeline?.summary.goal}>
           {timeline?.summary.goal}
         </p>
+        {timeline && <CompareButton run={timeline.summary} />}
         {timeline && <RunCommands {...{ commands, isLive }} hasGoal={Boolean(timeline.summary.goal)} />}
       </TopBar>
       <main>
@@ -53,7 +55,7 @@ export function RunScreen({ id, step }: { id: string; step: number | undefined }
 function Steps({ timeline, step }: { timeline: Timeline; step: number | undefined }): ReactElement | null {
   const { summary, steps } = timeline;
   const position = step === undefined ? 0 : steps.findIndex((brief) => brief.step === step);
-  useStepKeys(summary.id, steps);
+  useStepKeys(steps);
   if (steps.length === 0) {
     return summary.error ? null : (
       <Empty icon={<Hourglass />} title="No steps yet">

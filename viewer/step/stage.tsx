@@ -75,7 +75,11 @@ export function Stage({ pages, marks, options, urlOf }: StageProps): ReactElemen
 
 const isNearest = ({ screenshot, nearest_screenshot }: PageView): boolean => !screenshot && Boolean(nearest_screenshot);
 
-function Caption({ side, page, urlOf }: { side: Side; page: PageView } & Pick<StageProps, 'urlOf'>): ReactElement {
+export function Caption({
+  side,
+  page,
+  urlOf,
+}: { side: Side; page: PageView } & Pick<StageProps, 'urlOf'>): ReactElement {
   return (
     <span className="address">
       <b>{SIDE_NAMES[side]}</b>

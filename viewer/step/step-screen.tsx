@@ -13,6 +13,7 @@ import { ReasonsCard } from './reasons-card.js';
 import { RouteCard } from './route-card.js';
 import { Stage, type StageOptions } from './stage.js';
 import { StepBar } from './step-bar.js';
+import { StepProblems } from './step-problems.js';
 import { TimingCard } from './timing-card.js';
 
 export function StepScreen({ timeline, position }: { timeline: Timeline; position: number }): ReactElement {
@@ -37,9 +38,7 @@ export function StepScreen({ timeline, position }: { timeline: Timeline; positio
       {view && (
         <HighlightProvider marks={view.marks}>
           <div className="evidence">
-            {!view.result.ok && <Problem>{view.result.error || view.result.message || 'The action failed.'}</Problem>}
-            {view.error && <Problem>{view.error}</Problem>}
-            {view.image_faults.length > 0 && <Problem>{view.image_faults.join('\n')}</Problem>}
+            <StepProblems view={view} />
             {view.pages && <Stage pages={view.pages} marks={view.marks} {...{ options, urlOf }} />}
             <div className="facts">
               <RouteCard observation={view.observation} pages={view.pages} />

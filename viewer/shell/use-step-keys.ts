@@ -1,5 +1,4 @@
 import { useEffect } from 'react';
-import type { StepBrief } from '../../model/view.js';
 import { currentPlace, passTo } from '../data/place.js';
 
 const MOVES: Record<string, number> = {
@@ -10,7 +9,8 @@ const MOVES: Record<string, number> = {
 };
 const STRIDE_WITH_SHIFT = 10;
 
-export function useStepKeys(run: string, steps: StepBrief[]): void {
+/** `opening` is the step that is shown while the address names none. */
+export function useStepKeys(steps: { step: number }[], opening?: number): void {
   useEffect(() => {
     function onKeyDown(event: KeyboardEvent): void {
       const move = MOVES[event.key];
@@ -18,16 +18,16 @@ export function useStepKeys(run: string, steps: StepBrief[]): void {
       if ((event.target as Element).matches('input:not([type="checkbox"]), select')) return;
       event.preventDefault();
       // From the address, which is ahead of the screen while a key is held down.
-      const { step } = currentPlace();
+      const { step = opening, ...place } = currentPlace();
       const position = Math.max(
         0,
         steps.findIndex((brief) => brief.step === step),
       );
       const wanted = position + move * (event.shiftKey ? STRIDE_WITH_SHIFT : 1);
       const next = steps[Math.min(steps.length - 1, Math.max(0, wanted))];
-      if (next) passTo({ run, step: next.step });
+      if (next) passTo({ ...place, step: next.step });
     }
     addEventListener('keydown', onKeyDown);
     return () => removeEventListener('keydown', onKeyDown);
-  }, [run, steps]);
+  }, [steps, opening]);
 }

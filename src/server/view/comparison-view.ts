@@ -1,0 +1,12 @@
+import { firstValueFrom, fromEvent, takeUntil } from 'rxjs';
+import type { ComparisonView } from '../../../model/view.js';
+import { diffRuns } from '../../../operators/diff-runs/index.js';
+import { fromRun } from '../../../sources/run/from-run.js';
+
+/** What `bd-flow diff runs` says of two run folders. */
+export async function comparisonView(a: string, b: string, signal: AbortSignal): Promise<ComparisonView> {
+  const warnings: string[] = [];
+  const options = { onWarning: (warning: string) => void warnings.push(warning) };
+  const comparison$ = fromRun(a, options).pipe(diffRuns(fromRun(b, options)), takeUntil(fromEvent(signal, 'abort')));
+  return { ...(await firstValueFrom(comparison$)), warnings };
+}

@@ -1,0 +1,75 @@
+import { type ReactElement, useMemo } from 'react';
+import type { Mark, StepView } from '../../model/view.js';
+import { linkTo } from '../data/place.js';
+import { fileUrl, viewUrl } from '../data/server.js';
+import { useJson } from '../data/use-json.js';
+import { Problem } from '../shell/notices.js';
+import { HighlightProvider } from '../step/highlight.js';
+import { ObservationPanel } from '../step/observation-panel.js';
+import { Shot } from '../step/shot.js';
+import { Caption } from '../step/stage.js';
+import { StepProblems } from '../step/step-problems.js';
+import { TONES } from './differences.js';
+import type { Pair, Runs } from './pairs.js';
+
+interface ColumnProps {
+  run: string;
+  runKey: keyof Runs;
+  pair: Pair;
+  /** For the start, the run's first. */
+  step: number | undefined;
+}
+
+/** One run's side of a pair: the page that its step left, and what the model was told of that. */
+export function RunColumn({ step, ...props }: ColumnProps): ReactElement {
+  const { run } = props;
+  return (
+    <section className="run-column" aria-label={run}>
+      <h3 className="clip">
+        {step === undefined ? run : <a href={linkTo({ run, step })}>{`${run}, step ${step}`}</a>}
+      </h3>
+      {step === undefined ? (
+        <p className="card lacking muted">This run lacks the step.</p>
+      ) : (
+        <Step {...props} step={step} />
+      )}
+    </section>
+  );
+}
+
+function Step({ run, runKey, pair, step }: ColumnProps): ReactElement | undefined {
+  const { value: view, error } = useJson<StepView>(`${viewUrl(run)}/steps/${step}`);
+  const marks = useMemo(() => differingAmong(view?.marks ?? [], pair, runKey), [view, pair, runKey]);
+  if (!view) return error ? <Problem>{error}</Problem> : undefined;
+  const urlOf = (path: string): string => fileUrl(run, path);
+  const side = pair.step === 0 ? 'before' : 'after';
+  const page = view.pages?.[side];
+  return (
+    <HighlightProvider marks={marks}>
+      <div className="stage" aria-busy={view.step !== step}>
+        {page && (
+          <figure className="card">
+            <figcaption>
+              <Caption {...{ side, page, urlOf }} />
+            </figcaption>
+            <Shot {...{ side, page, urlOf }} frame={{ x: 0, y: 0, ...page.viewport }} showsMarks />
+          </figure>
+        )}
+      </div>
+      {side === 'after' && <StepProblems view={view} />}
+      {side === 'after' && <ObservationPanel view={view} urlOf={urlOf} />}
+    </HighlightProvider>
+  );
+}
+
+/** Only what differs between the runs is outlined, where its words name one place. The rest can still be pointed at. */
+function differingAmong(marks: Mark[], { differences }: Pair, runKey: keyof Runs): Mark[] {
+  const named = marks.filter(({ kind }) => kind === 'named');
+  const differing = differences.flatMap(({ kind, [runKey]: text }) => {
+    const saying = named.filter(
+      ({ label }) => kind === 'page' && text?.startsWith(label.replace(/^text /, '')) && label.includes('"'),
+    );
+    return saying.length === 1 ? saying : [];
+  });
+  return named.map((mark) => (differing.includes(mark) ? { ...mark, kind: TONES[runKey] } : mark));
+}
