@@ -5,6 +5,9 @@ import { fromRun } from '../../../sources/run/from-run.js';
 import { notFound } from '../errors.js';
 import type { ServedRun } from '../runs/served-run.js';
 
+/** A waiting replay has a file open, which on Windows keeps its run from being replaced. */
+const IDLE_MS = 30_000;
+
 interface Replay {
   /** Of the run's steps. No two runs have the same. */
   version: string;
@@ -17,6 +20,7 @@ interface Replay {
 export class Explainer {
   readonly #turn = pLimit(1);
   #replay: Replay | undefined;
+  readonly #idle = setTimeout(() => this.#turn(() => end(this.#replay)), IDLE_MS).unref();
 
   explain(run: ServedRun, step: number, signal: AbortSignal): Promise<ExplanationSection[]> {
     return this.#turn(async () => {
@@ -24,7 +28,7 @@ export class Explainer {
       if (!run.steps.entryOf(step)) throw notFound(`the run has no step ${step}`);
       const { version } = run.steps;
       if (this.#replay?.version !== version) {
-        await this.#replay?.steps?.return?.();
+        await end(this.#replay);
         this.#replay = { version, explained: new Map() };
       }
       // A replay that was under way may have come to the end of a run that has grown since.
@@ -33,7 +37,7 @@ export class Explainer {
         (await advance(this.#replay, run.folder, step, signal));
       if (!sections) throw notFound(`the run has no step ${step}`);
       return sections;
-    });
+    }).finally(() => this.#idle.refresh());
   }
 }
 
@@ -53,6 +57,11 @@ async function advance(
     replay.explained.set(value.step, explainStep(value));
   }
   return replay.explained.get(step);
+}
+
+async function end(replay: Replay | undefined): Promise<void> {
+  await replay?.steps?.return?.();
+  if (replay) replay.steps = undefined;
 }
 
 async function start(folder: string): Promise<AsyncIterator<Transition>> {

@@ -283,18 +283,28 @@ test('frames, in and out of process, are read though the driver never pauses aft
   expect(tail.out.join('\n')).not.toMatch(/unreadable|(apple|pear)\\" \(shown/);
 });
 
-test('a step with no exact picture keeps the nearest frame, which replay does not compare', async () => {
+test('a step with no exact picture keeps the nearest frame, uncompared, unless it might show a secret', async () => {
   const runs = scratch();
-  const tail = await tailOn(`<button onclick="log('added')">Add</button>`, '--run-id', 'fast', '--runs-dir', runs);
+  const tail = await tailOn(
+    `<button onclick="log('added')">Add</button><input autocomplete="cc-number">`,
+    '--run-id',
+    'fast',
+    '--runs-dir',
+    runs,
+  );
   await tail.step(() => page.getByText('Add', { exact: true }).click());
   // In one task, so that nothing is drawn between the two.
-  await page.evaluate(
-    `{ const add = document.querySelector('button'); add.click(); queueMicrotask(() => add.click()) }`,
-  );
+  const clickTwice = `{ const add = document.querySelector('button'); add.click(); queueMicrotask(() => add.click()) }`;
+  await page.evaluate(clickTwice);
   await tail.until(() => tail.steps().length).toBe(4);
+  await tail.step(() => page.locator('input').fill('4242424242424242'));
+  await page.evaluate(clickTwice);
+  await tail.until(() => tail.steps().length).toBe(7);
   await tail.stop();
   const folder = path.join(runs, 'fast');
-  const { step, after } = readLines(folder, 'steps.jsonl').findLast(({ after }) => !after.screenshot);
+  const rows = readLines(folder, 'steps.jsonl');
+  const [{ step, after }, withCard] = [2, 5].map((at) => rows[tail.steps()[at].step - 1]);
+  expect(withCard.after).toEqual({ screenshot: null, state: expect.any(String) });
   expect(fs.readFileSync(path.join(folder, after.nearest_screenshot)).includes('PNG')).toBe(true);
   const replayed = await collect(fromRun(folder).through([connectedComponents()]));
   expect(replayed[step - 1]).toMatchObject({
