@@ -149,7 +149,7 @@ function contextOptionsOf(options: SessionOptions): BrowserContextOptions {
 }
 
 function refusedOptions(cause: unknown): never {
-  throw new InputError(`the browser's options: ${reasonOf(cause)}`, { cause });
+  throw new InputError(`the browser's options: ${firstLineOf(cause)}`, { cause });
 }
 
 function didNotStart(executablePath: string): (cause: unknown) => never {
@@ -163,5 +163,9 @@ function reasonOf(error: unknown): string {
   const message = messageOf(error);
   if (/XServer|X server|\$DISPLAY/.test(message)) return 'there is no display to show it on; run it headless';
   if (/ProcessSingleton|profile.* in use/.test(message)) return 'another browser is using its profile';
-  return (/\[err\] (.+)/.exec(message)?.[1] ?? message.split('\n')[0] ?? '').replace(/^browser\w*\.\w+: /, '');
+  return /\[err\] (.+)/.exec(message)?.[1] ?? firstLineOf(error);
+}
+
+function firstLineOf(error: unknown): string {
+  return messageOf(error).replace(/^browser\w*\.\w+: |\n.*/gs, '');
 }

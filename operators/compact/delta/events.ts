@@ -29,11 +29,16 @@ export function eventEntries(changes: readonly Change[], { dialog }: PageState):
     (change) => !STATE_TYPES.has(change.type) && !isEdit(change) && !isStructural(change) && !isStillOpen(change),
   );
   const overflow = new Set(
-    [...groupBy(events, ({ type }) => type).values()].flatMap((alike) => alike.slice(MAX_EVENTS_PER_TYPE)),
+    [...groupBy(events, kindOf).values()].flatMap((alike) => alike.slice(MAX_EVENTS_PER_TYPE)),
   );
   return events.map((change) =>
     overflow.has(change)
       ? countOnlyEntry([change])
       : fixedEntry(passage(`! ${printable(change.detail)}`), { changes: [change], inView: true }),
   );
+}
+
+/** A page's blocked trackers must not push out the word that the agent's own link was blocked. */
+function kindOf({ type, detail }: Change): string {
+  return type === 'blocked' && detail.startsWith('blocked page') ? 'blocked page' : type;
 }

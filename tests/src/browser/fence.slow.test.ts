@@ -4,6 +4,7 @@ import { pathToFileURL } from 'node:url';
 import { expect, onTestFinished, test } from 'vitest';
 import { launch } from '../../../src/browser/launch.js';
 import { openSession } from '../../../src/index.js';
+import { startDebugBrowser } from '../../support/debug-browser.js';
 import { startSite } from '../../support/live.js';
 import { startOutside, startProxy, startSocksProxy } from '../../support/outside.js';
 import { scratch, writeFile } from '../../support/scratch.js';
@@ -92,11 +93,11 @@ test('behind the fence a SOCKS proxy still looks up the names, and is still bypa
   const proxy = await closing(startSocksProxy(Number(home.port)));
   const session = await open({
     url,
-    allowedOrigins: ['http://*.shop.test', home.origin],
+    allowedOrigins: [`http://*.shop.localhost:${home.port}`, home.origin],
     contextOptions: { proxy: { server: `socks5://${proxy.host}`, bypass: '.other.test, 127.0.0.1' } },
   });
-  const { action_result } = await session.act({ type: 'goto', url: `http://www.shop.test${home.pathname}` });
-  expect([action_result, [...new Set(proxy.asked)]]).toEqual(['success', ['www.shop.test:80']]);
+  const { action_result } = await session.act({ type: 'goto', url: url.replace(home.hostname, 'www.shop.localhost') });
+  expect([action_result, [...new Set(proxy.asked)]]).toEqual(['success', [`www.shop.localhost:${home.port}`]]);
 });
 
 test('files are confined to a folder, through links, frames, scripts, uploads and view-source', async () => {
@@ -126,4 +127,16 @@ test('files are confined to a folder, through links, frames, scripts, uploads an
   expect(JSON.stringify(steps)).not.toContain('Private');
   expect([fs.readdirSync(downloadsDir), session.page.context().pages().length]).toEqual([[], 1]);
   expect((await session.act({ type: 'upload', target: 'File', files: [page] })).action_result).toBe('success');
+});
+
+test('files can be forbidden in a running browser, unless its tab is on one, and only while the session lasts', async () => {
+  const { port: cdp, stop } = await startDebugBrowser();
+  onTestFinished(stop);
+  const url = pathToFileURL(writeFile(scratch(), 'secret.html', '<h1>Private</h1>')).href;
+  const fenced = await open({ cdp, allowedFiles: [] });
+  const { llm_observation } = await fenced.step(() => fenced.page.goto(url));
+  expect(llm_observation).toContain(`! blocked page ${url} (local files are not allowed)`);
+  await fenced.close();
+  await (await open({ cdp, url })).close();
+  await expect(open({ cdp, allowedFiles: [] })).rejects.toThrow(/the tab shows .* local files are not allowed/);
 });

@@ -108,3 +108,10 @@ test('a download is told with its path and size once it is whole, and a broken o
   expect((await session.act({ type: 'wait' })).llm_observation).toContain('download "q3.csv" failed "canceled"');
   expect(fs.readdirSync(downloadsDir).sort()).toEqual(['q3-2.csv', 'q3.csv']);
 });
+
+test('an unknown permission is named, with a profile and without', async () => {
+  for (const profile of [undefined, scratch()])
+    await expect(open({ profile, contextOptions: { permissions: ['all'] } })).rejects.toThrow(
+      /Unknown permission: all$/,
+    );
+});

@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { pathToFileURL } from 'node:url';
 import fc from 'fast-check';
-import { expect, test } from 'vitest';
+import { expect, test, vi } from 'vitest';
 import { claimName } from '../../../src/browser/downloads.js';
 import { FenceRules } from '../../../src/browser/fence/index.js';
 import { sandboxedIfAble } from '../../../src/browser/sandbox.js';
@@ -94,16 +94,20 @@ test.skipIf(process.platform !== 'linux')('the sandbox is given up only by root,
 });
 
 test.each([
-  [{ cdp: 1, profile: 'p', allowedOrigins: [] }, 'a profile, allowed origins cannot be set for a running browser'],
-  [{ cdp: 1, contextOptions: { locale: 'de' } }, 'locale cannot be set for a running browser'],
+  [
+    { cdp: 'no address', profile: 'p', allowedOrigins: [] },
+    'a profile, allowed origins cannot be set for a running browser',
+  ],
+  [{ cdp: 'no address', contextOptions: { locale: 'de' } }, 'locale cannot be set for a running browser'],
   [{ runtime: 'browserbase', storageState: 's' }, "a storage state cannot be set for Browserbase's browser"],
   [{ profile: 'p', storageState: 's' }, 'give one of them'],
   [{ profile: '' }, 'profile: expected a path'],
   [{ contextOptions: { locale: 'de_DE' } }, '"de_DE" is no locale'],
   [{ contextOptions: { timezoneId: 'Berlin' } }, '"Berlin" is no time zone'],
-  [{ contextOptions: { proxy: { server: 'ftp://127.0.0.1:1' } } }, 'a proxy is http://'],
-  [{ contextOptions: { proxy: { server: 'socks5://127.0.0.1:1', username: 'a' } } }, 'cannot sign in to a SOCKS'],
+  [{ contextOptions: { proxy: { server: 'ftp://127.0.0.1:0' } } }, 'a proxy is http://'],
+  [{ contextOptions: { proxy: { server: 'socks5://127.0.0.1:0', username: 'a' } } }, 'cannot sign in to a SOCKS'],
 ])('%j is refused', async (options, message) => {
+  for (const name of ['BROWSERBASE_API_KEY', 'BROWSERBASE_CONNECT_URL']) vi.stubEnv(name, '');
   await expect(openSession(options as object)).rejects.toMatchObject({
     name: 'InputError',
     message: expect.stringContaining(message),
