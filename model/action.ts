@@ -51,8 +51,25 @@ export const ActionType = z.enum([
 ]);
 export type ActionType = z.infer<typeof ActionType>;
 
-/** An action as a run records it. `RunnableAction` also checks that it has what its type needs. */
-export const Action = z.looseObject({
+const Words = z.string().regex(/\S/, 'expected some text');
+const Texts = z.union([Words, z.array(Words).min(1)]);
+
+/** What must come of an action, or its step fails. For a look or a wait, it is how the page must be. */
+export const Expectation = z
+  .strictObject({
+    /** Words that the step must bring, if only for a moment. */
+    text: Texts.optional(),
+    /** Words that it must take away. */
+    gone: Texts.optional(),
+    /** A part of the address afterwards. */
+    url: Words.optional(),
+    /** No console error, failed request, invalid field or error message. */
+    no_errors: z.boolean().optional(),
+  })
+  .refine((it) => Object.values(it).some((value) => value !== undefined), 'give text, gone, url or no_errors');
+export type Expectation = z.infer<typeof Expectation>;
+
+const RecordedAction = z.looseObject({
   type: ActionType,
   target: z.string().nullish(),
   text: z.string().nullish(),
@@ -91,6 +108,13 @@ export const Action = z.looseObject({
   /** The options of an `observe` step. A `goto` with `delta: false` stands alone as such a look does. */
   options: ObserveOptions.nullish(),
 });
+const ExpectingAction = RecordedAction.extend({ expect: Expectation.nullish() });
+
+/**
+ * An action as a run records it. `RunnableAction` also checks that it has what its type needs, and checks `expect`: in a
+ * run of release 0.1.0, a field of that name is the user's own and may hold anything.
+ */
+export const Action = RecordedAction as unknown as typeof ExpectingAction;
 export type Action = z.infer<typeof Action>;
 
 /** For each type, the fields that it needs; of an inner list, any one will do. */
@@ -135,7 +159,7 @@ function* misuses({ type, amount, replace, at_caret, place, to }: Action): Gener
   if (type === 'drag' && place && typeof to !== 'string') yield ['place', 'it needs a target in to'];
 }
 
-export const RunnableAction = Action.superRefine((action, context) => {
+export const RunnableAction = ExpectingAction.superRefine((action, context) => {
   for (const choices of (NEEDED_FIELDS as Needs)[action.type] ?? []) {
     if (choices.some((field) => action[field] != null)) continue;
     context.addIssue({

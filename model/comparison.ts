@@ -34,6 +34,8 @@ export interface RunComparison {
   steps: StepPair[];
   /** The index in `steps` of the first pair that differs, if one does. */
   parted?: number;
+  /** The recorded steps that a replay did not come to. */
+  skipped?: { a: number; action: string }[];
   /** UUIDs and hashes that stand in the same places throughout, and so were taken for each other. */
   ids: { a: string; b: string }[];
 }

@@ -10,6 +10,7 @@ export { connectedComponents } from './connected-components.js';
 export { type CompareOptions, diffRuns } from './diff-runs/index.js';
 export { domDiff } from './dom-diff/index.js';
 export { ocr } from './ocr.js';
+export { type Replayable, type ReplayOptions, replay } from './replay/index.js';
 export { route } from './route/index.js';
 export { checkpointsDue, type SettleTiming, settle } from './settle/index.js';
 export { similarity } from './similarity.js';

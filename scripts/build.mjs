@@ -51,7 +51,7 @@ await build({
   bundle: true,
   platform: 'node',
   packages: 'external',
-  external: ['./main.js', './chain.js'],
+  external: ['./main.js', './chain.js', './diff-runs.js'],
   plugins: [{ name: 'session commands only', setup: leaveOutOtherCommands }],
   define: { 'import.meta.url': '__filename' },
 });

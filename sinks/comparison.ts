@@ -23,7 +23,7 @@ export function differenceLines({ differences, more = 0 }: RunComparison['start'
   return rest > 0 ? [...lines, `… ${rest} more`] : lines;
 }
 
-function formatComparison({ equal, start, steps, parted, ids }: RunComparison, stream: Writable): string {
+function formatComparison({ equal, start, steps, parted, ids, skipped }: RunComparison, stream: Writable): string {
   const details = (part: RunComparison['start']): string[] =>
     differenceLines(part, MAX_PRINTED).map((line) => `  ${styledByMark(line, stream)}`);
   const first = parted === undefined ? undefined : steps[parted];
@@ -45,6 +45,7 @@ function formatComparison({ equal, start, steps, parted, ids }: RunComparison, s
           ),
         ]
       : []),
+    ...(skipped?.length ? [`${skipped.length} more ${skipped.length === 1 ? 'step was' : 'steps were'} not done`] : []),
     styled('bold', printable(verdict), stream),
   ].join('\n');
 }

@@ -7,6 +7,7 @@ export {
   type OpenAiPart,
 } from './history/index.js';
 export { toJsonl } from './jsonl.js';
+export { toJunit } from './junit.js';
 export { createRun, type RunOptions, type RunWriter } from './run-folder/create-run.js';
 export { replaceObservations } from './run-folder/replace-observations.js';
 export { toTerminal } from './terminal.js';

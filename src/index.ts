@@ -1,4 +1,10 @@
-export { Action, type ActionResult, type ObserveOptions, type StrictAction } from '../model/action.js';
+export {
+  Action,
+  type ActionResult,
+  type Expectation,
+  type ObserveOptions,
+  type StrictAction,
+} from '../model/action.js';
 export type { Difference, RunComparison, StepPair } from '../model/comparison.js';
 export type { Change } from '../model/diff.js';
 export { BrowserDeltaError, InputError } from '../model/errors.js';
@@ -13,6 +19,7 @@ export type { NamedSecrets } from '../model/secrets/named.js';
 export type { PageState } from '../model/state.js';
 export { Transition, type TransitionWith } from '../model/transition.js';
 export { TreeNode } from '../model/tree.js';
+export { type ReplayRunOptions, replayRun } from './replay-run.js';
 export type { PictureMark } from './screenshot/marks.js';
 export type { Screenshot, ScreenshotOptions } from './screenshot/screenshot.js';
 export { type AttachOptions, attach, openSession } from './session/open-session.js';

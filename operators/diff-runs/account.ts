@@ -8,8 +8,10 @@ import type { PageState } from '../../model/state.js';
 import { quoted } from '../../model/text.js';
 import { requireTransition, type Transition } from '../../model/transition.js';
 import { actionWords } from '../wording/action.js';
+import { DURATIONS } from '../wording/churn.js';
 import { eventWords } from '../wording/event.js';
 import { type Aim, aimsOf } from './aim.js';
+import { isSite } from './bases.js';
 import { locatorWords } from './locator.js';
 import { type Page, PageReader, type Scrub } from './page.js';
 
@@ -30,6 +32,8 @@ export interface StepAccount {
   target?: Aim;
   /** Where a drag ended. */
   to?: Aim;
+  /** What had the focus, for a key that was pressed with no target. */
+  focus?: Aim;
   error?: string;
   /** The action failed before it touched the page. */
   missed: boolean;
@@ -74,8 +78,7 @@ export class RunAccount {
 
   /** The first address that is of a site. */
   get firstUrl(): string | undefined {
-    return [this.start, ...this.steps.map(({ page }) => page)].find((it) => it && /^(?:https?|file):/.test(it.url))
-      ?.url;
+    return [this.start, ...this.steps.map(({ page }) => page)].find((it) => it && isSite(it.url))?.url;
   }
 
   /** The page before the step of this index. */
@@ -153,7 +156,7 @@ function newEvents(events: BrowserEvent[], passedOn: BrowserEvent[], scrub: Scru
     const count = (event.count ?? 1) - (told.get(text) ?? 0);
     const subject = 'message' in event ? event.message : 'url' in event ? event.url : undefined;
     const rest = subject && scrub(subject);
-    const key = scrub(subject ? text.replace(quoted(subject), () => quoted(rest ?? '')) : text);
+    const key = scrub(subject ? text.replace(quoted(subject), () => quoted(rest ?? '')) : text).replace(DURATIONS, '#');
     return count > 0 && key.trim() && !(subject && !rest?.trim()) ? { text, key, count } : [];
   });
 }

@@ -31,7 +31,7 @@ export function aimsOf(
   before: PageState,
   noisyRefs: ReadonlySet<string>,
   scrub: Scrub,
-): { target?: Aim; to?: Aim } {
+): { target?: Aim; to?: Aim; focus?: Aim } {
   const aimAt = (place: string | Point | null | undefined, known?: { ref: string; name: string }): Aim | undefined => {
     if (place == null) return undefined;
     if (typeof place !== 'string') return { spot: spotAt(before, place) };
@@ -61,7 +61,8 @@ export function aimsOf(
       it !== node && it.name === node.name && it.role === node.role && fits(locator, locators.of(it), Object.is);
     return { locator, isControl: node.control, hasTwins: locators.nodes.some(isTwin) };
   };
-  return { target: aimAt(action.target ?? action.point, result.target), to: aimAt(action.to) };
+  const focus = action.type === 'press' && action.target == null ? aimAt(before.focused_ref) : undefined;
+  return { target: aimAt(action.target ?? action.point, result.target), to: aimAt(action.to), focus };
 }
 
 /** The smallest thing on screen at a point. */

@@ -22,8 +22,8 @@ interface Position {
 
 export interface Verdict {
   pairs: StepPair[];
-  /** Makes it final, and moves on. */
-  accept(): void;
+  /** Makes it final, and moves on. `told` stands for the pairs in the result. */
+  accept(told?: StepPair[]): void;
 }
 
 /** With more odd lines than this, a page is not merely a little behind. */
@@ -54,10 +54,9 @@ export class Comparer {
     this.#position.known = countBy(odd.map((it) => this.#keyOf(it)));
   }
 
-  /** The comparison so far, and then these pairs. */
-  result(last: StepPair[] = []): RunComparison {
+  result(): RunComparison {
     const ids = [...this.likeness.ids].slice(0, MAX_IDS).map(([a, b]) => ({ a, b }));
-    return comparisonOf({ start: this.#start, steps: [...this.#pairs, ...last], ids });
+    return comparisonOf({ start: this.#start, steps: [...this.#pairs], ids });
   }
 
   /** What differs by the end of the group is put down to the step at which it first did. */
@@ -91,8 +90,8 @@ export class Comparer {
       const action = ((a ?? b) as StepAccount).words;
       return { ...(a && { a: a.step }), ...(b && { b: b.step }), action, ...listed(differences) };
     });
-    const accept = (): void => {
-      this.#pairs.push(...pairs);
+    const accept = (told = pairs): void => {
+      this.#pairs.push(...told);
       this.#hasActed = true;
       this.#position = { done, early, known: last ? countBy(last.odd.map((it) => this.#keyOf(it))) : from.known };
     };

@@ -1,8 +1,8 @@
 // Putting what differs into words.
 import type { Difference, StepPair } from '../../model/comparison.js';
-import { clipped, printable } from '../../model/text.js';
+import { clipped, printable, quoted } from '../../model/text.js';
 import type { StepAccount } from './account.js';
-import type { Both, Likeness } from './likeness.js';
+import type { Both, Likeness, Side } from './likeness.js';
 import { isMinor, type Row } from './line-up.js';
 import type { Locator } from './locator.js';
 import type { Page } from './page.js';
@@ -67,26 +67,36 @@ export function lineDifferences(odd: readonly Odd[], pages: Both<Page>, likeness
       if (b && unpaired.delete(b)) partners.set(a, b);
     }
   }
-  const told = odd.filter((it) => it.side === 'a' || unpaired.has(it));
+  // Of lines that moved together, the first tells it.
+  const isCarried = (it: Odd, at: number): boolean => {
+    const previous = odd[at - 1];
+    const [partner, before] = [partners.get(it), previous && partners.get(previous)];
+    if (!previous || !partner || !before || !isMoved(it, partner) || !isMoved(previous, before)) return false;
+    return previous.place === it.place && before.place === partner.place && odd[odd.indexOf(before) + 1] === partner;
+  };
+  const told = odd.filter((it, at) => (it.side === 'a' ? !isCarried(it, at) : unpaired.has(it)));
   return told.map((first, at): Difference => {
     const { side, index, line } = first;
     const second = partners.get(first);
+    if (second && isMoved(first, second)) return { kind: 'order', ...placesOf({ a: first, b: second }, pages) };
     const within = index === undefined || at >= MAX_DIFFERENCES ? undefined : pages[side].recordOf(index);
-    if (second && isMoved(first, second)) {
-      const [a, b] = [first, second].map((it) => `${it.line.text} ${after(it, pages)}`);
-      return { kind: 'order', a, b };
-    }
-    return {
-      kind: line.role === 'url' ? 'url' : 'page',
-      [side]: line.text,
-      ...(second && { b: second.line.text }),
-      within,
-    };
+    const kind = line.role === 'url' ? 'url' : 'page';
+    return { kind, [side]: line.text, ...(second && { b: second.line.text }), within };
   });
 }
 
-function after({ side, index = 0 }: Odd, pages: Both<Page>): string {
-  const previous = pages[side].lines.slice(0, index).findLast(({ words }) => words);
-  const record = pages[side].recordOf(index);
-  return `${previous ? `is after ${clipped(previous.text, 60)}` : 'is first'}${record ? ` in ${record}` : ''}`;
+/** Each by the nearest line before it that tells the two places apart. */
+function placesOf(odd: Both<Odd>, pages: Both<Page>): Both<string> {
+  const before = (side: Side): string[] =>
+    pages[side].lines
+      .slice(0, odd[side].index)
+      .flatMap(({ words }) => words || [])
+      .reverse();
+  const earlier = { a: before('a'), b: before('b') };
+  const parts = earlier.a.findIndex((words, at) => words !== earlier.b[at]);
+  const placeOf = (side: Side): string => {
+    const words = earlier[side][parts < 0 ? earlier.a.length : parts];
+    return `${odd[side].line.text} is ${words === undefined ? 'first' : `after ${quoted(words, 60)}`}`;
+  };
+  return { a: placeOf('a'), b: placeOf('b') };
 }

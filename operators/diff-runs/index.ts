@@ -2,8 +2,9 @@ import { defer, forkJoin, from, map, type Observable, type ObservableInput, type
 import type { RunComparison } from '../../model/comparison.js';
 import type { Transition } from '../../model/transition.js';
 import { type CompareOptions, RunAccount } from './account.js';
+import { basesOf } from './bases.js';
 import { Comparer } from './comparer.js';
-import { basesOf, Likeness } from './likeness.js';
+import { Likeness } from './likeness.js';
 import { lineUp } from './line-up.js';
 
 export type { CompareOptions } from './account.js';

@@ -1,5 +1,7 @@
 // Whether a text of one run says the same as a text of the other.
+import { SECRET_NAME } from '../../model/secrets/named.js';
 import { maskAges } from '../wording/ages.js';
+import { type Base, withoutBases } from './bases.js';
 import { type Clocks, isSameEpoch, isSameStamp, STAMP_PATTERN } from './stamps.js';
 
 export type Side = 'a' | 'b';
@@ -7,11 +9,12 @@ export type Both<Value> = Record<Side, Value>;
 export const SIDES = ['a', 'b'] as const;
 export const otherSide = (side: Side): Side => (side === 'a' ? 'b' : 'a');
 
+/** What stands for a secret: a mask, or a name. In an address its brackets may be encoded. */
+export const MASK_PATTERN = String.raw`(?:\[|%5B)(?:secret(?:(?: |%20|\+)\d+)?|(?:email|masked)(?: |%20|\+)[A-Z]+)(?:\]|%5D)|(?:\{\{|%7B%7B)${SECRET_NAME}(?:\}\}|%7D%7D)`;
+const MASK = new RegExp(`^(?:${MASK_PATTERN})$`, 'i');
 const ID_PATTERN = String.raw`\b(?:[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}|[\da-f]{7,})\b`;
-const VARIABLE = new RegExp(`${ID_PATTERN}|${STAMP_PATTERN}`, 'gi');
+const VARIABLE = new RegExp(`${MASK_PATTERN}|${ID_PATTERN}|${STAMP_PATTERN}`, 'gi');
 const ID = new RegExp(`^${ID_PATTERN}$`, 'i');
-const LOOPBACK_PORT = /\b(localhost|127\.0\.0\.1):\d+/g;
-const SECRET = /(?:\[|%5B)secret(?:(?: |%20|\+)\d+)?(?:\]|%5D)|\{\{\w+\}\}/g;
 const MAX_CLOCKS = 200;
 
 interface Shape {
@@ -21,35 +24,18 @@ interface Shape {
   variables: string[];
 }
 
-/**
- * The beginnings of two addresses that stand for each other: the origins, and as much of the paths as differs. On one
- * web origin, paths that differ are different pages.
- */
-export function basesOf(a: string | undefined, b: string | undefined): Both<string> | undefined {
-  if (!a || !b || !URL.canParse(a) || !URL.canParse(b)) return undefined;
-  const [first, second] = [new URL(a), new URL(b)] as const;
-  const site = ({ protocol, host }: URL): string => `${protocol}//${host}`;
-  const [x, y] = [first, second].map(({ pathname }) => pathname.split('/')) as [string[], string[]];
-  const isFile = first.protocol === 'file:' || second.protocol === 'file:';
-  if (!isFile && site(first) === site(second)) return undefined;
-  const { length } = x;
-  while (x.length > 1 && y.length > 1 && x.at(-1) === y.at(-1)) for (const path of [x, y]) path.pop();
-  if (!isFile && x.length === length) return { a: site(first), b: site(second) };
-  return { a: site(first) + x.join('/'), b: site(second) + y.join('/') };
-}
-
 export class Likeness {
   /** For each id of run A that has been taken for one of run B, that one. */
   readonly ids = new Map<string, string>();
   readonly #taken = new Set<string>();
   readonly #shapes: Both<Map<string, Shape>> = { a: new Map(), b: new Map() };
-  readonly #bases: Both<RegExp> | undefined;
+  readonly #placeless: Both<(text: string) => string>;
   /** One for each minute by which the runs have been apart. */
   readonly #clocks = new Map<number, Clocks>();
   #shows: Both<(text: string) => boolean> | undefined;
 
-  constructor(bases?: Both<string>) {
-    this.#bases = bases && { a: patternOfBase(bases.a), b: patternOfBase(bases.b) };
+  constructor(bases: readonly Base[]) {
+    this.#placeless = { a: withoutBases(bases, 'a'), b: withoutBases(bases, 'b') };
   }
 
   /** The moment in each run that is being compared, and what its page holds. */
@@ -81,6 +67,9 @@ export class Likeness {
   }
 
   #isSameVariable(a: string, b: string): boolean {
+    // A secret may have a name in one run and none in the other, and masks are numbered as they come.
+    if (MASK.test(a) || MASK.test(b))
+      return MASK.test(a) && MASK.test(b) && ![a, b].every((mask) => /^(?:\{|%7B)/i.test(mask));
     const clocks = [...this.#clocks.values()];
     // A run that kept no times cannot say which of them come from the clock.
     if (!ID.test(a) && !ID.test(b)) return clocks.length === 0 || isSameStamp(a, b, clocks);
@@ -94,19 +83,10 @@ export class Likeness {
   #shape(side: Side, text: string): Shape {
     let shape = this.#shapes[side].get(text);
     if (!shape) {
-      const placeless = (this.#bases ? text.replace(this.#bases[side], '') : text).replace(LOOPBACK_PORT, '$1');
-      const plain = maskAges(placeless.replace(SECRET, '[secret]'), '\u0001');
+      const plain = maskAges(this.#placeless[side](text), '\u0001');
       shape = { outline: plain.replace(VARIABLE, '\u0000'), variables: plain.match(VARIABLE) ?? [] };
       this.#shapes[side].set(text, shape);
     }
     return shape;
   }
-}
-
-/** A base as a page may write it: whole, as a path, without its scheme, or inside another address. */
-function patternOfBase(base: string): RegExp {
-  const [, bare = '', path = ''] = /^[^/]*\/\/([^/]*(.*))$/.exec(base) ?? [];
-  const literal = (text: string): string => text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');
-  const forms = [base, encodeURIComponent(base), bare].filter(Boolean).map(literal);
-  return new RegExp(`(?:${[...forms, ...(path ? [`(?<=href )${literal(path)}`] : [])].join('|')})(?![\\w-])`, 'g');
 }

@@ -99,14 +99,22 @@ async function nodesOf(context: ActionContext, target: string): Promise<TreeNode
  * count only if asked for, or the question that was just typed would be taken for its answer.
  */
 export function shows(roots: readonly TreeNode[], words: string, withValues: boolean): boolean {
+  return timesShown(roots, words, withValues) > 0;
+}
+
+export function timesShown(roots: readonly TreeNode[], words: string, withValues: boolean): number {
   const texts = roots.flatMap((root) =>
     [...descendants(root)].flatMap(({ name, value }) => [name ?? [], (withValues && value) || []].flat()),
   );
+  return texts.join(' ').normalize('NFKC').split(patternOfWords(words)).length - 1;
+}
+
+export function patternOfWords(words: string): RegExp {
   const characters = [...words.normalize('NFKC').replace(/\s+/g, '')];
   const body = characters.map((it) => it.replace(/[\\^$.*+?()[\]{}|/]/, '\\$&')).join(String.raw`\s*`);
   const start = new RegExp(`^${SPACED}`, 'u').test(words) ? `(?<!${SPACED})` : '';
   const end = /\d$/.test(words) ? String.raw`(?!\d)` : '';
-  return new RegExp(start + body + end, 'iu').test(texts.join(' ').normalize('NFKC'));
+  return new RegExp(start + body + end, 'iu');
 }
 
 function unmet({ text, target, url, gone }: Action): string {

@@ -6,6 +6,7 @@ import { COMMANDS } from './commands/index.js';
 import { SESSION_COMMANDS } from './commands/session-commands.js';
 import { givenArguments, runProgram } from './program.js';
 
-const [first = '--help'] = givenArguments();
-if (Object.hasOwn(SESSION_COMMANDS, first) || first.startsWith('-')) runProgram(COMMANDS);
+const [first = '--help', second] = givenArguments();
+const isOnRuns = first === 'diff' && second === 'runs';
+if ((Object.hasOwn(SESSION_COMMANDS, first) && !isOnRuns) || first.startsWith('-')) runProgram(COMMANDS);
 else void import('./main.js');

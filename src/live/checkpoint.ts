@@ -19,15 +19,19 @@ export interface LivePage {
 }
 
 /** Gives the closing step's place in its batch. `read` is the page, unless it could not be read. */
-export type PlaceInBatch = (read: PageState | undefined) => BatchPlace;
+export type PlaceInBatch = (read: PageState | undefined, hasMissed?: boolean) => BatchPlace;
+/** Says how the closing step has missed what its action expects, if it has. */
+export type Judge = (read: PageState | undefined) => string | undefined;
 
-type Why = Pick<Closing, 'role' | 'rule' | 'error' | 'nearest'> & { placeInBatch?: PlaceInBatch };
+type Why = Pick<Closing, 'role' | 'rule' | 'error' | 'nearest'> & { placeInBatch?: PlaceInBatch; judge?: Judge };
 type Decided = Pick<Closing, 'role' | 'rule' | 'error' | 'nearest' | 'batch'>;
 
 /** Whether a step of a batch is shown is known only now: a surprise makes it the last. */
-function decide({ placeInBatch, ...why }: Why, read: () => PageState | undefined): Decided {
+function decide({ placeInBatch, judge, ...given }: Why, read: () => PageState | undefined): Decided {
+  const miss = given.error === undefined ? judge?.(read()) : undefined;
+  const why = miss === undefined ? given : { ...given, error: miss };
   if (!placeInBatch) return why;
-  const batch = placeInBatch(read());
+  const batch = placeInBatch(read(), miss !== undefined);
   return { ...why, batch, ...(isMidBatch({ batch }) && { role: { told: false, baseline: false } }) };
 }
 

@@ -44,7 +44,8 @@ export class BatchRun {
   }
 
   /** For the step that is about to close. `read` is the page, unless it could not be read. */
-  placeOf(read: Page | undefined): BatchPlace {
+  placeOf(read: Page | undefined, hasMissed = false): BatchPlace {
+    this.#hasFailed ||= hasMissed;
     const place = { position: this.#done + 1, size: this.actions.length };
     const stopped = this.#whyStop(read);
     return stopped === undefined ? place : { ...place, stopped };
@@ -66,6 +67,7 @@ export class BatchRun {
       isHeldUp: source.isHeldUp,
       hasLoaded: !this.#documents.has(source.active?.main?.document),
       unknownRefs: this.#unknownRefs,
+      expected: [this.actions[this.#done]?.expect?.text ?? []].flat(),
       rest: [next, ...others],
     });
   }

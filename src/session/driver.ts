@@ -36,6 +36,7 @@ import { type Attempt, tryToClose } from '../live/close-step.js';
 import { PageFeed } from '../live/page-feed.js';
 import type { SessionOptions } from '../session-options.js';
 import { Dialogs } from './dialogs.js';
+import { Expected } from './expected.js';
 import type { Masking } from './masking.js';
 import { dismissTrappedDialogs } from './trapped-dialogs.js';
 
@@ -43,6 +44,7 @@ import { dismissTrappedDialogs } from './trapped-dialogs.js';
 const QUIET_MS = 100;
 /** What a step may take beyond the cap, for its action and for reading the page. With the default cap, under a minute. */
 const STEP_MS = 50_000;
+const DEFAULT_CAP_MS = 5000;
 
 /** Sessions that attach to one context in turn, as a test suite's do, learn from each other. */
 const idleLoopsOf = new WeakMap<object, IdleLoops>();
@@ -152,11 +154,19 @@ export class Driver {
     // The time that the caller asks for is not the page's.
     if (action.type !== 'wait' && action.type !== 'custom') startClock();
     const role = { told: !isScopedLook(action), baseline: !isScopedLook(action) };
-    const closed = this.#closeWhenSettled(feed.events$, { role, placeInBatch }, deadline.signal, step.signal);
+    const expected = action.expect ? new Expected(this, action.type, action.expect) : undefined;
+    const closing = { role, placeInBatch, judge: expected?.judge };
+    const closed = this.#closeWhenSettled(feed.events$, closing, deadline.signal, step.signal);
     try {
       await source.openStep(action.type);
       this.#dialogs.acting = action.type !== 'custom';
-      const performed = perform(this.context(step.signal), action, performer ?? this.runtime.performer);
+      const performed = perform(this.context(step.signal), action, performer ?? this.runtime.performer).then(
+        async (done) => {
+          if (done.result.ok)
+            await expected?.await((signal) => this.context(signal), step.signal, this.#timing.capMs ?? DEFAULT_CAP_MS);
+          return done;
+        },
+      );
       // A step ends before its action only when the browser or the session has gone.
       await Promise.race([closed, performed.then((done) => feed.push({ type: 'action_ended', ...done }))]);
       startClock();
@@ -164,6 +174,7 @@ export class Driver {
     } finally {
       this.#dialogs.acting = false;
       clearTimeout(clock);
+      expected?.stop();
       this.runtime.afterStep?.();
       this.runtime.fence?.closeEmptyPopups();
       if (!this.runtime.borrowed) forgetPastNavigations(this.runtime.page.context());
@@ -194,12 +205,12 @@ export class Driver {
   }
 
   get #stepMs(): number {
-    return Math.min(STEP_MS + (this.#timing.capMs ?? 5000), 2 ** 31 - 1);
+    return Math.min(STEP_MS + (this.#timing.capMs ?? DEFAULT_CAP_MS), 2 ** 31 - 1);
   }
 
   #closeWhenSettled(
     events$: Observable<SourceEvent>,
-    closing: Pick<Attempt, 'role' | 'placeInBatch'>,
+    closing: Pick<Attempt, 'role' | 'placeInBatch' | 'judge'>,
     deadline: AbortSignal,
     hurry = deadline,
   ): Promise<unknown> {

@@ -131,7 +131,9 @@ export class LiveSession implements Session {
     try {
       let observation: Observation | undefined;
       while (batch.next)
-        observation = await this.#step(batch.next, undefined, cancelled, (read) => batch.placeOf(read));
+        observation = await this.#step(batch.next, undefined, cancelled, (read, hasMissed) =>
+          batch.placeOf(read, hasMissed),
+        );
       return observation;
     } finally {
       following.unsubscribe();

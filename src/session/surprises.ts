@@ -7,6 +7,7 @@ import { quoted } from '../../model/text.js';
 import { descendants, type TreeNode } from '../../model/tree.js';
 import { described } from '../../operators/wording/node.js';
 import { matchName } from '../actions/by-name.js';
+import { patternOfWords, shows } from '../actions/wait.js';
 
 export type Page = Pick<PageState, 'tree' | 'modal'>;
 
@@ -22,6 +23,8 @@ export interface Outcome {
   hasLoaded: boolean;
   /** The refs in the batch that stood for nothing when it was chosen. */
   unknownRefs: ReadonlySet<string>;
+  /** The words that the action was meant to bring. */
+  expected: readonly string[];
   /** The actions that are left. */
   rest: readonly [Action, ...Action[]];
 }
@@ -37,8 +40,14 @@ const SELECTOR = /^(?:css|role|xpath)=/;
 /** In order of precedence. Each gives the words for the agent. */
 const SURPRISES: ((outcome: Outcome) => string | false | undefined)[] = [
   ({ isHeldUp, rest: [next] }) => isHeldUp && next.type !== 'dialog' && 'a dialog opened',
-  ({ events }) => events.some((it) => it.type === 'dialog_opened' && it.dialog.type === 'alert') && 'an alert opened',
-  errorMessage,
+  ({ events, expected }) =>
+    events.some(
+      (it) =>
+        it.type === 'dialog_opened' &&
+        it.dialog.type === 'alert' &&
+        !expected.some((words) => patternOfWords(words).test(it.dialog.message)),
+    ) && 'an alert opened',
+  (outcome) => errorMessage(outcome),
   ({ events }) => events.some((it) => it.type === 'notice' && it.message.startsWith(FORM_REFUSED)) && FORM_REFUSED,
   ({ events }) => events.some((it) => it.type === 'blocked' && it.what === 'page') && 'a page was blocked',
   ({ events }) => events.some(isRefusedWrite) && 'the server refused a request',
@@ -72,7 +81,11 @@ function isRefusedWrite(event: BrowserEvent): boolean {
   return event.type === 'network_error' && event.status !== undefined && event.method !== 'GET';
 }
 
-function errorMessage({ before, after, rest }: Outcome): string | undefined {
+/** What the page has newly said of an error. An alert may be good news, so it counts by itself only with `anyAlert`. */
+export function errorMessage(
+  { before, after, expected, rest }: Pick<Outcome, 'before' | 'after' | 'expected'> & { rest: readonly Action[] },
+  anyAlert = true,
+): string | undefined {
   if (before.tree === after.tree) return undefined;
   const [old, now] = [[...descendants(before.tree)], [...descendants(after.tree)]];
   const wasValid = new Set(old.flatMap(({ ref, invalid, message }) => (invalid || message ? [] : ref)));
@@ -80,7 +93,6 @@ function errorMessage({ before, after, rest }: Outcome): string | undefined {
   const field = now.find(
     (node) => (node.invalid || node.message) && wasValid.has(node.ref) && !rest.some((it) => aimsAt(it, [node])),
   );
-  if (field) return `${described(field)} is invalid`;
 
   // By their words, since a form that is posted back is all new nodes.
   const known = new Set(old.map(({ name }) => name));
@@ -89,12 +101,14 @@ function errorMessage({ before, after, rest }: Outcome): string | undefined {
   const isWorded = ({ name = '', role }: TreeNode): boolean =>
     role === 'text' && name.length <= MAX_MESSAGE_CHARS && ERROR_WORDS.test(name) && !isTyped(name, now);
   const messages = [
-    ...now.filter(({ role }) => role === 'alert'),
+    ...now.filter((node) => node.role === 'alert' && (anyAlert || [...descendants(node)].some(isWorded))),
     ...(news.length <= MAX_MESSAGE_LINES ? news.filter(isWorded) : []),
   ];
+  if (expected.some((words) => shows(messages, words, false))) return undefined;
+  if (field) return `${described(field)} is invalid`;
   for (const message of messages) {
     const words = [...descendants(message)].filter(isNews).map(({ name }) => name);
-    if (words.length > 0 && !aimsAt(rest[0], [message]))
+    if (words.length > 0 && !(rest[0] && aimsAt(rest[0], [message])))
       return `the page says ${quoted(words.join(' '), MAX_QUOTE_CHARS)}`;
   }
   return undefined;

@@ -3,6 +3,7 @@ import type { Action, ActionType } from '../../../model/action.js';
 import { InputError } from '../../../model/errors.js';
 import type { Point } from '../../../model/geometry.js';
 import { quoted } from '../../../model/text.js';
+import { collected } from '../flag-values.js';
 import { type CallFlags, callSession, withCallFlags } from '../session-call.js';
 import { ACTION_COMMANDS } from './action-list.js';
 
@@ -21,6 +22,10 @@ interface ActionFlags extends Pick<Action, 'button' | 'key' | 'place'> {
   url?: string;
   gone?: boolean;
   timeout?: string;
+  expect?: string[];
+  expectGone?: string[];
+  expectUrl?: string;
+  expectNoErrors?: boolean;
 }
 
 const DIRECTIONS = ['down', 'up', 'right', 'left'];
@@ -94,9 +99,27 @@ export function defineAction(command: Command): (args: string[]) => Action {
       .option('--gone', 'until that is no longer so; by itself, until the address changes')
       .option('--timeout <ms>', 'fail after this long (default: 10000)')
       .addHelpText('after', '\nBy itself, it waits for a second, and for the rest of an answer that is arriving.');
+  command
+    .option('--expect <words>', 'fail unless these words come; may be repeated', collected)
+    .option('--expect-gone <words>', 'fail unless these words go; may be repeated', collected)
+    .option('--expect-url <part>', 'fail unless the address then holds this')
+    .option('--expect-no-errors', 'fail at a console error, a failed request or an error message');
   if (/target/.test(usage))
     command.addHelpText('after', '\nA target is a ref (e12), a name as printed, or css=, text=, role= and so on.');
-  return (args) => ({ type, ...READERS[type]?.(args, command.opts<ActionFlags>()) });
+  return (args) => {
+    const flags = command.opts<ActionFlags>();
+    return { type, ...READERS[type]?.(args, flags), ...expectationOf(flags) };
+  };
+}
+
+function expectationOf({
+  expect: text,
+  expectGone: gone,
+  expectUrl: url,
+  expectNoErrors: no_errors,
+}: ActionFlags): Fields {
+  const expect = { text, gone, url, no_errors };
+  return Object.values(expect).some((value) => value !== undefined) ? { expect } : {};
 }
 
 function waitOf([given]: string[], { text, target, url, gone, timeout }: ActionFlags): Fields {

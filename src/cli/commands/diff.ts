@@ -3,6 +3,7 @@ import { InputError } from '../../../model/errors.js';
 import type { PixelDiffOptions } from '../../diff/screenshot-diff.js';
 import type { SnapshotOptions } from '../../diff/snapshot.js';
 import type { Baseline, UrlDiffCall } from '../../shell/protocol.js';
+import { withComparisonFlags } from '../comparison-flags.js';
 import { fraction, someText, wholeNumber } from '../flag-values.js';
 import { type CallFlags, callSession, withCallFlags } from '../session-call.js';
 import { withSelectorFlag, withSnapshotFlags } from '../snapshot-flags.js';
@@ -30,6 +31,11 @@ export function define(diff: Command): void {
     .option('--wait-for <selector or text>', 'what each page must show first', someText)
     .option('--timeout <ms>', 'the longest wait for each page', wholeNumber, 30_000)
     .action(diffUrls);
+
+  withComparisonFlags(diff.command('runs <a> <b>').description('line up two saved runs, and show where they part'))
+    .option('--json', 'print the comparison as JSON')
+    .option('--exit-code', 'exit with 1 if anything differs')
+    .action(async (a: string, b: string, flags) => (await import('./diff-runs.js')).diffSavedRuns(a, b, flags));
 }
 
 function withPixelFlags(command: Command): Command {

@@ -7,6 +7,7 @@ export const COMMANDS: CommandTable = {
   mcp: ['serve the browser to an MCP client, on stdin and stdout', () => import('./mcp.js')],
   demo: ['record the bundled checkout task and print its observations', () => import('./demo.js')],
   record: ['run a task in a browser and save it as a run', () => import('./record.js')],
+  replay: ["do a run's actions again, and fail at the first step that goes otherwise", () => import('./replay.js')],
   compact: ['work out the observations of saved runs again', () => import('./compact.js')],
   explain: ['say why a saved step ended, and why its regions and refs were treated so', () => import('./explain.js')],
   pipe: ['send a run, or JSONL on stdin, through operators to JSONL on stdout', () => import('./pipe.js')],

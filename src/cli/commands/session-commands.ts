@@ -17,6 +17,6 @@ export const SESSION_COMMANDS: CommandTable = {
   ],
   snapshot: ['print the whole page as text', () => import('./snapshot.js')],
   screenshot: ['save a picture of the page', () => import('./screenshot.js')],
-  diff: ['compare snapshots, screenshots or two URLs', () => import('./diff.js')],
+  diff: ['compare snapshots, screenshots, two URLs or two runs', () => import('./diff.js')],
   close: ['close the browser', () => import('./close.js')],
 };

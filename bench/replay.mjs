@@ -1,0 +1,85 @@
+// Records each task in Gitea once, and then replays it round after round. Every run has a new server on a new port, with
+// a copy of one seeded database: seeding it again would shuffle the dashboard, which sorts by the second.
+import { once } from 'node:events';
+import fs from 'node:fs';
+import path from 'node:path';
+import { program } from 'commander';
+import { toReport } from '../dist/sinks/index.js';
+import { openSession, replayRun } from '../dist/src/index.js';
+import { PASSWORD, startGitea } from './field/gitea.mjs';
+import { giteaTasks } from './field/gitea-tasks.mjs';
+import { withScratch } from './rig/scratch.mjs';
+import { serve } from './rig/serve.mjs';
+
+program
+  .name('node bench/replay.mjs')
+  .argument('[rounds]', 'how many fresh servers to replay on', '10')
+  .option('--keep <dir>', 'keep the runs in this folder')
+  .parse();
+const rounds = Number(program.processedArgs[0]);
+if (!(Number.isInteger(rounds) && rounds > 0)) program.error('rounds must be a whole number, 1 or more');
+
+/** Gitea logs this as an error whenever the machine is busy. */
+const ignore = [/^slow init functions took .*/];
+
+const total = { replays: 0, clean: 0, steps: 0 };
+await withScratch(async (scratch) => {
+  const runsDir = program.opts().keep ?? scratch;
+  const seeded = path.join(scratch, 'seeded');
+  await withGitea(seeded, ['kim'], () => {});
+  const withFreshGitea = (work) =>
+    withScratch((folder) => {
+      fs.cpSync(seeded, folder, { recursive: true });
+      return withGitea(folder, [], work);
+    });
+
+  const runs = [];
+  for (const id of Object.keys(giteaTasks('')))
+    runs.push(await withFreshGitea((origin) => record(id, origin, runsDir)));
+  for (let round = 1; round <= rounds; round++)
+    for (const { runId, namedSecrets } of runs) {
+      const options = { ignore, namedSecrets, runsDir, runId: `${runId}-${round}`, force: true };
+      const comparison = await withFreshGitea((url) => replayRun(path.join(runsDir, runId), { ...options, url }));
+      console.log(comparison.equal ? 'ok   ' : 'WRONG', `round ${round}`, runId, `${comparison.steps.length} steps`);
+      if (!comparison.equal) await toReport([comparison]);
+      total.replays++;
+      total.clean += Number(comparison.equal);
+      total.steps += comparison.steps.length;
+    }
+});
+console.log(`${total.clean} of ${total.replays} replays clean, ${total.steps} steps`);
+process.exit(total.clean === total.replays ? 0 : 1);
+
+async function withGitea(folder, newUsers, work) {
+  // Gitea has to be told its port, so borrow a free one.
+  const { origin, close } = await serve(() => {});
+  close();
+  const gitea = await startGitea(origin, folder, newUsers).catch(({ message }) =>
+    program.error(`Gitea did not start (GITEA_BIN names the program): ${message}`),
+  );
+  try {
+    return await work(origin);
+  } finally {
+    gitea.kill();
+    await once(gitea, 'exit');
+  }
+}
+
+/** Each run has a browser of its own, so the others begin with the sign-in, less its wrong password. */
+async function record(id, origin, runsDir) {
+  const tasks = giteaTasks(origin);
+  const [signIn] = Object.values(tasks);
+  const own = tasks[id];
+  const runId = path.basename(id);
+  const session = await openSession({ runId, runsDir, force: true, ocr: false });
+  try {
+    for (const [action] of own === signIn ? own : [...signIn.slice(0, 2), ...signIn.slice(-2), ...own]) {
+      const { action_result, llm_observation } = await session.act(action);
+      if (action_result === 'failed') throw new Error(`${id} could not be recorded: ${llm_observation}`);
+    }
+  } finally {
+    await session.close();
+  }
+  // The run holds only masks, which replay names after their field.
+  return { runId, namedSecrets: own === signIn ? { PASSWORD: signIn[2][0].text, PASSWORD_2: PASSWORD } : { PASSWORD } };
+}

@@ -1,0 +1,34 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import { finished } from 'node:stream/promises';
+import type { RunComparison } from '../../model/comparison.js';
+import { InputError, messageOf } from '../../model/errors.js';
+import { toJsonl, toJunit, toReport } from '../../sinks/index.js';
+import type { ComparisonFlags } from './comparison-flags.js';
+
+/** Makes a comparison and reports it as the flags say. `extras` go with its JSON. */
+export async function printComparison(
+  compare: () => Promise<RunComparison>,
+  { junit, json }: ComparisonFlags,
+  suite: string,
+  extras = {},
+): Promise<RunComparison> {
+  // Before the work, so that a bad path costs nothing, and no earlier result is taken for this one's.
+  if (junit !== undefined) clear(junit);
+  const comparison = await compare();
+  await (json ? toJsonl([{ ...extras, ...comparison }]) : toReport([comparison]));
+  if (junit !== undefined) {
+    const file = fs.createWriteStream(junit);
+    await Promise.all([toJunit([comparison], file, suite).then(() => file.end()), finished(file)]);
+  }
+  return comparison;
+}
+
+function clear(file: string): void {
+  try {
+    fs.mkdirSync(path.dirname(file), { recursive: true });
+    fs.writeFileSync(file, '');
+  } catch (error) {
+    throw new InputError(`--junit: ${messageOf(error)}`);
+  }
+}

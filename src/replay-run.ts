@@ -1,0 +1,62 @@
+import { existsSync, realpathSync } from 'node:fs';
+import { firstValueFrom, tap } from 'rxjs';
+import type { RunComparison } from '../model/comparison.js';
+import { InputError } from '../model/errors.js';
+import type { Size } from '../model/geometry.js';
+import { DEFAULT_RUNS_DIR, runFolder } from '../model/run-paths.js';
+import { quoted } from '../model/text.js';
+import { accountOf } from '../operators/diff-runs/index.js';
+import type { ReplayOptions } from '../operators/replay/index.js';
+import { Replayer } from '../operators/replay/replayer.js';
+import { scriptOf } from '../operators/replay/script.js';
+import type { ReadOptions } from '../sources/files.js';
+import { fromRun } from '../sources/run/from-run.js';
+import { openRun } from '../sources/run/run-files.js';
+import { maskingOf } from './session/masking.js';
+import { openSession } from './session/open-session.js';
+import type { SessionOptions } from './session-options.js';
+
+/** The options of the session that does it, but for `url`. With a `runId`, the replay is recorded. */
+export type ReplayRunOptions = Omit<SessionOptions, 'url'> & Omit<ReplayOptions, 'secretNames'> & ReadOptions;
+
+/**
+ * Does a saved run's actions again in a new session, and compares each step with the recorded one. Bad input, such as a
+ * secret that was not given, rejects before a browser is started.
+ */
+export async function replayRun(folder: string, options: ReplayRunOptions = {}): Promise<RunComparison> {
+  const { url, ignore, timeoutMs, onWarning, ...session } = options;
+  const { manifest } = await openRun(folder);
+  assertIsKept(folder, session);
+  let viewport: Size | undefined;
+  const steps = fromRun(folder, { onWarning }).pipe(tap(({ after }) => (viewport ??= after.state.viewport)));
+  const recording = await firstValueFrom(accountOf(steps, { ignore }));
+  const secretNames = maskingOf(session).named.map(({ name }) => name);
+  const script = scriptOf(recording, { startUrl: manifest.start_url, url, secretNames });
+  for (const [at, action] of script.actions.entries()) {
+    const file = action?.files?.find((it) => !existsSync(it));
+    const step = recording.steps[at];
+    if (file !== undefined && step?.error === undefined)
+      throw new InputError(`step ${step?.step} uploads ${quoted(file)}, and there is no such file`);
+  }
+
+  const live = await openSession({
+    ...session,
+    url: script.startUrl,
+    viewport: session.viewport ?? (viewport?.width && session.cdp === undefined ? viewport : undefined),
+    // No model reads these observations, and a ref that has crossed a page load would need a look first.
+    memoryTokens: session.memoryTokens ?? 0,
+    ocr: session.ocr ?? false,
+    metadata: { ...manifest.metadata, replay_of: manifest.run_id, ...session.metadata },
+  });
+  try {
+    return await firstValueFrom(new Replayer(recording, script, live, { ignore, timeoutMs }).run());
+  } finally {
+    await live.close();
+  }
+}
+
+function assertIsKept(folder: string, { runId, runsDir = DEFAULT_RUNS_DIR }: SessionOptions): void {
+  const result = runId === undefined ? undefined : runFolder(runsDir, runId);
+  if (result && existsSync(result) && realpathSync(result) === realpathSync(folder))
+    throw new InputError('a replay cannot replace the run that it replays: give it another run id');
+}
