@@ -3,7 +3,6 @@ import { asksForKeyframe } from '../../model/action.js';
 import { isMidBatch } from '../../model/batch.js';
 import { InputError } from '../../model/errors.js';
 import type { Observation } from '../../model/observation.js';
-import { clipped } from '../../model/text.js';
 import { countTokens } from '../../model/tokens.js';
 import {
   type AnthropicBlock,
@@ -16,9 +15,12 @@ import {
   toOpenAiChat,
 } from './content.js';
 import { FoldRule } from './folding.js';
+import { IMAGE_MEMORY, summaryOf } from './pointers.js';
 import { stepWords } from './step-words.js';
 
-export type { AnthropicBlock, OpenAiChatPart, OpenAiPart };
+export { imagesPointedAt, textAlone } from './pointers.js';
+export type { AnthropicBlock, Content, OpenAiChatPart, OpenAiPart };
+export { FoldRule, IMAGE_MEMORY, imageContent, summaryOf, toAnthropic, toOpenAi };
 
 export interface HistoryOptions {
   /** The deltas may always cost this many tokens, so that a small page does not break the cache at every step. Default 500. */
@@ -36,12 +38,6 @@ interface HeldStep {
   content: Content[];
   tokens: number;
 }
-
-/** `route` refers to the images of no more than this many earlier steps. */
-const IMAGE_MEMORY = 8;
-const MAX_LINE_CHARS = 120;
-/** Page text, which is passed over, or the words with which a delta points back. */
-const POINTERS = /"(?:[^"\\]|\\.)*"?| as before, same refs|, now as in the image of step \d+/g;
 
 /**
  * What a model needs to know of a session, as the content of one user message: a line for each older step, then a
@@ -187,11 +183,4 @@ export class ChatHistory {
     const opening = earlier.length > 0 ? [{ text: `${earlier.join('\n')}\n` }] : [];
     return [...opening, ...this.#current.flatMap(({ content }) => content)];
   }
-}
-
-/** A folded line outlives what its step pointed at, so it must not point. */
-function summaryOf({ summary, standalone_observation }: Observation): string {
-  if (standalone_observation === undefined) return summary.replace(POINTERS, (it) => (it.startsWith('"') ? it : ''));
-  const lines = standalone_observation.split('\n');
-  return clipped(lines.slice(0, lines.findIndex((line) => line.startsWith('page ')) + 1).join('; '), MAX_LINE_CHARS);
 }

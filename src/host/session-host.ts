@@ -48,7 +48,7 @@ export class SessionHost {
     const whole = { delta: false };
     if (this.#session)
       return url ? this.act({ type: 'goto', url, options: whole }, cancelled) : this.#session.observe(whole);
-    await this.start({ ...options, url });
+    await this.start({ ...options, url: url ?? options.url });
     return this.session.observe();
   }
 

@@ -3,8 +3,10 @@ import { interruptibly } from '../interrupt.js';
 import { type SessionFlags, sessionOptionsOf, withSessionFlags } from '../session-flags.js';
 
 export function define(command: Command): void {
-  withSessionFlags(command).action(async (flags: SessionFlags) => {
-    const [options, { serveMcp }] = await Promise.all([sessionOptionsOf(flags), import('../../mcp/serve.js')]);
-    await interruptibly((signal) => serveMcp(options, signal));
-  });
+  withSessionFlags(command)
+    .option('--structured', 'also give each observation as structured content, for a program')
+    .action(async (flags: SessionFlags & { structured?: boolean }) => {
+      const [options, { serveMcp }] = await Promise.all([sessionOptionsOf(flags), import('../../mcp/serve.js')]);
+      await interruptibly((signal) => serveMcp(options, flags.structured === true, signal));
+    });
 }

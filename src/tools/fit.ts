@@ -1,7 +1,6 @@
-import type { CallToolResult } from '@modelcontextprotocol/server';
 import { MAX_PIXELS } from '../../imaging/codec.js';
+import type { Content } from '../../sinks/history/index.js';
 
-type Content = CallToolResult['content'][number];
 /** Words, or the bytes of an image. */
 export type Part = string | Buffer;
 
@@ -11,8 +10,6 @@ const MAX_RESULT_BYTES = 950_000;
 const MAX_SIDE_PX = 2000;
 const SHRINK_FACTOR = 0.75;
 const CUT_NOTE = '\n… cut here, since no client takes more: observe a part, with selector or find';
-
-export const text = (words: string): Content => ({ type: 'text', text: words });
 
 const wireBytes = (part: Part): number =>
   typeof part === 'string' ? Buffer.byteLength(JSON.stringify(part)) : 4 * Math.ceil(part.length / 3);
@@ -26,7 +23,7 @@ export async function fitted(parts: Part[]): Promise<Content[]> {
   let room = MAX_RESULT_BYTES;
   for (const [done, { part, index }] of bySize.entries()) {
     const share = room / (parts.length - done);
-    content[index] = typeof part === 'string' ? [text(fittedText(part, share))] : await fittedImage(part, share);
+    content[index] = typeof part === 'string' ? [{ text: fittedText(part, share) }] : await fittedImage(part, share);
     room -= Buffer.byteLength(JSON.stringify(content[index]));
   }
   return content.flat();
@@ -52,13 +49,13 @@ async function fittedImage(original: Buffer, maxBytes: number): Promise<Content[
   const within = (side: number) => source.clone().resize(side, side, { fit: 'inside' });
 
   let side = Math.min(longest, MAX_SIDE_PX);
-  let mimeType = 'image/png';
+  let mediaType: 'image/png' | 'image/jpeg' = 'image/png';
   let image = side === longest && format === 'png' ? original : await within(side).png().toBuffer();
   while (wireBytes(image) > maxBytes && side > 1) {
-    if (mimeType === 'image/jpeg') side = Math.floor(side * SHRINK_FACTOR);
-    mimeType = 'image/jpeg';
+    if (mediaType === 'image/jpeg') side = Math.floor(side * SHRINK_FACTOR);
+    mediaType = 'image/jpeg';
     image = await within(side).jpeg().toBuffer();
   }
-  const note = side < longest ? [text(`that image is shrunk from ${width}x${height}`)] : [];
-  return [{ type: 'image', data: image.toString('base64'), mimeType }, ...note];
+  const note = side < longest ? [{ text: `that image is shrunk from ${width}x${height}` }] : [];
+  return [{ mediaType, base64: image.toString('base64') }, ...note];
 }

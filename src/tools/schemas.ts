@@ -77,3 +77,5 @@ export const ScreenshotInput = toolInput({
   fullPage: z.boolean().optional(),
   annotate: z.boolean().optional().describe('draw the refs, and give their points'),
 });
+
+export const CloseInput = z.object({});

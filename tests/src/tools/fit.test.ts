@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import sharp from 'sharp';
 import { expect, test } from 'vitest';
-import { fitted } from '../../../src/mcp/fit.js';
+import { fitted } from '../../../src/tools/fit.js';
 
 /** Noise, which compresses worse than any photograph. */
 function noise(width: number, height: number) {
@@ -13,10 +13,10 @@ function noise(width: number, height: number) {
 
 const described = (content) =>
   Promise.all(
-    content.map(async ({ text, data, mimeType }) => {
+    content.map(async ({ text, base64, mediaType }) => {
       if (text) return text;
-      const { width, height, format } = await sharp(Buffer.from(data, 'base64')).metadata();
-      expect(mimeType).toBe(`image/${format}`);
+      const { width, height, format } = await sharp(Buffer.from(base64, 'base64')).metadata();
+      expect(mediaType).toBe(`image/${format}`);
       return `${format} ${width}x${height}`;
     }),
   );
@@ -25,7 +25,7 @@ test('a large image becomes a JPEG before it is shrunk, and a small one beside i
   const crop = await noise(60, 40);
   const content = await fitted(['page', await noise(1280, 720), crop]);
   expect(await described(content)).toEqual(['page', 'jpeg 1280x720', 'png 60x40']);
-  expect(content[2]).toMatchObject({ data: crop.toString('base64') });
+  expect(content[2]).toMatchObject({ base64: crop.toString('base64') });
   expect(await described(await fitted([await noise(40, 4000)]))).toEqual([
     'png 20x2000',
     'that image is shrunk from 40x4000',

@@ -1,0 +1,76 @@
+// The tools, once for every kind of client.
+import { z } from 'zod';
+import type { Observation } from '../../model/observation.js';
+import type { SessionHost } from '../host/session-host.js';
+import type { SessionOptions } from '../session-options.js';
+import { observationResult, screenshotResult, type ToolResult } from './results.js';
+import { ActInput, CloseInput, ObserveInput, OpenInput, ScreenshotInput } from './schemas.js';
+
+interface Call {
+  host: SessionHost;
+  options: SessionOptions;
+  cancelled: AbortSignal | undefined;
+}
+
+export interface ToolDefinition<Input = unknown> {
+  description: string;
+  input: z.ZodType<Input>;
+  readOnly?: true;
+  run(input: Input, call: Call): Promise<ToolResult>;
+}
+
+const tool = <Input>(definition: ToolDefinition<Input>): ToolDefinition => definition;
+
+function step({ host, cancelled }: Call, take: () => Promise<Observation | undefined>): Promise<ToolResult> {
+  return host.inTurn(async () => {
+    cancelled?.throwIfAborted();
+    const observations = host.withUnread(await take());
+    if (cancelled?.aborted) host.keepUnread(observations);
+    return observationResult(observations);
+  });
+}
+
+export const TOOLS = {
+  open: tool({
+    description: 'Open a page in the browser. Returns its text, with refs such as e12.',
+    input: OpenInput,
+    run: ({ url }, call) => step(call, () => call.host.open(url, call.options, call.cancelled)),
+  }),
+  act: tool({
+    description:
+      'Do one action, or several with next. Waits for the page, then returns only what changed (+ added, - removed, ~ changed, ! event), ' +
+      'with images where text cannot tell it. No need to observe afterwards.',
+    input: ActInput,
+    run: ({ next, ...action }, call) =>
+      step(call, () => call.host.act(next ? [action, ...next] : action, call.cancelled)),
+  }),
+  observe: tool({
+    description: 'Look without acting. With no options, returns what changed since the last result.',
+    input: ObserveInput,
+    readOnly: true,
+    run: (options, call) => step(call, () => call.host.act({ type: 'observe', options }, call.cancelled)),
+  }),
+  screenshot: tool({
+    description: 'A picture of the viewport. Costs far more tokens than observe.',
+    input: ScreenshotInput,
+    readOnly: true,
+    run: (what, { host }) => host.inTurn(async () => screenshotResult(await host.session.screenshot(what))),
+  }),
+  close: tool({
+    description: 'Close the browser.',
+    input: CloseInput,
+    run: async (_, { host }) => ({ content: [{ text: (await host.close()) ? 'closed' : 'no page is open' }] }),
+  }),
+};
+
+export type ToolName = keyof typeof TOOLS;
+
+export const isToolName = (name: unknown): name is ToolName => typeof name === 'string' && Object.hasOwn(TOOLS, name);
+
+/** Each tool as a model's API takes it. */
+export function toolSchemas() {
+  return Object.entries(TOOLS).map(([name, { description, input }]) => {
+    const { $schema: _dialect, ...schema } = z.toJSONSchema(input, { io: 'input' });
+    return { name: name as ToolName, description, schema: { ...(schema as object), type: 'object' as const } };
+  });
+}

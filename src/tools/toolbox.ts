@@ -1,0 +1,24 @@
+import { SessionHost } from '../host/session-host.js';
+import type { SessionOptions } from '../session-options.js';
+import { TOOLS, type ToolName } from './definitions.js';
+import { failureResult, type ToolResult } from './results.js';
+
+/** The tools on one browser, which starts at the first `open`. */
+export class Toolbox {
+  readonly #host = new SessionHost('call open with a URL');
+
+  constructor(private readonly options: SessionOptions) {
+    options.signal?.addEventListener('abort', () => this.close().catch(() => {}), { once: true });
+  }
+
+  /** `input` has passed the tool's schema. A failure is a result, for the model to read. */
+  async run(name: ToolName, input: unknown, cancelled?: AbortSignal): Promise<ToolResult> {
+    const { options } = this;
+    if (options.signal?.aborted) return failureResult(options.signal.reason);
+    return TOOLS[name].run(input, { host: this.#host, options, cancelled }).catch(failureResult);
+  }
+
+  async close(): Promise<void> {
+    await this.#host.close();
+  }
+}
