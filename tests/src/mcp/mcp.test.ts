@@ -1,10 +1,12 @@
 import { once } from 'node:events';
 import fs from 'node:fs';
+import http from 'node:http';
 import path from 'node:path';
 import { createInterface } from 'node:readline';
 import { Client } from '@modelcontextprotocol/client';
 import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
 import { expect, onTestFinished, test, vi } from 'vitest';
+import { Observation } from '../../../model/observation.js';
 import { countTokens } from '../../../model/tokens.js';
 import { ROOT, startBdFlow } from '../../support/bd-flow.js';
 import { readLines } from '../../support/scratch.js';
@@ -16,13 +18,22 @@ const PAGE = 'demo_pages/local_checkout.html';
 
 test('the official client works a page, with the settings in the docs', async () => {
   const { cwd, env } = shell();
+  const site = http.createServer(({ url }, response) =>
+    url === '/broken'
+      ? response.destroy()
+      : response.setHeader('content-type', 'text/html').end(fs.readFileSync(path.join(ROOT, PAGE))),
+  );
+  await once(site.listen(0, '127.0.0.1'), 'listening');
+  onTestFinished(() => void site.close());
+  const url = `http://127.0.0.1:${(site.address() as any).port}`;
   const [settings] = /(?<=```json\n).*?(?=```)/s.exec(fs.readFileSync(path.join(ROOT, 'docs/mcp.md'), 'utf8')) ?? [''];
-  const server = JSON.parse(settings).mcpServers.browserdelta;
+  const server = JSON.parse(settings.replace('http://localhost:3000', url)).mcpServers.browserdelta;
   const client = new Client({ name: 'test', version: '1' });
   await client.connect(new StdioClientTransport({ ...server, cwd, env: { ...process.env, ...env } }));
   onTestFinished(() => client.close());
   const call = async (name: string, args = {}) => {
-    const { content, isError = false } = await client.callTool({ name, arguments: args });
+    const { content, isError = false, structuredContent } = await client.callTool({ name, arguments: args });
+    expect(structuredContent).toBeUndefined();
     const images = content.filter((part) => part.type === 'image').map(({ data }) => Buffer.from(data, 'base64'));
     const widths = images.map((png) => png.readUInt32BE(16));
     return { isError, widths, text: content.flatMap((part) => (part.type === 'text' ? part.text : [])).join('\n') };
@@ -35,8 +46,9 @@ test('the official client works a page, with the settings in the docs', async ()
   expect(countTokens(JSON.stringify(tools))).toBeLessThanOrEqual(1200);
 
   expect(await call('observe')).toEqual(failure(/call open/));
-  expect(await call('open', { url: 'file:///no/such.html' })).toEqual(failure(/cannot open.*call open again/s));
-  const [email] = /e\d+(?= textbox "Email")/.exec((await call('open', { url: PAGE })).text) ?? [];
+  expect(await call('open', { url: `${url}/broken` })).toEqual(failure(/cannot open.*call open again/s));
+  expect(await call('open', { url: PAGE })).toEqual(failure(/local file/));
+  const [email] = /e\d+(?= textbox "Email")/.exec((await call('open', { url })).text) ?? [];
   const typed = await call('act', { type: 'type', target: email, text: 'kim@example.com' });
   expect(typed).toEqual({ isError: false, widths: [], text: expect.stringContaining('"kim@example.com"') });
   const chart = await call('act', { type: 'click', target: 'Refresh chart' });
@@ -82,7 +94,7 @@ test('the official client works a page, with the settings in the docs', async ()
 
   expect((await call('close')).text).toBe('closed');
   expect(await call('act', { type: 'reload' })).toEqual(failure(/call open/));
-  expect((await call('open', { url: PAGE })).text).toContain('"Email" required');
+  expect((await call('open', { url })).text).toContain('"Email" required');
   await call('close');
 });
 
@@ -90,7 +102,7 @@ test('only the protocol reaches stdout, a cancelled wait ends, and leaving write
   const { cwd, env, write } = shell();
   write('loud.mjs', "export default () => (steps) => { console.log('chatter'); return steps; };");
   const through = './loud.mjs,dom-diff,connected-components,route,compact';
-  const child = startBdFlow(['mcp', '--run-id', 'served', '--through', through], { cwd, env });
+  const child = startBdFlow(['mcp', '--structured', '--run-id', 'served', '--through', through], { cwd, env });
   const replies = createInterface(child.stdout)[Symbol.asyncIterator]();
   const send = (message) => child.stdin.write(`${JSON.stringify({ jsonrpc: '2.0', ...message })}\n`);
   const request = async (id: number, method: string, params) => {
@@ -101,6 +113,7 @@ test('only the protocol reaches stdout, a cancelled wait ends, and leaving write
   await request(1, 'initialize', { protocolVersion: '2025-06-18', capabilities: {}, clientInfo });
   const { result } = await request(2, 'tools/call', { name: 'open', arguments: { url: PAGE } });
   expect(result.content[0].text).toContain('"Checkout"');
+  expect(Observation.parse(result.structuredContent).llm_observation).toBe(result.content[0].text);
 
   send({ id: 3, method: 'tools/call', params: { name: 'act', arguments: { type: 'wait', amount: 600_000 } } });
   // The server reads in order, so by this answer the wait has begun.
@@ -108,6 +121,7 @@ test('only the protocol reaches stdout, a cancelled wait ends, and leaving write
   send({ method: 'notifications/cancelled', params: { requestId: 3 } });
   const next = await request(5, 'tools/call', { name: 'observe', arguments: {} });
   expect(next.result.content.map(({ text }) => text)).toEqual(['failed: the call was cancelled', 'no change']);
+  expect(next.result.structuredContent).toMatchObject({ step: 3, earlier: [{ step: 2, action_result: 'failed' }] });
 
   const browser = await childrenOf(child.pid as number);
   child.stdin.end();
