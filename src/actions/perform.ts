@@ -1,3 +1,4 @@
+import { stripVTControlCharacters } from 'node:util';
 import type { Action, ActionResult, ActionType } from '../../model/action.js';
 import { messageOf } from '../../model/errors.js';
 import { printable } from '../../model/text.js';
@@ -117,7 +118,8 @@ async function attempt(context: ActionContext, given: Action, preferred: Perform
 function explain(error: unknown): string {
   if (error instanceof ProbeError) throw error;
   if (error instanceof ActionFailure) return error.message;
-  const [line = ''] = messageOf(error).split('\n');
+  // A failed `expect` in a step's code comes in colour.
+  const [line = ''] = stripVTControlCharacters(messageOf(error)).split('\n');
   return /context|Target .*closed/i.test(line) || isBetweenPages(error)
     ? 'the page changed before the action could be done'
     : printable(line.replace(/^(cdpSession\.send: )?Protocol error \(.*?\): /, 'the browser refused: '));

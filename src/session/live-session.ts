@@ -80,7 +80,7 @@ export class LiveSession implements Session {
     );
   }
 
-  step(code: () => unknown, label?: string): Promise<Observation | undefined> {
+  step(code: () => unknown, label?: string, cancelled?: AbortSignal): Promise<Observation | undefined> {
     const run = async (): Promise<unknown> => {
       const step = { running: true };
       try {
@@ -90,7 +90,9 @@ export class LiveSession implements Session {
         this.#inStep.disable();
       }
     };
-    return this.#inTurn(() => this.#step(label === undefined ? { type: 'custom' } : { type: 'custom', label }, run));
+    return this.#inTurn(() =>
+      this.#step(label === undefined ? { type: 'custom' } : { type: 'custom', label }, run, cancelled),
+    );
   }
 
   screenshot(options: ScreenshotOptions = {}): Promise<Screenshot> {

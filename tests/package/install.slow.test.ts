@@ -6,6 +6,7 @@ import path from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { promisify } from 'node:util';
 import { expect, onTestFinished, test } from 'vitest';
+import { findChromium } from '../../src/browser/find-chromium.js';
 import { ROOT } from '../support/bd-flow.js';
 import { contentsOf } from '../support/folder-contents.js';
 import { listenTo } from '../support/processes.js';
@@ -21,11 +22,12 @@ import { defaultChain } from 'browserdelta/operators';
 import { toTerminal } from 'browserdelta/sinks';
 import { fromRun } from 'browserdelta/sources';
 import { scoreRun } from 'browserdelta/testing';
+import { openAiTools } from 'browserdelta/tools';
 
 // @ts-expect-error: it would be no error if the types had not been found
 export const wrong = () => openSession({ url: 5 });
 await toTerminal(fromRun('runs/local_checkout').through<Observation>(defaultChain()));
-console.log(typeof applyPatch, (await scoreRun('runs/local_checkout')).evaluated_steps, 'scored');
+console.log(typeof applyPatch, (await scoreRun('runs/local_checkout')).evaluated_steps, 'scored', openAiTools().tools.length, 'tools');
 `;
 
 async function run(cwd: string, program: string, args: string[], env = {}) {
@@ -67,6 +69,8 @@ async function expectToWork(project: string) {
   const bin = path.join(project, 'node_modules/.bin/bd-flow');
   expect(await run(project, bin, ['demo'])).toMatch(/^step 4: [\s\S]*Confirm your order/m);
 
+  expect(await run(project, bin, ['guide'])).toContain('bd-flow batch');
+
   const server = spawn(bin, ['serve', '--port', '0'], { cwd: project });
   onTestFinished(() => void server.kill());
   const [url] = await listenTo(server.stdout).until(/^http\S+(?=\n)/);
@@ -79,7 +83,7 @@ async function expectToWork(project: string) {
 
   writeFile(project, 'consumer.ts', CONSUMER);
   await run(project, path.join(ROOT, 'node_modules/.bin/tsc'), ['consumer.ts', ...writeTypeTests(project)]);
-  expect(await run(project, process.execPath, ['consumer.js'])).toMatch(/^step 4: [\s\S]*function 3 scored/m);
+  expect(await run(project, process.execPath, ['consumer.js'])).toMatch(/^step 4: [\s\S]*function 3 scored 5 tools/m);
 }
 
 /** The packages that declaration files import. */
@@ -87,6 +91,29 @@ function packagesNamedIn(files: Record<string, string | false>) {
   const declarations = Object.entries(files).flatMap(([name, text]) => (name.endsWith('.d.ts') && text) || []);
   const imports = declarations.join('\n').matchAll(/(?:from |import\()["']((?:@[\w.-]+\/)?\w[\w.:-]*)/g);
   return [...new Set([...imports].map(([, name]) => name!))].filter((name) => !isBuiltin(name));
+}
+
+/** The README's links, and the manual's, that lead to no file of the package. Sources are only in the repository. */
+function deadLinksIn(files: Record<string, string | false>) {
+  const names = Object.keys(files);
+  return names
+    .filter((name) => name.endsWith('.md'))
+    .flatMap((page) =>
+      [...String(files[page]).matchAll(/\]\((?!\w+:|#)([^)#]+)/g)]
+        .map(([, link]) => path.posix.join(path.posix.dirname(page), link!))
+        .filter((file) => page === 'README.md' || !/^(model|sinks|sources|operators|src)\b/.test(file))
+        .filter((file) => !names.includes(file))
+        .map((file) => `${page}: ${file}`),
+    );
+}
+
+/** Playwright Test is the user's to install. */
+async function expectFixtureToWork(project: string) {
+  await run(project, 'npm', [...INSTALL, `@playwright/test@${manifest.devDependencies['@playwright/test']}`]);
+  const launchOptions = { executablePath: await findChromium() };
+  writeFile(project, 'playwright.config.js', `export default ${JSON.stringify({ use: { launchOptions } })}`);
+  fs.copyFileSync(path.join(ROOT, 'tests/src/playwright/suite/module.spec.mjs'), path.join(project, 'module.spec.mjs'));
+  expect(await run(project, 'node_modules/.bin/playwright', ['test', '--timeout=0'])).toContain('1 passed');
 }
 
 test.skipIf(process.platform === 'win32')(
@@ -102,7 +129,9 @@ test.skipIf(process.platform === 'win32')(
       contentsOf(path.join(project, 'node_modules/browserdelta')),
     );
     expect(Object.keys(built!).sort()).toEqual(Object.keys(packed!).sort());
-    expect(Object.keys(manifest.dependencies)).toEqual(expect.arrayContaining(packagesNamedIn(packed!)));
+    const declared = Object.keys({ ...manifest.dependencies, ...manifest.peerDependencies });
+    expect(declared).toEqual(expect.arrayContaining(packagesNamedIn(packed!)));
+    expect(deadLinksIn(packed!)).toEqual([]);
     await expectToWork(fromGit);
 
     for (const name of Object.keys(manifest.optionalDependencies)) {
@@ -111,6 +140,7 @@ test.skipIf(process.platform === 'win32')(
     await expectToWork(fromTarball);
     const worker = run(fromTarball, 'node_modules/.bin/bd-flow', ['worker', '--queue', 'redis://127.0.0.1:1']);
     await expect(worker).rejects.toThrow('npm install bullmq ioredis');
+    await expectFixtureToWork(fromTarball);
   },
   900_000,
 );

@@ -1,13 +1,27 @@
 import { spawnSync } from 'node:child_process';
+import fs from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
 import { ROOT } from '../support/bd-flow.js';
-import { project } from '../support/manual.js';
+import { blocksIn, project } from '../support/manual.js';
+import { writeFile } from '../support/scratch.js';
 import { writeTypeTests } from './consumer.js';
 
 test("the shipped types take the release's programs and the manual's, and refuse mistakes", () => {
   const cwd = project('rxjs', 'playwright');
   const args = [path.join(ROOT, 'node_modules/typescript/bin/tsc'), ...writeTypeTests(cwd), '--skipLibCheck'];
+  const { stdout, status } = spawnSync(process.execPath, args, { cwd, encoding: 'utf8' });
+  expect([stdout, status]).toEqual(['', 0]);
+});
+
+test("the example agents and the manual's test suit the types of their SDKs", () => {
+  const cwd = project('openai', 'ai', '@ai-sdk', '@anthropic-ai', '@playwright', '@types');
+  const agents = ['agent-ai-sdk.mjs', 'agent-anthropic.mjs', 'agent-openai.mjs'];
+  for (const name of agents) fs.copyFileSync(path.join(ROOT, 'examples', name), path.join(cwd, name));
+  const mistake = "// @ts-expect-error\nexport const wrong = () => expect(1).toHaveChanged({ add: 'x' });";
+  writeFile(cwd, 'manual.mts', blocksIn('playwright.md', 'ts')[0] + mistake);
+  const flags = '--allowJs --checkJs --noEmit --strict --skipLibCheck --module nodenext --types node'.split(' ');
+  const args = [path.join(ROOT, 'node_modules/typescript/bin/tsc'), ...agents, 'manual.mts', ...flags];
   const { stdout, status } = spawnSync(process.execPath, args, { cwd, encoding: 'utf8' });
   expect([stdout, status]).toEqual(['', 0]);
 });

@@ -39,7 +39,7 @@ test('step waits for the work that the code started, and reports what it throws'
   const saved = await session.step(() => page.click('button'), 'save');
   expect(saved).toMatchObject({ action: { type: 'custom', label: 'save' }, kind: 'delta' });
   expect(saved.llm_observation).toContain('"Saved"');
-  const failed = await session.step(() => Promise.reject(new Error('no luck')));
+  const failed = await session.step(() => Promise.reject(new Error('\x1b[31mno luck\x1b[39m')));
   expect([failed.action_result, failed.llm_observation]).toEqual(['failed', 'failed: no luck']);
   await session.close();
 });

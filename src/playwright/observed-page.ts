@@ -1,0 +1,166 @@
+import { setImmediate as nextTask } from 'node:timers/promises';
+import type { Page } from 'playwright';
+import { filter, firstValueFrom, of, ReplaySubject, timeout } from 'rxjs';
+import { messageOf } from '../../model/errors.js';
+import type { Observation } from '../../model/observation.js';
+import type { Transition } from '../../model/transition.js';
+import type { TabConnection } from '../../sources/browser/tab-connection.js';
+import { pageOf } from '../actions/context.js';
+import type { LiveSession } from '../session/live-session.js';
+import { type AttachOptions, attach } from '../session/open-session.js';
+import { isChange, type SeenStep } from './changes.js';
+import type { StepLog } from './step-log.js';
+
+/** How long an action on a popup waits for the session to find that popup. */
+const POPUP_MS = 5000;
+
+/** An action that has not returned, and those that were made meanwhile. */
+interface Underway {
+  labels: string[];
+  begun: Promise<void>;
+}
+
+/**
+ * A session on a test's page and the tabs that open after it. An action returns as soon as Playwright's does, and its
+ * step settles in the background until the next action, so that a test sees the page when it always has. Nothing that
+ * goes wrong here fails the test.
+ */
+export class ObservedPage {
+  /** The last action's step, and the looks since. */
+  latest: SeenStep[] = [];
+  /** Why there are no more observations. */
+  failure: string | undefined;
+  readonly #strangers: Set<Page>;
+  readonly #session: Promise<LiveSession>;
+  readonly #tabs = new ReplaySubject<TabConnection>();
+  /** The tab that the last step told of. */
+  #shown: Page | undefined;
+  #transition: Transition | undefined;
+  #underway: Underway | undefined;
+  #hurry = new AbortController();
+  #queue: Promise<unknown> = Promise.resolve();
+
+  constructor(
+    readonly page: Page,
+    options: AttachOptions,
+    private readonly log: StepLog,
+  ) {
+    this.#strangers = new Set(
+      page
+        .context()
+        .pages()
+        .filter((it) => it !== page),
+    );
+    this.#shown = page;
+    this.#session = attach(page, options) as Promise<LiveSession>;
+    void this.#inTurn((session) => {
+      session.transitions$.subscribe({ next: (it) => (this.#transition = it), error: () => {} });
+      return session.betweenSteps(async ({ source }) => {
+        for (const tab of source.tabs) this.#tabs.next(tab);
+        source.attached$.subscribe({ next: (tab) => this.#tabs.next(tab), error: () => {} });
+      });
+    });
+  }
+
+  covers(page: Page): boolean {
+    return page.context() === this.page.context() && !this.#strangers.has(page);
+  }
+
+  async act(page: Page, label: string, send: () => Promise<unknown>): Promise<unknown> {
+    // It shares the step, since the first may be waiting for it, as for a locator handler's click.
+    if (this.#underway) {
+      this.#underway.labels.push(label);
+      await this.#underway.begun;
+      return send();
+    }
+    let begin = (): void => {};
+    const underway = { labels: [label], begun: new Promise<void>((resolve) => (begin = resolve)) };
+    this.#underway = underway;
+    const sent = (async () => {
+      await underway.begun;
+      return send();
+    })().finally(() => (this.#underway = undefined));
+
+    const [last, hurry] = [this.#hurry, new AbortController()];
+    this.#hurry = hurry;
+    // After this task, in which the last action may only just have returned.
+    void nextTask().then(() => last.abort());
+    void this.#inTurn(async (session) => {
+      await this.#turnTo(page, session);
+      const code = (): Promise<unknown> => {
+        begin();
+        return sent;
+      };
+      this.latest = await this.#seen(session, session.step(code, label, hurry.signal));
+      for (const { observation } of this.latest) this.log.add(underway.labels.join(', '), observation);
+    }).then(begin);
+    return sent;
+  }
+
+  /** Resolves when the last action's step has ended. One whose action has not returned is left open. */
+  async settled({ hurry }: { hurry: boolean }): Promise<void> {
+    if (this.#underway) return;
+    const step = this.#hurry;
+    if (hurry) await nextTask().then(() => step.abort());
+    await this.#queue;
+  }
+
+  /** What has changed since the last step. */
+  async lookAgain(): Promise<void> {
+    if (this.#underway) return;
+    await this.#inTurn(async (session) => {
+      const seen = (await this.#seen(session, session.observe())).filter(isChange);
+      this.latest = [...this.latest, ...seen];
+      for (const { observation } of seen) this.log.add('later', observation);
+    });
+  }
+
+  /** For a failed test, the log ends with what came late and with the whole page. */
+  async close(hasFailed: boolean): Promise<void> {
+    await nextTask();
+    this.#hurry.abort();
+    await this.#queue;
+    if (hasFailed && this.#shown?.isClosed() === false) {
+      await this.lookAgain();
+      await this.#inTurn(async (session) => {
+        const page = await session.observe({ delta: false });
+        if (page) this.log.add('the page at the end', page);
+      });
+    }
+    await this.#session.then((session) => session.close()).catch(() => {});
+  }
+
+  #inTurn(work: (session: LiveSession) => Promise<unknown>): Promise<unknown> {
+    this.#queue = this.#queue
+      .then(async () => this.failure ?? work(await this.#session))
+      .catch((error: unknown) => {
+        this.failure = messageOf(error);
+        this.log.note(`not observed from here on: ${this.failure}`);
+      });
+    return this.#queue;
+  }
+
+  /** A look comes first, so that the action's own step is a delta. */
+  async #turnTo(page: Page, session: LiveSession): Promise<void> {
+    const tab = await firstValueFrom(
+      this.#tabs.pipe(
+        filter((it) => pageOf(it) === page),
+
+        timeout({ first: page.isClosed() ? 0 : POPUP_MS, with: () => of(undefined) }),
+      ),
+    );
+    if (!tab || tab.closed) return;
+    await session.betweenSteps(async ({ source }) => source.active === tab || source.activate(tab));
+    if (this.#shown === page) return;
+    for (const { observation } of await this.#seen(session, session.observe()))
+      this.log.add('on another tab', observation);
+  }
+
+  async #seen(session: LiveSession, step: Promise<Observation | undefined>): Promise<SeenStep[]> {
+    const observation = await step;
+    const transition = this.#transition;
+    this.#shown = await session.betweenSteps(async ({ source: { active } }) => active && pageOf(active));
+    if (!observation || !transition) return [];
+    return [{ observation, before: transition.before.state.tree, after: transition.after.state.tree }];
+  }
+}

@@ -1,0 +1,111 @@
+// Run by Playwright Test, as CommonJS. A test whose name begins with "fails" is meant to.
+import { expect, test } from 'browserdelta/playwright';
+
+const texts = (observations) =>
+  observations.map(({ action, llm_observation }) => `${action.label}: ${llm_observation}`);
+
+test.beforeEach(async ({ page }) => {
+  await page.goto('/shop');
+});
+
+test('every kind of action is observed', async ({ page, observations }) => {
+  await page.getByLabel('Name').fill('Kim');
+  await page.keyboard.press('Backspace');
+  await page.check('#wrap');
+  await page.mouse.click(10, 10);
+  await page.frameLocator('iframe').getByRole('button').click();
+  await (await page.$('#add')).click();
+  const opened = page.waitForEvent('popup');
+  await page.getByText('Help').click();
+  const popup = await opened;
+  await popup.getByRole('button').click();
+  await page.uncheck('#wrap');
+  await popup.close();
+  await page.reload();
+  const acted = (await observations()).filter(({ action }) => action.type === 'custom');
+  expect(texts(acted)).toEqual([
+    expect.stringMatching(/^goto: page "Shop"/),
+    expect.stringMatching(/^fill getByLabel\('Name'\): ~ e\d+ textbox "Name"="Kim"/),
+    expect.stringMatching(/^keyboard.press Backspace: .*"Kim" → "Ki"/),
+    expect.stringMatching(/^check locator\('#wrap'\): .*"Gift wrap" checked/),
+    expect.stringMatching(/^mouse.click: .*"Corner"/s),
+    expect.stringMatching(/^click .*iframe.*: .*"Pressed"/s),
+    expect.stringMatching(/^click: ~ "Empty" → "Added to"/),
+    expect.stringMatching(/^click getByText\('Help'\): /),
+    expect.stringMatching(/^click getByRole\('button'\): [+~].*"Pressed"/s),
+    expect.stringMatching(/^uncheck locator\('#wrap'\): ~ .*"Gift wrap" unchecked/),
+    expect.stringMatching(/^reload: ! tab 2 closed\npage "Shop".*textbox "Name"/s),
+  ]);
+});
+
+test('the matcher tells what came from what went and what stayed', async ({ page }) => {
+  await expect(page).toHaveChanged({ added: 'Gift wrap' });
+  await page.click('#add');
+  await expect(page).toHaveChanged({ added: 'Added to your basket', removed: /^Empty$/ });
+  await expect(page).not.toHaveChanged({ added: 'Empty' });
+  await expect(page).not.toHaveChanged('Gift wrap');
+  await page.check('#wrap');
+  await expect(page).toHaveChanged({ detail: '"Gift wrap" checked' });
+  await expect(page).not.toHaveChanged('Added');
+  await page.click('#dead');
+  await expect(page).not.toHaveChanged();
+  await page.click('#late');
+  await expect(page).toHaveChanged('Arrived');
+  await expect(expect(page).toHaveChanged({ add: 'x' } as any)).rejects.toThrow('toHaveChanged takes');
+});
+
+test('an action does not wait for the work that it starts', async ({ page, observations }) => {
+  await page.route('/order', () => {});
+  await page.click('#order');
+  await page.click('#add');
+  expect(texts(await observations())[1]).toMatch(/Ordering.*still pending: POST \/order/s);
+});
+
+test('dialogs, locator handlers, actions at once and a fake clock work as they did', async ({ page }) => {
+  await page.click('#ask');
+  await expect(page.locator('#basket')).toHaveText('No');
+  page.once('dialog', (dialog) => dialog.accept());
+  await page.click('#ask');
+  await expect(page).toHaveChanged({ added: 'Yes' });
+  await page.addLocatorHandler(page.getByText('Accept cookies'), (banner) => banner.click());
+  await page.evaluate('banner.showModal()');
+  await page.click('#add');
+  await page.focus('#name');
+  await Promise.all(['a', 'b', 'c'].map((key) => page.keyboard.insertText(key)));
+  await expect(page.locator('#name')).toHaveValue('abc');
+  await page.clock.install();
+  await page.clock.pauseAt(Date.now() + 60_000);
+  await page.click('#late');
+  await page.clock.runFor(2000);
+  await expect(page).toHaveChanged('Arrived');
+});
+
+test("a context of the test's own, with no JavaScript", async ({ browser, observations }) => {
+  const page = await browser.newPage({ javaScriptEnabled: false });
+  await page.goto('/shop');
+  await page.check('#wrap');
+  await expect(page.locator('#wrap')).toBeChecked();
+  await page.close();
+  expect(texts(await observations()).at(-1)).toMatch(/"Gift wrap" checked/);
+});
+
+test.describe(() => {
+  test.use({ browserDelta: { secrets: ['Kim Lee'] } });
+
+  test('fails at an expect', async ({ page }) => {
+    await page.getByLabel('Name').fill('Kim Lee');
+    await page.getByLabel('Password').fill('lantern-47-oak');
+    await page.click('#draw');
+    await page.click('#add');
+    await expect(page.locator('#basket')).toHaveText('Paid', { timeout: 200 });
+  });
+});
+
+test('fails at an action', async ({ page }) => {
+  await page.getByText('No such thing').click({ timeout: 200 });
+});
+
+test('fails at the matcher', async ({ page }) => {
+  await page.click('#add');
+  await expect(page).toHaveChanged({ added: 'Paid' }, { timeout: 200 });
+});
