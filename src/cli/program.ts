@@ -9,17 +9,26 @@ interface CommandModule {
   define(command: Command): void;
 }
 
-export type CommandTable = Record<string, [summary: string, load: () => Promise<CommandModule>]>;
+export type CommandTable = Record<string, [summary: string, load: () => Promise<CommandModule>, heading?: string]>;
+
+/** The commands, under one heading of `--help`. */
+export function group(heading: string, commands: CommandTable): CommandTable {
+  return Object.fromEntries(
+    Object.entries(commands).map(([name, [summary, load]]) => [name, [summary, load, heading]]),
+  );
+}
 
 async function main(commands: CommandTable, args: string[]): Promise<void> {
   const program = new Command('bd-flow')
     .description('Tells an LLM browser agent what changed after each action.')
     .version(packageVersion())
+    .commandsGroup('Learn:')
+    .helpCommand('help [command]', "print a command's arguments and flags")
     .configureOutput({ outputError: (text) => reportFailure(usageError(text)) })
     .exitOverride();
   const called = args[0] === 'help' ? args[1] : args[0];
-  for (const [name, [summary, load]] of Object.entries(commands)) {
-    const command = program.command(name).description(summary);
+  for (const [name, [summary, load, heading = 'Other:']] of Object.entries(commands)) {
+    const command = program.command(name).description(summary).helpGroup(heading);
     if (name === called) (await load()).define(command);
   }
   loadEnvFile();

@@ -1,22 +1,28 @@
-import type { CommandTable } from '../program.js';
+import { type CommandTable, group } from '../program.js';
 import { ACTION_COMMANDS } from './action-list.js';
 
 /** The commands that only talk to a session's background process. */
 export const SESSION_COMMANDS: CommandTable = {
-  open: ['open a page in a browser that stays open for the commands below', () => import('./open.js')],
-  batch: [
-    `do several actions in one call, such as a whole form: batch 'type e4 "Kim Lee"' 'check e6' 'click Save'`,
-    () => import('./batch.js'),
-  ],
-  ...Object.fromEntries(
-    Object.entries(ACTION_COMMANDS).map(([name, [, summary]]) => [name, [summary, () => import('./actions.js')]]),
-  ),
-  observe: [
-    'print what has changed, a part of the page, or (--rows) a table or list as JSON',
-    () => import('./observe.js'),
-  ],
-  snapshot: ['print the whole page as text', () => import('./snapshot.js')],
-  screenshot: ['save a picture of the page', () => import('./screenshot.js')],
-  diff: ['compare snapshots, screenshots, two URLs or two runs', () => import('./diff.js')],
-  close: ['close the browser', () => import('./close.js')],
+  ...group('Start and end a browser:', {
+    open: ['open a page in a browser that stays open for the next commands', () => import('./open.js')],
+    close: ['close the browser', () => import('./close.js')],
+  }),
+  ...group('Act on the page, and print what changed:', {
+    batch: [
+      `do several actions in one call, such as a whole form: batch 'type e4 "Kim Lee"' 'check e6' 'click Save'`,
+      () => import('./batch.js'),
+    ],
+    ...Object.fromEntries(
+      Object.entries(ACTION_COMMANDS).map(([name, [, summary]]) => [name, [summary, () => import('./actions.js')]]),
+    ),
+  }),
+  ...group('Look at the page:', {
+    observe: [
+      'print what has changed, a part of the page, or (--rows) a table or list as JSON',
+      () => import('./observe.js'),
+    ],
+    snapshot: ['print the whole page as text', () => import('./snapshot.js')],
+    screenshot: ['save a picture of the page', () => import('./screenshot.js')],
+    diff: ['compare snapshots, screenshots, two URLs or two runs', () => import('./diff.js')],
+  }),
 };
