@@ -14,6 +14,8 @@ const PATHS = {
   echarts: '/pages/echarts.html',
   leaflet: '/pages/leaflet.html',
   reveal: '/node_modules/reveal.js/demo.html',
+  monaco: '/pages/monaco.html',
+  dropdown: '/pages/dropdown.html',
   'python-docs': '/python-docs/library/stdtypes.html',
 };
 const TYPES = { '.html': 'text/html', '.js': 'text/javascript', '.css': 'text/css', '.svg': 'image/svg+xml' };

@@ -9,6 +9,8 @@ export interface Origin {
   /** The step that started it; 0 is the loading of the page. */
   step: number;
   lineage: Lineage | undefined;
+  /** It is a timer that the step does not wait for. */
+  isNeedless?: boolean;
 }
 
 export interface Job {
@@ -59,8 +61,10 @@ export class TaskTracker {
   /** The running task has changed the DOM. Returns its cause. */
   noteMutation(isNews: boolean): Cause {
     const running = this.#running;
-    this.timers.noteMutation(!isNews || running?.cause === 'self' ? undefined : running ? running.lineage : 'unknown');
-    return this.cause;
+    if (!isNews || (running && !this.#isOwn(running))) this.timers.noteMutation(undefined);
+    else this.timers.noteMutation(running ? running.lineage : 'unknown');
+    // Or the page would be read again for it.
+    return running?.isNeedless ? 'self' : this.cause;
   }
 
   get cause(): Cause {
@@ -99,21 +103,20 @@ export class TaskTracker {
   start(kind: Work['kind'], detail: string, signature: string, wait: number, mayHold: boolean): Job {
     const origin = this.#originOf(signature, wait);
     const id = ++this.#lastJob;
-    const isOwn = origin.cause !== 'self' && origin.step === this.#step;
     const isJudged = kind === 'timer' && wait >= MIN_JUDGED_MS && mayHold;
     const parent = this.#running;
-    if (isJudged && origin.cause === 'self' && parent?.cause !== 'self' && parent?.step === this.#step)
-      this.timers.noteLoop(signature);
+    if (isJudged && origin.cause === 'self' && parent && this.#isOwn(parent)) this.timers.noteLoop(signature);
     if (kind === 'request' && origin.cause !== 'self') this.timers.noteRequest(origin.lineage);
-    if (mayHold && isOwn && !(isJudged && this.timers.isNeedless(signature))) {
+    const isNeedless = isJudged && this.timers.isNeedless(signature);
+    if (mayHold && this.#isOwn(origin) && !isNeedless) {
       this.#holding[id] = { line: `${kind}\t${detail}`, signature };
       this.#held++;
       this.#report();
     }
     return {
       resume: () => {
-        if (isJudged && origin.cause !== 'self') this.timers.noteFired(signature);
-        this.#enter(origin);
+        if (isJudged && this.#isOwn(origin)) this.timers.noteFired(signature);
+        this.#enter(isNeedless ? { ...origin, isNeedless } : origin);
       },
       end: () => this.#release(id),
     };
@@ -124,6 +127,11 @@ export class TaskTracker {
     this.timers.noteLoop(signature);
     for (const id in this.#holding)
       if (this.#holding[id]?.signature === signature && this.timers.isNeedless(signature)) this.#release(+id);
+  }
+
+  /** Whether it is the current step's work. */
+  #isOwn({ cause, step }: Origin): boolean {
+    return cause !== 'self' && step === this.#step;
   }
 
   #release(id: number): void {
