@@ -38,7 +38,7 @@ export function aiSdkTools(options: SessionOptions = {}): AiSdkTools {
       output: modelOutput({ content, isError: (part.output as ModelOutput).type === 'error-text' }),
     }),
   });
-  const tools = toolSchemas().map(({ name, description, schema }): [string, AiSdkTool] => [
+  const tools = toolSchemas(options).map(({ name, description, schema }): [string, AiSdkTool] => [
     name,
     {
       description,

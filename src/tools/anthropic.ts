@@ -20,7 +20,7 @@ export function anthropicTools(options: SessionOptions = {}): AnthropicTools {
     withContent: (block, content) => ({ ...block, content: content.map(toAnthropic) }),
   });
   return {
-    tools: toolSchemas().map(({ schema, ...tool }) => ({ ...tool, input_schema: schema })),
+    tools: toolSchemas(options).map(({ schema, ...tool }) => ({ ...tool, input_schema: schema })),
     async run(blocks, signal) {
       const answers: ResultBlock[] = [];
       for (const { type, id, name, input } of blocks as readonly ToolUse[]) {

@@ -1,7 +1,9 @@
 // The tools, once for every kind of client.
 import { z } from 'zod';
 import type { Observation } from '../../model/observation.js';
+import { secretsHint } from '../../model/secrets/named.js';
 import type { SessionHost } from '../host/session-host.js';
+import { maskingOf } from '../session/masking.js';
 import type { SessionOptions } from '../session-options.js';
 import { observationResult, screenshotResult, type ToolResult } from './results.js';
 import { ActInput, CloseInput, ObserveInput, OpenInput, ScreenshotInput } from './schemas.js';
@@ -67,9 +69,15 @@ export type ToolName = keyof typeof TOOLS;
 
 export const isToolName = (name: unknown): name is ToolName => typeof name === 'string' && Object.hasOwn(TOOLS, name);
 
+/** The tools by name, with what their model must know of these options: the names of the secrets. */
+export function toolsFor(options: SessionOptions): [string, ToolDefinition][] {
+  const description = `${TOOLS.act.description} ${secretsHint(maskingOf(options).named)}`.trim();
+  return Object.entries({ ...TOOLS, act: { ...TOOLS.act, description } });
+}
+
 /** Each tool as a model's API takes it. */
-export function toolSchemas() {
-  return Object.entries(TOOLS).map(([name, { description, input }]) => {
+export function toolSchemas(options: SessionOptions = {}) {
+  return toolsFor(options).map(([name, { description, input }]) => {
     const { $schema: _dialect, ...schema } = z.toJSONSchema(input, { io: 'input' });
     return { name: name as ToolName, description, schema: { ...(schema as object), type: 'object' as const } };
   });

@@ -23,7 +23,7 @@ export function openAiTools(options: SessionOptions = {}): OpenAiTools {
   });
   return {
     // A strict schema would have the model write out every argument of every call.
-    tools: toolSchemas().map(({ schema, ...tool }) => ({
+    tools: toolSchemas(options).map(({ schema, ...tool }) => ({
       type: 'function',
       ...tool,
       parameters: schema,

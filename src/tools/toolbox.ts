@@ -7,7 +7,7 @@ import { failureResult, type ToolResult } from './results.js';
 export class Toolbox {
   readonly #host = new SessionHost('call open with a URL');
 
-  constructor(private readonly options: SessionOptions) {
+  constructor(readonly options: SessionOptions) {
     options.signal?.addEventListener('abort', () => this.close().catch(() => {}), { once: true });
   }
 

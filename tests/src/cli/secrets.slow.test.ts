@@ -1,5 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
+import { Client } from '@modelcontextprotocol/client';
+import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
 import { chromium } from 'playwright';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { startDebugBrowser } from '../../support/debug-browser.js';
@@ -48,6 +50,20 @@ test('record, of a task that also marks the text as secret', async () => {
   write('task.json', JSON.stringify({ start_url: url, actions: [{ ...TYPE, secret: true }] }));
   const { stdout, stderr } = await run('record', '--task', 'task.json', '--compact', ...flags);
   expectKept(stdout + stderr);
+});
+
+test('MCP tells the names', async () => {
+  const { cwd, env, url, flags, expectKept } = await signIn();
+  const client = new Client({ name: 'test', version: '1' });
+  const server = { command: 'bd-flow', args: ['mcp', ...flags], cwd, env: { ...process.env, ...env } };
+  await client.connect(new StdioClientTransport(server));
+  onTestFinished(() => client.close());
+  const tools = JSON.stringify(await client.listTools());
+  expect(tools).toContain(`{{PW}} (on ${new URL(url).origin})`);
+  await client.callTool({ name: 'open', arguments: { url } });
+  const result = await client.callTool({ name: 'act', arguments: TYPE });
+  await client.callTool({ name: 'close', arguments: {} });
+  expectKept(tools + JSON.stringify(result));
 });
 
 test('the agent is told the names, and not a value that its goal gives away', async () => {
