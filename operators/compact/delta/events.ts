@@ -28,9 +28,7 @@ export function eventEntries(changes: readonly Change[], { dialog }: PageState):
   const events = changes.filter(
     (change) => !STATE_TYPES.has(change.type) && !isEdit(change) && !isStructural(change) && !isStillOpen(change),
   );
-  const overflow = new Set(
-    [...groupBy(events, kindOf).values()].flatMap((alike) => alike.slice(MAX_EVENTS_PER_TYPE)),
-  );
+  const overflow = new Set([...groupBy(events, kindOf).values()].flatMap((alike) => alike.slice(MAX_EVENTS_PER_TYPE)));
   return events.map((change) =>
     overflow.has(change)
       ? countOnlyEntry([change])

@@ -352,6 +352,14 @@ describe('scrolling', () => {
 describe('beyond the page', () => {
   const confirm = { type: 'confirm', message: 'Remove 3 files?' };
 
+  it('tells a blocked page, however many requests were blocked before it', () => {
+    const blocked = (what, url) => ({ type: 'blocked', what, url, reason: 'not an allowed origin' });
+    const requests = Array.from({ length: 9 }, (_, index) => blocked('request', `http://cdn${index}.test`));
+    const text = told(orders(ORDERS), { between: { events: [...requests, blocked('page', 'http://other.test/a')] } });
+    expect(text).toContain('! blocked page http://other.test/a (not an allowed origin)');
+    expect(text.match(/blocked request http/g)).toHaveLength(6);
+  });
+
   it('words each browser event, and counts repeats', () => {
     const alert = { type: 'alert', message: 'Card declined' };
     const events = [
