@@ -59,9 +59,10 @@ export function lineDifferences(odd: readonly Odd[], pages: Both<Page>, likeness
   const partners = new Map<Odd, Odd>();
   const isMoved = (a: Odd, b: Odd): boolean => likeness.same(a.line.key, b.line.key);
   const isChanged = (a: Odd, b: Odd): boolean => a.place === b.place && a.line.role === b.line.role;
+  const isRestated = (a: Odd, b: Odd): boolean => isChanged(a, b) && a.line.words === b.line.words;
   // Those that will not be listed are only counted.
   const firsts = odd.filter(({ side }) => side === 'a').slice(0, 4 * MAX_DIFFERENCES);
-  for (const matches of [isMoved, isChanged]) {
+  for (const matches of [isRestated, isMoved, isChanged]) {
     for (const a of firsts) {
       const b = partners.has(a) ? undefined : [...unpaired].find((it) => matches(a, it));
       if (b && unpaired.delete(b)) partners.set(a, b);

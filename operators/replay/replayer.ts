@@ -169,7 +169,7 @@ export class Replayer {
   #patienceFor(step: StepAccount): Patience {
     const { a, b } = this.#runs;
     const elapsed = ({ start }: RunAccount, time: number | undefined): number =>
-      (time ?? 0) - (start?.time ?? time ?? 0);
+      time === undefined ? 0 : time - (start?.time ?? time);
     const behind = elapsed(a, step.page.time) - elapsed(b, b.pageBefore(b.steps.length).time);
     const leftMs = this.options.timeoutMs ?? Math.max(DEFAULT_TIMEOUT_MS, Math.min(behind, MAX_CATCH_UP_MS));
     return { leftMs, nextMs: FIRST_WAIT_MS };

@@ -1,0 +1,229 @@
+import { PassThrough } from 'node:stream';
+import { text } from 'node:stream/consumers';
+import fc from 'fast-check';
+import { firstValueFrom, from, map, of, Subject, tap, timer } from 'rxjs';
+import { describe, expect, test } from 'vitest';
+import { descendants } from '../../../model/tree.js';
+import { TreeIndex } from '../../../model/tree-index.js';
+import { replay } from '../../../operators/index.js';
+import { toJunit } from '../../../sinks/index.js';
+import { events, marbles, transition } from '../../../src/testing/index.js';
+import { button, click, compared, field, holding, NOON, page, row, run, told } from './support.js';
+
+/** A session on `start`. `respond` gives the page after an action, if it has changed, and `takes` delays that. */
+function fakeSession(start, respond = (_action): any => undefined, takes = (_action): any => of(0)) {
+  const transitions$ = new Subject<any>();
+  const session = {
+    events$: of({ ...events.checkpoint(start), time: NOON }),
+    transitions$,
+    actions: [] as any[],
+    /** Each element that was acted on, after the first words of its container. */
+    hit: [] as string[],
+    state: start,
+    act(action) {
+      const before = session.state;
+      const index = new TreeIndex(before.tree);
+      const node: any = index.get(action.target);
+      session.actions.push(action);
+      if (node) session.hit.push(`${index.parentOf(node)?.children?.[0].name} ${node.name}`);
+      const result = node && { target: { ref: node.ref, role: node.role, name: node.name } };
+      return takes(action).pipe(
+        tap(() => {
+          session.state = respond(action) ?? before;
+          transitions$.next(transition({ step: session.actions.length, action, result, before, after: session.state }));
+        }),
+      );
+    },
+  };
+  return session;
+}
+
+const replayed = (recording, session, options = {}) =>
+  firstValueFrom(from<any[]>(recording).pipe(replay(session, { timeoutMs: 0, ...options })));
+
+describe('in virtual time', () => {
+  const form = (...more) => page([button('Save'), ...more]);
+  const recorded = (paceMs = 100) => run(form(), [[click('Save'), form('Saved')]], { paceMs });
+  const check = (recording, savedAfterMs: number, diagram: string) =>
+    marbles(({ cold, expectObservable }) => {
+      let waited = 0;
+      const respond = ({ amount = 0 }) => {
+        waited += amount;
+        return waited >= savedAfterMs && form('Saved');
+      };
+      const session = fakeSession(
+        form(),
+        (it) => respond(it) || undefined,
+        ({ amount = 10 }) => timer(amount),
+      );
+      const result = cold('-a|', { a: recording[0] }).pipe(replay(session), map(told));
+      expectObservable(result).toBe(diagram, { s: [], d: ['step 1 - "Saved"'] });
+    });
+
+  test('a step that goes as recorded waits for nothing', () => check(recorded(), 0, '-- 10ms (s|)'));
+  test('a page that is behind is waited for', () => check(recorded(), 600, '-- 10ms 750ms (s|)'));
+  test('a difference is reported after two seconds', () => check(recorded(), Infinity, '-- 10ms 2s (d|)'));
+  test('or after as long as the recording took', () => check(recorded(6000), 5000, '-- 10ms 6s (s|)'));
+});
+
+describe('targets', () => {
+  const table = (...names) =>
+    page([holding('table', ...names.map((it) => row(it, button('Archive'), button('Delete'))))]);
+  const archiveJam = () => run(table('Tea', 'Jam', 'Oil'), [[click('Archive', 1)], [click('Delete', 0)]]);
+
+  test('a control is found by its record, wherever that has gone', async () => {
+    const session = fakeSession(table('Jam', 'Rye', 'Tea'));
+    expect(await replayed(archiveJam(), session)).toMatchObject({
+      equal: false,
+      steps: [{ differences: [] }, { differences: [] }],
+    });
+    expect(session.hit).toEqual(['Jam Archive', 'Tea Delete']);
+  });
+
+  test('the only one of its name is not taken if its record is another', async () => {
+    const session = fakeSession(table('Tea'));
+    const comparison = await replayed(archiveJam(), session);
+    expect([session.hit, comparison.parted, comparison.skipped]).toEqual([
+      [],
+      0,
+      [{ a: 2, action: 'click button "Delete" in "Tea"' }],
+    ]);
+    expect(told(comparison).at(-1)).toBe('step 1/- + not done: only button "Archive" in "Tea"');
+  });
+
+  test('nor if it is in another dialog', async () => {
+    const asking = (name: string) => page([{ ...holding('dialog', button('OK')), name }]);
+    const session = fakeSession(asking('Delete the account?'));
+    await replayed(run(asking('Save the draft?'), [[click('OK')]]), session);
+    expect(session.actions).toEqual([]);
+  });
+
+  test('twins go by their position only on a page that is as recorded', async () => {
+    const recording = run(table('Tea', 'Tea'), [[click('Delete', 1)]]);
+    const [same, shorter] = [fakeSession(table('Tea', 'Tea')), fakeSession(table('Tea'))];
+    expect((await replayed(recording, same)).equal).toBe(true);
+    expect(same.actions[0].target).toBe([...descendants(same.state.tree)].at(-1)?.ref);
+    expect(told(await replayed(recording, shorter)).at(-1)).toMatch(/not done: it cannot be told from others/);
+    expect(shorter.actions).toEqual([]);
+  });
+
+  test('a point, and a key with no target, need the page and the focus as recorded', async () => {
+    const point = { type: 'click', point: { x: 5, y: 5 } };
+    const [same, other] = [fakeSession(table('Tea')), fakeSession(table('Jam'))];
+    for (const session of [same, other]) await replayed(run(table('Tea'), [[point]]), session);
+    expect([same.actions, other.actions]).toEqual([[point], []]);
+
+    const focusedOn = (nth: number) => {
+      const state = table('Tea', 'Jam');
+      return { ...state, focused_ref: [...descendants(state.tree)].filter(({ name }) => name === 'Delete')[nth].ref };
+    };
+    const sessions = [0, 1].map((nth) => fakeSession(focusedOn(nth)));
+    for (const session of sessions) await replayed(run(focusedOn(0), [[{ type: 'press', key: 'Enter' }]]), session);
+    expect(sessions.map(({ actions }) => actions.length)).toEqual([1, 0]);
+  });
+
+  test('whatever becomes of a list, it acts on the recorded item or on nothing', async () => {
+    const names = fc.shuffledSubarray(['Tea', 'Jam', 'Oil', 'Rye'], { minLength: 1 });
+    const layouts = {
+      rows: (name, id) => [row(name, button('Delete', id))],
+      cards: (name, id) => [holding('group', name, button('Delete', id))],
+      headings: (name, id) => [{ role: 'heading', name }, button('Delete', id)],
+      captions: (name, id) => [button('Delete', id), name],
+    };
+    let found = 0;
+    await fc.assert(
+      fc.asyncProperty(
+        names,
+        names,
+        fc.constantFrom(...Object.values(layouts)),
+        fc.nat(),
+        async (was, is, layout, pick) => {
+          const list = (all: string[], ref) => page(all.flatMap((name) => layout(name, ref(name))));
+          const session = fakeSession(list(is, (name) => ({ ref: `e-${name}` })));
+          await replayed(
+            run(
+              list(was, () => ({})),
+              [[click('Delete', pick % was.length)]],
+            ),
+            session,
+          );
+          for (const { target } of session.actions) expect(target).toBe(`e-${was[pick % was.length]}`);
+          found += session.actions.length;
+        },
+      ),
+      { seed: 19, numRuns: 150 },
+    );
+    expect(found).toBeGreaterThan(35);
+  });
+});
+
+describe('before anything is done', () => {
+  const form = () => page([field('Password'), field('Note')]);
+  const typing = (name: string, text: string, secret?: boolean) => [{ type: 'type', text, secret, on: [name, 0] }];
+  const steps = [
+    typing('Password', '[secret]', true),
+    typing('Password', '[secret 2]', true),
+    typing('Note', '{{CODE}} for {{name}}'),
+  ];
+
+  test('a masked value needs a secret, named after its field', async () => {
+    const session = fakeSession(form());
+    await expect(replayed(run(form(), steps), session, { secretNames: ['PASSWORD'] })).rejects.toThrow(
+      'in a secrets file: PASSWORD_2 (step 2), CODE (step 3)',
+    );
+    expect(session.actions).toEqual([]);
+    await replayed(run(form(), steps), session, { secretNames: ['PASSWORD', 'PASSWORD_2', 'CODE'] });
+    expect(session.actions.map((it) => it.text)).toEqual([
+      '{{PASSWORD}}',
+      '{{PASSWORD_2}}',
+      '{{CODE}} for {{{{name}}}}',
+    ]);
+  });
+
+  test.each([
+    [[[{ type: 'reload' }], [{ type: 'custom' }]], {}, 'step 2 cannot be replayed: it ran code'],
+    [[[{ type: 'press', key: '[secret]', secret: true }]], {}, 'the key that it pressed was masked'],
+    [[], {}, 'no steps'],
+    [[[{ type: 'reload' }]], { ignore: ['('] }, 'ignore: Invalid regular expression'],
+  ])('bad input is refused: %#', async (recorded, options, message) => {
+    const session = fakeSession(form());
+    await expect(replayed(run(form(), recorded), session, options)).rejects.toThrow(message);
+    expect(session.actions).toEqual([]);
+  });
+});
+
+test.each([
+  ['http://b.test:81', 'http://b.test:81/shop/cart?x=1'],
+  ['http://b.test/v2/shop/home', 'http://b.test/v2/shop/cart?x=1'],
+  ['http://b.test/start', 'http://b.test/shop/cart?x=1'],
+])('with the url %s, a goto follows it, and one to another site does not', async (url, moved) => {
+  const gotos = ['https://a.test/shop/cart?x=1', 'https://a.test.example/shop/cart'];
+  const blank = page([], { url: 'https://a.test/shop/home' });
+  const session = fakeSession(blank);
+  await replayed(
+    run(
+      blank,
+      gotos.map((it) => [{ type: 'goto', url: it }]),
+    ),
+    session,
+    { url },
+  );
+  expect(session.actions.map((it) => it.url)).toEqual([moved, gotos[1]]);
+});
+
+test('JUnit XML has a case for each step, and page text stays text', async () => {
+  const saying = (words: string) => run(page([button('Go')]), [[click('Go'), page([words])]]);
+  const comparison = { ...compared(saying('ok'), saying('</failure>&\u0001')), skipped: [{ a: 2, action: 'back' }] };
+  const stream = new PassThrough();
+  await toJunit([comparison], stream, 'a"b');
+  const failure = '- &#34;ok&#34;\n+ &#34;&#60;/failure&#62;&#38;\\u{1}&#34;';
+  expect(await text(stream.end())).toBe(`<?xml version="1.0" encoding="UTF-8"?>
+<testsuites tests="3" failures="1" errors="0">
+  <testsuite name="a&#34;b" tests="3" failures="1" errors="0" skipped="1">
+    <testcase classname="a&#34;b" name="start"/>
+    <testcase classname="a&#34;b" name="step 1: click button &#34;Go&#34;"><failure type="page" message="${failure.replace('\n', ' ')}">${failure}</failure></testcase>
+    <testcase classname="a&#34;b" name="step 2: back"><skipped/></testcase>
+  </testsuite>
+</testsuites>
+`);
+});

@@ -1,0 +1,84 @@
+import { firstValueFrom, from } from 'rxjs';
+import { beforeAll, describe, expect, onTestFinished, test } from 'vitest';
+import { replay } from '../../../operators/index.js';
+import { compared, told } from '../../operators/runs/support.js';
+import { refBefore, sharedBrowser } from '../../support/live.js';
+import { type Fault, PASSWORD, startShop } from './shop.js';
+
+const live = sharedBrowser({ namedSecrets: { PASSWORD } });
+
+async function shopAt(path: string, fault?: Fault) {
+  const shop = await startShop(fault);
+  await live.ok({ type: 'goto', url: shop.url + path });
+  return shop;
+}
+
+/** Works as an agent does, by refs. It gives the steps from `path` on. */
+async function record(path: string, inBatch = false) {
+  const shop = await shopAt(path);
+  const steps: any[] = [];
+  const following = live.session.transitions$.subscribe((step) => steps.push(step));
+  if (path === '/login') {
+    await live.ok({ type: 'type', target: 'Password', text: '{{PASSWORD}}' });
+    await live.click('Sign in');
+  }
+  const rows = (await live.look({ delta: false, detail: 'full' })).split('\n');
+  const refIn = (row: string, name: string) => refBefore(rows.find((it) => it.includes(row))!, `button "${name}"`);
+  const actions = [
+    { type: 'type', target: 'Note', text: 'urgent' },
+    { type: 'click', target: refIn('Jam', 'Archive') },
+    { type: 'click', target: refIn('Oil', 'Delete') },
+  ];
+  for (const action of inBatch ? [actions] : actions) await live.ok(action);
+  following.unsubscribe();
+  shop.close();
+  return steps.map((step, at) => ({ ...step, step: at + 1 }));
+}
+
+async function replayOn(recording, path: string, fault?: Fault) {
+  const shop = await shopAt(path, fault);
+  onTestFinished(shop.close);
+  // A loaded machine needs no time here: each step waits for its own request.
+  const options = { url: shop.url, secretNames: ['PASSWORD'], timeoutMs: 0 };
+  const comparison = await firstValueFrom(from<any[]>(recording).pipe(replay(live.session, options)));
+  return { comparison, done: shop.done, step: comparison.steps[comparison.parted ?? -1]?.a };
+}
+
+describe('a run that begins on the orders', () => {
+  let recording;
+  beforeAll(async () => {
+    recording = await record('/orders', true);
+  });
+
+  test.each([
+    ['renamed', 3, [], /not done: button "File away" is in its place/],
+    ['swapped', 3, ['archive/Jam'], /\+ button "Archive" is after button "Delete"/],
+    ['no message', 3, ['archive/Jam'], /- "Jam was archived"/],
+    ['console error', 4, ['archive/Jam', 'delete/Oil'], /\+ console error "row is null"/],
+  ] as const)('%s: replay stops at step %d, and presses no wrong button', async (fault, step, done, words) => {
+    const result = await replayOn(recording, '/orders', fault);
+    expect(result).toMatchObject({ step, done, comparison: { equal: false } });
+    expect(
+      told(result.comparison)
+        .filter((line) => line.startsWith('step'))
+        .join('\n'),
+    ).toMatch(words);
+  });
+});
+
+describe('a run that signs in first', () => {
+  let recording;
+  beforeAll(async () => {
+    recording = await record('/login');
+  });
+
+  test('replays clean on another server, and equals a second run that was made in a batch', async () => {
+    const { comparison, done } = await replayOn(recording, '/login');
+    expect([told(comparison), comparison.steps.length, done]).toEqual([[], 6, ['archive/Jam', 'delete/Oil']]);
+    expect(told(compared(recording, await record('/login', true)))).toEqual([]);
+  });
+
+  test.each(['renamed', 'swapped'] as const)('%s: the step that loads the buttons is the one', async (fault) => {
+    expect(await replayOn(recording, '/login', fault)).toMatchObject({ step: 2, done: [] });
+  });
+});
