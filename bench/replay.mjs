@@ -1,5 +1,6 @@
 // Records each task in Gitea once, and then replays it round after round. Every run has a new server on a new port, with
 // a copy of one seeded database: seeding it again would shuffle the dashboard, which sorts by the second.
+import { execFileSync } from 'node:child_process';
 import { once } from 'node:events';
 import fs from 'node:fs';
 import path from 'node:path';
@@ -26,7 +27,10 @@ const total = { replays: 0, clean: 0, steps: 0 };
 await withScratch(async (scratch) => {
   const runsDir = program.opts().keep ?? scratch;
   const seeded = path.join(scratch, 'seeded');
-  await withGitea(seeded, ['kim'], () => {});
+  // What is left in Gitea's queues would be done by each copy, in an order of its own.
+  const env = { ...process.env, GITEA_WORK_DIR: seeded };
+  const flush = () => execFileSync(process.env.GITEA_BIN ?? 'gitea', ['manager', 'flush-queues'], { env });
+  await withGitea(seeded, ['kim'], flush);
   const withFreshGitea = (work) =>
     withScratch((folder) => {
       fs.cpSync(seeded, folder, { recursive: true });
