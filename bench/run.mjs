@@ -6,17 +6,17 @@ import { fail, succeeds } from '../scripts/run.mjs';
 import { writeDocs } from './report/write-docs.mjs';
 import { install } from './rig/install.mjs';
 import { PUBLISHED, saveResults } from './rig/results.mjs';
-import { PAGES } from './speed/pages.mjs';
+import { ALL_PAGES } from './speed/pages.mjs';
 import { TOOLS } from './tools/index.mjs';
 
-const SECTIONS = ['seen', 'steps', 'watching', 'compaction', 'startup'];
-const SECTIONS_WITH_PEERS = ['seen', 'steps'];
+const SECTIONS = ['seen', 'steps', 'watching', 'compaction', 'startup', 'remote', 'idle', 'frames', 'large', 'stored'];
+const SECTIONS_WITH_PEERS = ['seen', 'steps', 'remote', 'idle', 'frames', 'large'];
 
 program
   .name('npm run bench --')
   .addArgument(new Argument('[sections...]', 'all of them by default').choices([...SECTIONS, 'docs']))
   .addOption(new Option('--tools <names...>', 'only these tools').choices(Object.keys(TOOLS)))
-  .addOption(new Option('--pages <names...>', 'only these timed pages').choices(Object.keys(PAGES)))
+  .addOption(new Option('--pages <names...>', 'only these timed pages').choices(Object.keys(ALL_PAGES)))
   .option('--cases <prefixes...>', 'only these cases, such as basic/ or apps/leaflet')
   .option('--no-peers', 'only BrowserDelta and the floor')
   .parse();

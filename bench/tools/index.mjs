@@ -3,6 +3,7 @@
 // `clickAndLook(ref)` is one step by the tool's fastest way.
 // A peer also has the parts of a step: `actions` by type, `look()` and `screenshot()`.
 import { withChromium } from '../rig/chromium.mjs';
+import { slowLink } from '../rig/slow-link.mjs';
 import { agentBrowser } from './agent-browser.mjs';
 import { browserDelta } from './browserdelta.mjs';
 import { chromeDevtoolsMcp } from './chrome-devtools-mcp.mjs';
@@ -27,12 +28,22 @@ export const TOOLS = {
 
 /** Runs `work` with the tool attached to a browser of its own. */
 export function withTool(name, work) {
+  return withChromium((browser) => attached(name, browser, work));
+}
+
+/** The same, with the browser behind a slow link, which counts its `bytes()`. */
+export function withRemoteTool(name, work) {
   return withChromium(async (browser) => {
-    const tool = await TOOLS[name].start(browser);
-    try {
-      return await work(tool, browser);
-    } finally {
-      await tool.close();
-    }
+    const link = await slowLink(browser.port);
+    return attached(name, { ...browser, ...link }, work).finally(link.close);
   });
+}
+
+async function attached(name, browser, work) {
+  const tool = await TOOLS[name].start(browser);
+  try {
+    return await work(tool, browser);
+  } finally {
+    await tool.close();
+  }
 }
