@@ -6,8 +6,13 @@ import { decode } from './decode.js';
 /** Where two images differ, in CSS pixels. */
 export async function changedPlaces(before: ImageHandle, after: ImageHandle, viewport: Size): Promise<Box[]> {
   const [old, now] = await Promise.all([decode(before), decode(after)]);
-  const scale = viewport.width / now.width;
-  return changedBoxes(old, now).map(({ x, y, width, height }) => ({
+  return inViewport(changedBoxes(old, now), now.width, viewport);
+}
+
+/** Boxes of an image that is `imageWidth` wide, in CSS pixels. */
+export function inViewport(boxes: readonly Box[], imageWidth: number, viewport: Size): Box[] {
+  const scale = viewport.width / imageWidth;
+  return boxes.map(({ x, y, width, height }) => ({
     x: x * scale,
     y: y * scale,
     width: width * scale,

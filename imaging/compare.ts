@@ -1,4 +1,4 @@
-import { type Box, intersection, type Point } from '../model/geometry.js';
+import { type Box, intersection, type Point, type Size } from '../model/geometry.js';
 import { ChangeGrid, type Component, mergeNearby } from './components.js';
 import { boundsOf, CHANNELS, type Pixels } from './pixels.js';
 
@@ -51,6 +51,13 @@ export function changedComponents(before: Pixels, after: Pixels, options: Compar
 /** The boxes of `changedComponents`, in the pixels of `after`. */
 export function changedBoxes(before: Pixels, after: Pixels): Box[] {
   return changedComponents(before, after).map(({ box }) => box);
+}
+
+/** The same, for a comparison that was made elsewhere. `runs` are triples of row, start and end, from the top down. */
+export function boxesOfRuns(image: Size, runs: Uint16Array): Box[] {
+  const grid = new ChangeGrid(image, CELL_SIZE);
+  for (let at = 0; at < runs.length; at += 3) grid.addRun(runs[at] ?? 0, runs[at + 1] ?? 0, runs[at + 2] ?? 0);
+  return mergeNearby(grid.takeComponents(), MERGE_GAP).map(({ box }) => box);
 }
 
 interface Scan {

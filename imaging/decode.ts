@@ -9,7 +9,7 @@ const MAX_CACHED_IMAGES = 4;
 
 interface Decoding {
   handles: WeakSet<ImageHandle>;
-  bytes: Buffer;
+  bytes?: Buffer;
   pending: Promise<Pixels>;
   pixels?: Pixels;
 }
@@ -30,11 +30,16 @@ function keep(decoding: Decoding): void {
 async function start(handle: ImageHandle): Promise<Decoding> {
   const bytes = 'path' in handle ? await readFile(handle.path) : Buffer.from(handle.base64, 'base64');
   // A step's `before` is usually the last step's `after` under another name.
-  const twin = recent.find((other) => other.bytes.equals(bytes));
+  const twin = recent.find((other) => other.bytes?.equals(bytes));
   const decoding = twin ?? { handles: new WeakSet(), bytes, pending: fromBytes(bytes) };
   decoding.handles.add(handle);
   keep(decoding);
   return decoding;
+}
+
+/** Saves decoding an image whose pixels are at hand. */
+export function noteDecoded(handle: ImageHandle, pixels: Pixels): void {
+  keep({ handles: new WeakSet([handle]), pending: Promise.resolve(pixels), pixels });
 }
 
 /** The pixels of a PNG or JPEG of at most 36 megapixels. They are shared among callers, so never write to them. */

@@ -1,14 +1,13 @@
 import { endianness } from 'node:os';
 import { inflateSync } from 'node:zlib';
 import { CHANNELS, type Pixels } from './pixels.js';
+import { CHUNK_FRAME } from './png-parts.js';
 
 /** The signature, and the length and name of the first chunk. */
 const OPENING = Buffer.from('89504e470d0a1a0a0000000d49484452', 'hex');
 /** Eight bits a channel, RGB, and not interlaced. */
 const PLAIN_RGB = Buffer.from([8, 2, 0, 0, 0]);
 const HEADER_END = 33;
-/** A chunk's length, name and checksum. */
-const CHUNK_FRAME = 12;
 const STORED_CHANNELS = 3;
 /** The filter that stores each byte as its difference from the byte above. */
 const UP = 2;
@@ -21,11 +20,20 @@ const OPAQUE = 0xff << 24;
  * Any other image, or a damaged one, gives no answer.
  */
 export function fromScreenshotPng(bytes: Buffer): Pixels | undefined {
+  return fromPlain(bytes, (size) => inflated(bytes, size));
+}
+
+/** The same, for a PNG whose data is inflated already. `header` is all that came before the data. */
+export function fromScreenshotRows(header: Buffer, rows: Buffer): Pixels | undefined {
+  return fromPlain(header, (size) => (header.length === HEADER_END && rows.length === size ? rows : undefined));
+}
+
+function fromPlain(bytes: Buffer, rowsOf: (size: number) => Buffer | undefined): Pixels | undefined {
   const isPlain = bytes.subarray(0, 16).equals(OPENING) && bytes.subarray(24, 29).equals(PLAIN_RGB);
   if (!isPlain || endianness() !== 'LE') return undefined;
   const [width, height] = [bytes.readUInt32BE(16), bytes.readUInt32BE(20)];
   if (width * height === 0 || width * height > MAX_PIXELS) return undefined;
-  const rows = inflated(bytes, (1 + width * STORED_CHANNELS) * height);
+  const rows = rowsOf((1 + width * STORED_CHANNELS) * height);
   return rows && unfiltered(rows, width, height);
 }
 

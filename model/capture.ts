@@ -56,6 +56,8 @@ export interface Reading {
   suspects: number;
   /** More of the document's HTML is to come. */
   loading?: true;
+  /** The document has form fields. */
+  fields?: true;
 }
 
 /** An element: the key of its document, and the probe's id for it. */
@@ -124,7 +126,7 @@ export type Capture =
   | { type: 'work'; work: Work[] }
   | { type: 'browser'; event: BrowserEvent }
   | { type: 'form_refused'; message: string }
-  | { type: 'frame'; image: ImageHandle }
+  | { type: 'frame'; image?: ImageHandle }
   /** Where two screencast frames differ that came with no action between them. */
   | { type: 'pixels_changed'; places: Box[] }
   | { type: 'action_started'; action_type: ActionType }

@@ -47,7 +47,8 @@ export const SourceEvent = z.intersection(
       /** A loaded page has changed, and not only where it keeps changing by itself. */
       news: z.boolean().optional(),
     }),
-    /** A screencast frame. It comes without its image once the session knows a secret, which it might show. */
+    /** A screencast frame. It comes without its image once the session knows a secret, which it might show,
+     * and from a browser that is far away when much of it has changed. */
     z.object({ type: z.literal('frame'), image: ImageHandle.optional() }),
     z.object({ type: z.literal('browser'), event: BrowserEvent }),
     Checkpoint,

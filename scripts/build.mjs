@@ -23,7 +23,11 @@ const startedAt = new Date();
 fs.rmSync(inRoot('dist'), { recursive: true, force: true });
 
 const { outputFiles } = await build({
-  entryPoints: { probe: inRoot('sources/probe/main.ts'), causes: inRoot('sources/probe/causes/main.ts') },
+  entryPoints: {
+    probe: inRoot('sources/probe/main.ts'),
+    causes: inRoot('sources/probe/causes/main.ts'),
+    relay: inRoot('sources/probe/relay/main.ts'),
+  },
   outdir: inRoot('dist/page-scripts'),
   bundle: true,
   format: 'iife',

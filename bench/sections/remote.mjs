@@ -14,5 +14,9 @@ export function measure({
     const stepMs = await timeSteps(tool, ref, PAGE_BUDGET_MS);
     return { stepMs, stepBytes: Math.round((bytes() - before) / stepMs.length) };
   };
-  return onEachPage({ tools, pages, attach: withRemoteTool }, steps, (it) => `${stepSummary(it)}, ${it.stepBytes} bytes`);
+  return onEachPage(
+    { tools, pages, attach: withRemoteTool },
+    steps,
+    (it) => `${stepSummary(it)}, ${it.stepBytes} bytes`,
+  );
 }

@@ -14,7 +14,7 @@ import type { Capture } from '../../model/capture.js';
 import type { Size } from '../../model/geometry.js';
 import type { Blocked, BrowserEvent, Work } from '../../model/happening.js';
 import type { ImageHandle } from '../../model/image.js';
-import type { CdpBrowser, CdpTab, SeenDownload } from '../cdp/port.js';
+import type { CdpBrowser, CdpTab, ScreenFrame, SeenDownload } from '../cdp/port.js';
 import type { InputMessage } from '../probe/input/protocol.js';
 import type { ProbeMessage, WirePatch } from '../probe/protocol.js';
 import { ignoreFailure } from './deadline.js';
@@ -22,7 +22,7 @@ import type { FrameProbe } from './frame-probe.js';
 import { IdleLoops } from './idle-loops.js';
 import { type PageScripts, pageScripts } from './page-scripts.js';
 import { FILE_CHOOSER } from './prompts.js';
-import { ACKNOWLEDGE_AFTER_MS, frameChanges, type ScreenFrame, screencast, whileAtRest } from './screencast.js';
+import { ACKNOWLEDGE_AFTER_MS, frameChanges, framesOf, whileAtRest } from './screencast.js';
 import { TabConnection, type TabEvent } from './tab-connection.js';
 import { eachProbe, listenerScanOf, readTab } from './tab-reading.js';
 import { ended, expected } from './work-changes.js';
@@ -135,7 +135,7 @@ export class BrowserSource {
     if (tab && !tab.dialog) {
       // A probe that watches input has begun the step by itself.
       if (!tab.stuck && !tab.leavingFor && !this.options.watchInput)
-        await this.unlessDialog(eachProbe(tab, (probe) => probe.call('begin'), BEGIN_MS));
+        await this.unlessDialog(eachProbe(tab, (probe) => probe.begin(), BEGIN_MS));
       for (const probe of tab.probes.values()) probe.work = [];
       tab.changeWork({ type: 'clear' });
     }
@@ -171,9 +171,8 @@ export class BrowserSource {
     const { watchInput, comparesFrames } = this.options;
     const acknowledgeAfterMs = (): number =>
       ACKNOWLEDGE_AFTER_MS[watchInput ? 'watchingInput' : comparesFrames() ? 'watchingPictures' : 'otherwise'];
-    const cast$ = this.#active.pipe(
-      switchMap((tab) => (tab ? screencast(tab.cdp.session, acknowledgeAfterMs) : EMPTY)),
-    );
+    const pace = { acknowledgeAfterMs, compares: () => comparesFrames() !== undefined };
+    const cast$ = this.#active.pipe(switchMap((tab) => (tab ? framesOf(tab.cdp, pace) : EMPTY)));
     const changes$ = this.#resting.pipe(
       distinctUntilChanged(),
       switchMap((resting) => (resting ? frameChanges(this.frames$, comparesFrames) : EMPTY)),
@@ -182,7 +181,7 @@ export class BrowserSource {
     this.#subscription.add(
       (watchInput ? cast$ : whileAtRest(this.#resting, cast$)).subscribe((frame) => {
         this.frames$.next(frame);
-        this.events$.next({ type: 'frame', image: frame.image });
+        this.events$.next({ type: 'frame', ...(frame.image && { image: frame.image }) });
       }),
     );
   }
@@ -222,6 +221,7 @@ export class BrowserSource {
   }
 
   #onMessage(tab: TabConnection, probe: FrameProbe, message: ProbeMessage): void {
+    probe.stirred = true;
     if (message.type === 'patch') {
       probe.patches++;
       if (addsNodes(message.patch)) listenerScanOf(probe).treeGrew = true;

@@ -25,6 +25,12 @@ export class FrameProbe {
   /** The serial of the reading that the agent was last shown. */
   since = 0;
   work: Work[] = [];
+  /** Whether anything has happened in it since it was last told that a step begins. */
+  stirred = true;
+  /** At the last reading. */
+  onScreen = true;
+  hasFields = false;
+  #holdsObjects = false;
   /** The browser may never answer a call to a document that has gone. */
   readonly #unanswered = new Set<(error: Error) => void>();
 
@@ -33,6 +39,18 @@ export class FrameProbe {
     readonly frameId: string,
     readonly contextId: number,
   ) {}
+
+  /** A frame that is out of sight, and in which nothing is going on. A page may have hundreds. */
+  get isDormant(): boolean {
+    return !this.stirred && !this.onScreen;
+  }
+
+  /** Whatever is running now is not this step's work. A field may have been set with no event, so it is checked. */
+  async begin(): Promise<void> {
+    if (this.isDormant && !this.hasFields) return;
+    this.stirred = this.work.length > 0;
+    await this.call('begin');
+  }
 
   addressOf(id: string): Address {
     return { document: this.document, id };
@@ -57,11 +75,13 @@ export class FrameProbe {
     args: CallArgument[],
     options: Partial<Protocol.Runtime.CallFunctionOnRequest> = {},
   ): Promise<Protocol.Runtime.RemoteObject> {
+    this.#holdsObjects = true;
     return this.#invoke({ functionDeclaration: `(...args) => probe.${method}(...args)`, arguments: args, ...options });
   }
 
   /** The nodes as objects in the probe's world, without those that have gone. */
   async objectsOf(backendNodeIds: readonly number[]): Promise<CallArgument[]> {
+    this.#holdsObjects = true;
     const resolve = (backendNodeId: number) =>
       this.session
         .send('DOM.resolveNode', { backendNodeId, executionContextId: this.contextId, objectGroup: OBJECT_GROUP })
@@ -71,6 +91,8 @@ export class FrameProbe {
   }
 
   releaseObjects(): void {
+    if (!this.#holdsObjects) return;
+    this.#holdsObjects = false;
     this.session.send('Runtime.releaseObjectGroup', { objectGroup: OBJECT_GROUP }).catch(ignoreFailure);
   }
 

@@ -33,6 +33,8 @@ export async function openClosedRoots(probe: FrameProbe): Promise<boolean> {
 export class ListenerScan {
   /** Whether nodes have been added since the last scan. */
   treeGrew = true;
+  /** A scan takes in the frames of the same process. This is set when it finds a change that may be in one of those. */
+  framesChanged = false;
   #listening = new Set<number>();
   #listeners = 0;
   #document: string | undefined;
@@ -85,8 +87,10 @@ export class ListenerScan {
 
   async #tell(listening: boolean, nodes: number[]): Promise<void> {
     for (let start = 0; start < nodes.length; start += BATCH) {
-      const objects = await this.probe.objectsOf(nodes.slice(start, start + BATCH));
-      await this.probe.callWithObjects('setListeners', [{ value: listening }, ...objects]);
+      const batch = nodes.slice(start, start + BATCH);
+      const objects = await this.probe.objectsOf(batch);
+      const { value: own } = await this.probe.callWithObjects('setListeners', [{ value: listening }, ...objects]);
+      this.framesChanged ||= own < batch.length;
     }
   }
 }

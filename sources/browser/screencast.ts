@@ -1,8 +1,26 @@
-import { defer, distinctUntilChanged, EMPTY, exhaustMap, finalize, map, type Observable, switchMap, timer } from 'rxjs';
-import { changedPlaces } from '../../imaging/changed-places.js';
+import {
+  defer,
+  distinctUntilChanged,
+  EMPTY,
+  exhaustMap,
+  finalize,
+  map,
+  type Observable,
+  of,
+  switchMap,
+  timer,
+} from 'rxjs';
+import { changedPlaces, inViewport } from '../../imaging/changed-places.js';
 import type { Box, Size } from '../../model/geometry.js';
 import type { ImageHandle } from '../../model/image.js';
-import { type CdpSession, eventsOf } from '../cdp/port.js';
+import {
+  type CastPace,
+  type CdpSession,
+  type CdpTab,
+  eventsOf,
+  type RelayedScreenshot,
+  type ScreenFrame,
+} from '../cdp/port.js';
 import { ignoreFailure } from './deadline.js';
 
 /** Chromium sends no more frames while a few are unacknowledged, so a late answer bounds the cost of a busy page. */
@@ -11,10 +29,12 @@ export const ACKNOWLEDGE_AFTER_MS = { watchingInput: 100, watchingPictures: 600,
 /** A script's next action follows sooner than this, and would only be slowed by the frame that every start sends. */
 const REST_MS = 100;
 
-export interface ScreenFrame {
-  image: ImageHandle;
-  /** When it was drawn, by the browser's clock, in milliseconds since the epoch. */
-  drawnAt: number | undefined;
+/** A tab's frames, through the relay if the browser is far away. */
+export function framesOf({ session, relayedCast }: CdpTab, pace: CastPace): Observable<ScreenFrame> {
+  const whole$ = screencast(session, pace.acknowledgeAfterMs);
+  return relayedCast
+    ? defer(() => relayedCast(pace).catch(ignoreFailure)).pipe(switchMap((relayed$) => relayed$ ?? whole$))
+    : whole$;
 }
 
 /** A tab's frames as lossless PNG, for as long as there is a subscriber. A still page sends none. */
@@ -48,16 +68,20 @@ export function frameChanges(frames$: Observable<ScreenFrame>, viewport: () => S
   return defer(() => {
     let last: ImageHandle | undefined;
     return frames$.pipe(
-      exhaustMap(({ image }) => {
+      exhaustMap(({ image, changed }) => {
         const [before, size] = [last, viewport()];
+        if (changed) return size ? of(inViewport(changed.boxes, changed.width, size)) : EMPTY;
         last = size && image;
-        return before && size ? changedPlaces(before, image, size).catch(() => []) : EMPTY;
+        return before && image && size ? changedPlaces(before, image, size).catch(() => []) : EMPTY;
       }),
     );
   });
 }
 
 export async function screenshot(session: CdpSession): Promise<ImageHandle> {
-  const { data } = await session.send('Page.captureScreenshot', { format: 'png', optimizeForSpeed: true });
-  return { base64: data };
+  const reply: { data: string } & Partial<RelayedScreenshot> = await session.send('Page.captureScreenshot', {
+    format: 'png',
+    optimizeForSpeed: true,
+  });
+  return reply.image ?? { base64: reply.data };
 }

@@ -10,6 +10,8 @@ import type { TabConnection } from './tab-connection.js';
 
 /** How long a frame may take to answer. The main one may have a very large page to read. */
 const ANSWER_MS = { main: 60_000, child: 5000, image: 10_000 };
+/** Frames that share a process answer one after another. */
+const MS_A_FRAME = 30;
 /** A page that runs none of its tasks for this long is stuck. One that was stuck a moment ago gets less time. */
 const STUCK_MS = { first: 8000, again: 500 };
 /** A page with scripts turned off, or in the background, has no animation frames. */
@@ -26,6 +28,8 @@ export interface TabReading {
   /** Whether anything but background work changed the page in that time. */
   changed: boolean;
 }
+
+type ProbeTask = (probe: FrameProbe) => Promise<unknown>;
 
 const scans = new WeakMap<FrameProbe, ListenerScan>();
 
@@ -73,17 +77,13 @@ async function read(
   }
   tab.stuck = false;
   const result: TabReading = { readings: new Map(), image: undefined, touched: new Map(), changed: false };
-  await wait(within(ANSWER_MS.child, tab.connectFrames()));
+  await wait(within(ANSWER_MS.child + MS_A_FRAME * tab.probes.size, tab.connectFrames()));
   // In a new document nothing is new, and nothing was restyled.
   const fresh = tab.main !== baseline;
-  await wait(
-    eachProbe(tab, async (probe) => {
-      result.readings.set(probe, await readFrame(probe, fresh ? NO_BASELINE : probe.since));
-    }),
-  );
+  const dormant = await wait(readFrames(tab, result.readings, (probe) => (fresh ? NO_BASELINE : probe.since)));
   result.image = await wait(within(ANSWER_MS.image, taken));
   const asked = eachProbe(tab, async (probe) => {
-    if (!result.readings.has(probe)) return;
+    if (!result.readings.has(probe) || (dormant.has(probe) && !probe.stirred)) return;
     const { changed, touched } = await probe.call('changesSinceRead');
     result.touched.set(probe, touched);
     result.changed ||= changed;
@@ -94,6 +94,53 @@ async function read(
   if (image && !fresh) setImmediate(() => decode(image).catch(ignoreFailure));
   await wait(asked);
   return result;
+}
+
+/**
+ * A dormant frame gets one call, which checks it as the part of a page below the fold is checked. It is read in full if
+ * that turns something up, or if it has come on screen. Returns those that were not.
+ */
+async function readFrames(
+  tab: TabConnection,
+  readings: Map<FrameProbe, Reading>,
+  since: (probe: FrameProbe) => number,
+): Promise<Set<FrameProbe>> {
+  const probes = [...tab.probes.values()];
+  // No other frame's scan finds the listeners of one that has a process of its own.
+  const dormant = new Set(
+    probes.filter(({ isDormant, session, owner }) => isDormant && session === owner?.probe.session),
+  );
+  const readOne = async (probe: FrameProbe): Promise<void> => {
+    const reading = await (dormant.has(probe)
+      ? probe.call('read', since(probe), true)
+      : readFrame(probe, since(probe)));
+    readings.set(probe, reading);
+    probe.hasFields = reading.fields === true;
+  };
+  for (let due = probes; due.length > 0; ) {
+    await eachOf(tab, due, readOne);
+    const scanned = probes.filter((probe) => listenerScanOf(probe).framesChanged);
+    for (const probe of scanned) listenerScanOf(probe).framesChanged = false;
+    noteFramesOnScreen(probes, readings);
+    due = [...dormant].filter(
+      (probe) =>
+        !probe.isDormant || readings.get(probe)?.suspects || scanned.some(({ session }) => session === probe.session),
+    );
+    for (const probe of due) dormant.delete(probe);
+  }
+  return dormant;
+}
+
+function noteFramesOnScreen(probes: readonly FrameProbe[], readings: ReadonlyMap<FrameProbe, Reading>): void {
+  const shown = new Map(
+    Array.from(readings, ([probe, { layout }]) => [
+      probe,
+      new Set(layout.flatMap((it) => (it.frame_box ? it.id : []))),
+    ]),
+  );
+  const isShown = ({ owner }: FrameProbe): boolean =>
+    !owner || (shown.get(owner.probe)?.has(owner.id) !== false && isShown(owner.probe));
+  for (const probe of probes) probe.onScreen = isShown(probe);
 }
 
 /** A call that waits for no frame tells a page that is stuck from one that merely draws nothing. */
@@ -135,9 +182,14 @@ export async function readFrame(probe: FrameProbe, since: number): Promise<Readi
 }
 
 /** A frame that has gone or does not answer is passed over. A fault in the probe is not. */
-export async function eachProbe(
+export function eachProbe(tab: TabConnection, task: ProbeTask, mainMs = ANSWER_MS.main): Promise<void> {
+  return eachOf(tab, [...tab.probes.values()], task, mainMs);
+}
+
+async function eachOf(
   tab: TabConnection,
-  task: (probe: FrameProbe) => Promise<unknown>,
+  probes: FrameProbe[],
+  task: ProbeTask,
   mainMs = ANSWER_MS.main,
 ): Promise<void> {
   let fault: ProbeError | undefined;
@@ -145,10 +197,11 @@ export async function eachProbe(
     task(probe).catch((error: unknown) => {
       if (error instanceof ProbeError) fault = error;
     });
-  await Promise.all(
-    [...tab.probes.values()].map((probe) =>
-      within(probe === tab.main ? mainMs : Math.min(mainMs, ANSWER_MS.child), run(probe)),
-    ),
-  );
+  const { main } = tab;
+  const children = probes.filter((probe) => probe !== main);
+  await Promise.all([
+    main && probes.includes(main) && within(mainMs, run(main)),
+    within(Math.min(mainMs, ANSWER_MS.child + MS_A_FRAME * children.length), Promise.all(children.map(run))),
+  ]);
   if (fault) throw fault;
 }

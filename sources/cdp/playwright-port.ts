@@ -28,6 +28,7 @@ import {
   type DownloadOutcome,
   eventsOf,
 } from './port.js';
+import { Relay } from './relay.js';
 
 /** A page under a dialog does not answer. */
 const DETACH_MS = 2000;
@@ -44,7 +45,7 @@ export interface PlaywrightPort extends CdpBrowser {
 export interface PortOptions {
   /** Why the connection has been lost, where that is known. */
   whyLost?(): string | undefined;
-  /** Someone else may put another tab in front of ours. */
+  /** Someone else may put another tab in front of ours, and the browser may be far away. */
   shared?: boolean;
   /** Given where Playwright leaves downloads to the browser, and so reports none: those that no session of ours sees. */
   popupDownloads$?: Observable<BegunDownload>;
@@ -69,6 +70,13 @@ export function playwrightPort(first: Page, options: PortOptions = {}): Playwrig
     });
     return session;
   };
+  const relay = new Relay(async () => {
+    const browser = context.browser();
+    if (!browser) throw new Error('the context has no browser');
+    const session = sessionOf(await browser.newBrowserCDPSession());
+    sessions.add(session);
+    return session;
+  });
   const pages$ = merge(from([first]), fromEvent(context, 'page') as Observable<Page>);
   const lost$ = fromEvent(context, 'close').pipe(
     map((): never => {
@@ -79,7 +87,9 @@ export function playwrightPort(first: Page, options: PortOptions = {}): Playwrig
   return {
     detach: async () => void (await within(DETACH_MS, Promise.allSettled([...sessions].map((it) => it.detach())))),
     tabs$: merge(
-      pages$.pipe(concatMap((page) => defer(() => tabOf(open, page, shared)).pipe(catchError(() => EMPTY)))),
+      pages$.pipe(
+        concatMap((page) => defer(() => tabOf(open, page, shared ? relay : undefined)).pipe(catchError(() => EMPTY))),
+      ),
       lost$,
     ),
     blocked$,
@@ -99,15 +109,24 @@ export function playwrightPort(first: Page, options: PortOptions = {}): Playwrig
   };
 }
 
-async function tabOf(open: OpenSession, page: Page, shared = false): Promise<PlaywrightTab> {
+/** `relay` is given for a browser that is not ours alone. */
+async function tabOf(open: OpenSession, page: Page, relay: Relay | undefined): Promise<PlaywrightTab> {
   const openOnPage = async (): Promise<CdpSession> => {
     const opened = await open(page);
     page.once('close', opened.end);
     return opened;
   };
-  const session = shared ? drawnInBackground(await openOnPage(), openOnPage) : await openOnPage();
+  const direct = await openOnPage();
+  const served = relay?.serve(direct);
+  const session = served ? drawnInBackground(served.session, openOnPage) : direct;
   const opening = new Underway();
-  return { page, session, frames$: frameSessions(open, page, opening), framesOpened: () => opening.ended() };
+  return {
+    page,
+    session,
+    frames$: frameSessions(open, page, opening),
+    framesOpened: () => opening.ended(),
+    relayedCast: served?.relayedCast,
+  };
 }
 
 /** Playwright has a session only for a frame in a process of its own, and a frame may move at any navigation. */

@@ -2,6 +2,8 @@
 import type { ProtocolMapping } from 'devtools-protocol/types/protocol-mapping.js';
 import { filter, map, type Observable } from 'rxjs';
 import type { Blocked } from '../../model/happening.js';
+import type { Box } from '../../model/geometry.js';
+import type { ImageHandle } from '../../model/image.js';
 
 type Commands = ProtocolMapping.Commands;
 export type CdpEvents = ProtocolMapping.Events;
@@ -26,12 +28,38 @@ export interface CdpSession {
   readonly events$: Observable<{ method: string; params?: unknown }>;
 }
 
+export interface ScreenFrame {
+  /** A browser that is far away sends only those that are small. */
+  image: ImageHandle | undefined;
+  /** When it was drawn, by the browser's clock, in milliseconds since the epoch. */
+  drawnAt: number | undefined;
+  /** Where it differs from the frame before, in an image of this width, if the browser has compared them. */
+  changed?: { width: number; boxes: Box[] };
+}
+
+/** The reply to a plain `Page.captureScreenshot` that has gone through the relay. */
+export interface RelayedScreenshot {
+  data: string;
+  /** The same picture, decoded already. */
+  image: ImageHandle;
+}
+
+export interface CastPace {
+  acknowledgeAfterMs(): number;
+  /** Whether the frames are worth comparing. */
+  compares(): boolean;
+}
+
+/** A tab's frames in few bytes, or nothing where they may as well come whole. */
+export type RelayedCast = (pace: CastPace) => Promise<Observable<ScreenFrame> | undefined>;
+
 export interface CdpTab {
   readonly session: CdpSession;
   /** A session for each frame that runs in another process, present or to come. */
   readonly frames$: Observable<CdpSession>;
   /** Where sessions open some time after their frames do: resolves once those on their way are in `frames$`. */
   framesOpened?(): Promise<unknown>;
+  readonly relayedCast?: RelayedCast;
 }
 
 export interface CdpBrowser {

@@ -92,6 +92,7 @@ export class Probe implements ProbeApi {
   readonly #pacer = new Pacer();
   readonly #pastScreens = new PastScreens();
   #scrollEvents = 0;
+  #wasBusy = false;
 
   constructor(
     private readonly channel: string,
@@ -112,7 +113,10 @@ export class Probe implements ProbeApi {
       signal,
       roots: () => this.#watcher.roots(),
       restyledBySelf: (element) => this.#restyledBySelf(element),
-      report: (work) => send({ type: 'work', work }),
+      report: (work) => {
+        if (work.length > 0 || this.#wasBusy) send({ type: 'work', work });
+        this.#wasBusy = work.length > 0;
+      },
       reportLoop: (signature, isLoop) => send({ type: 'loop', signature, isLoop }),
     });
     navigation.addEventListener(
@@ -175,12 +179,12 @@ export class Probe implements ProbeApi {
     this.#pacer.spend(performance.now() - started);
   }
 
-  read(since: number): Reading {
+  read(since: number, offScreen = false): Reading {
     this.#aimer.disarm();
     this.releaseKeys();
     this.#watcher.update();
     this.#watcher.search();
-    this.#onScreen = sweepViewport(this.#mirror, this.#onScreen);
+    this.#onScreen = offScreen ? [] : sweepViewport(this.#mirror, this.#onScreen);
     this.#push();
     for (const record of this.#onScreen) this.#suspects.considerOnScreen(record);
     const tree = this.#patcher.sent;
@@ -204,6 +208,7 @@ export class Probe implements ProbeApi {
       vanished: this.#pastScreens.vanished(this.#mirror, since, serial, this.#onScreen),
       suspects: this.#suspects.size,
       loading: document.readyState === 'loading' || undefined,
+      fields: this.#mirror.formFields.size > 0 || undefined,
     };
   }
 
@@ -449,12 +454,14 @@ export class Probe implements ProbeApi {
     }
   }
 
-  setListeners(listening: boolean, ...nodes: Node[]): void {
+  /** Returns how many of the nodes are this document's. */
+  setListeners(listening: boolean, ...nodes: Node[]): number {
     // The patch that follows is no timer's doing.
     this.#work.cause(true);
     this.#watcher.update();
-    for (const node of nodes)
-      if (node instanceof Element && node.ownerDocument === document) this.#mirror.setListener(node, listening);
+    const own = nodes.filter((node) => (node.ownerDocument ?? node) === document);
+    for (const node of own) if (node instanceof Element) this.#mirror.setListener(node, listening);
+    return own.length;
   }
 
   idOf(element: Element): string {

@@ -125,8 +125,8 @@ export interface ProbeApi {
   resend(): void;
   /** Sends any patch that is due. */
   flush(): void;
-  /** Looks for changes that fire no event, sends the patch, and describes the screen. */
-  read(since: number): Reading;
+  /** Looks for changes that fire no event, sends the patch, and describes the screen, unless the frame is off it. */
+  read(since: number, offScreen?: boolean): Reading;
   /** Also reports the work that is pending. */
   changesSinceRead(): ChangesSinceRead;
   /** Reads the whole document again. */

@@ -1,5 +1,5 @@
 import type { ImageHandle } from '../../model/image.js';
-import type { ScreenFrame } from '../../sources/browser/screencast.js';
+import type { ScreenFrame } from '../../sources/cdp/port.js';
 import type { Threshold } from '../../sources/probe/input/protocol.js';
 
 /** A frame is stamped as it leaves the compositor, so for this long after a change the latest may still be an old one. */
