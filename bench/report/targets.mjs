@@ -1,6 +1,6 @@
 // Each target, with the figure that was measured for it.
 import { median } from '../rig/numbers.mjs';
-import { PAGES } from '../speed/pages.mjs';
+import { ALL_PAGES, PAGES } from '../speed/pages.mjs';
 import { TOOLS } from '../tools/index.mjs';
 import { table, whole } from './markdown.mjs';
 import { inTruthSuite, summaries } from './seen.mjs';
@@ -24,10 +24,12 @@ const target =
 const atLeast = target('≥', (value, limit) => value >= limit);
 const atMost = target('≤', (value, limit) => value <= limit);
 
-export function targetsTable({ seen, steps, watching, compaction, startup }) {
+export function targetsTable({ seen, steps, watching, compaction, startup, remote, idle, frames, large }) {
   const rows = [
     ...tokenTargets(seen),
     ...stepTargets(steps),
+    ...largeTargets(large, frames),
+    ...remoteTargets(remote, idle),
     ...watchingTargets(watching),
     ...compactionTargets(compaction),
     atMost('`bd-flow --help` over `node -e 0`', median(startup.helpMs) - median(startup.bareMs), 60, milliseconds),
@@ -60,6 +62,28 @@ function stepTargets(steps) {
     ...PEERS.filter((tool) => tool.includes('mcp')).map(overServer),
     ...Object.keys(PAGES).map(overFloor),
     atLeast('Speed over the fastest peer: first view of stdtypes.html', lead(PEERS, 'stdtypes', 'firstViewMs'), 1),
+  ];
+}
+
+const stepMs = (results, tool, page) => median(results[tool][page].stepMs);
+
+function largeTargets(large, frames) {
+  const ours = stepMs(large, 'browserdelta', 'os');
+  const growth = stepMs(frames, 'browserdelta', 'frames-500') / stepMs(frames, 'browserdelta', 'frames-50');
+  return [
+    atLeast('Speed over the fastest peer: os.html', Math.min(...PEERS.map((it) => stepMs(large, it, 'os'))) / ours, 10),
+    atMost('Time over the floor: os.html', ours / stepMs(large, 'floor', 'os'), 1.25),
+    atMost('Time with 500 iframes over that with 50', growth, 3),
+  ];
+}
+
+function remoteTargets(remote, idle) {
+  const lead = (page) => stepMs(remote, 'playwright-core', page) / stepMs(remote, 'browserdelta', page);
+  const [worst] = Object.keys(remote.browserdelta).sort((a, b) => lead(a) - lead(b));
+  const mostIdle = Math.max(...Object.values(idle.browserdelta).map(({ bytesASecond }) => bytesASecond));
+  return [
+    atLeast(`Remote: speed over playwright-core, at its least (${ALL_PAGES[worst].label})`, lead(worst), 1),
+    atMost('Remote: traffic while idle, at its most', mostIdle, 50_000, (bytes) => `${(bytes / 1000).toFixed(1)} KB/s`),
   ];
 }
 

@@ -4,6 +4,7 @@ import fs from 'node:fs';
 import { pinnedIn } from '../rig/install.mjs';
 import { inProject } from '../rig/places.mjs';
 import { loadResults, PUBLISHED } from '../rig/results.mjs';
+import { idleTable, medianStepsTable, remoteTable, storedTable } from './by-page.mjs';
 import { stepsChart } from './chart.mjs';
 import { fillIn } from './markdown.mjs';
 import { dearerCasesTable, inApps, inTruthSuite, missesTable, seenTable } from './seen.mjs';
@@ -23,6 +24,11 @@ export function writeDocs(sections) {
     misses: missesTable(results.seen),
     dearer: dearerCasesTable(results.seen),
     steps: stepsTable(results.steps),
+    remote: remoteTable(results.remote),
+    idle: idleTable(results.idle),
+    frames: medianStepsTable(results.frames),
+    large: medianStepsTable(results.large),
+    stored: storedTable(results.stored),
     watching: watchingTable(results.watching),
     compaction: compactionTable(results.compaction),
   };

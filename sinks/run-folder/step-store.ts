@@ -1,3 +1,4 @@
+import { createHash } from 'node:crypto';
 import fs from 'node:fs/promises';
 import path from 'node:path';
 import { bytesOf } from '../../imaging/bytes.js';
@@ -9,10 +10,19 @@ import type { Transition } from '../../model/transition.js';
 import { linkOrCopy } from './files.js';
 import { flatLists, NO_ERRORS, withErrorsOf } from './flat-state.js';
 
-/** Writes steps one at a time. A state or an image that it has written before becomes a hard link. */
+const MAX_KNOWN_FILES = 1000;
+
+const digestOf = (content: string | Buffer): string => createHash('sha256').update(content).digest('base64');
+
+/**
+ * Writes steps one at a time. A state or an image that equals an earlier one becomes a hard link. One that differs is
+ * written whole, since the readers of format 1 open each file by itself.
+ */
 export class StepStore {
   readonly #folder: string;
-  readonly #images = new WeakMap<ImageHandle, string>();
+  readonly #images = new WeakMap<ImageHandle, { pointer: string; key: string }>();
+  /** The latest file with each content. */
+  readonly #written = new Map<string, string>();
   readonly #states = new WeakMap<PageState, { pointer: string; image?: ImageHandle; errors: ErrorLog }>();
   #errors = NO_ERRORS;
 
@@ -44,8 +54,10 @@ export class StepStore {
       await linkOrCopy(this.#file(stored.pointer), this.#file(pointer));
     } else {
       const { url, title, ...rest } = state;
-      const content = { url, title, ...flatLists(state), ...errors, screenshot, metadata: {}, ...rest };
-      await fs.writeFile(this.#file(pointer), JSON.stringify(content));
+      const content = JSON.stringify({ url, title, ...flatLists(state), ...errors, metadata: {}, ...rest });
+      const key = digestOf(content) + (image && this.#images.get(image)?.key);
+      // It names its own screenshot, which is no reason to write it again.
+      await this.#writeOnce(key, pointer, () => `${content.slice(0, -1)},"screenshot":${JSON.stringify(screenshot)}}`);
       this.#states.set(state, { pointer, image, errors });
     }
     return { ...others, screenshot, ...nearest, state: pointer };
@@ -53,10 +65,23 @@ export class StepStore {
 
   async #storeImage(image: ImageHandle, pointer: string): Promise<string> {
     const stored = this.#images.get(image);
-    if (stored) await linkOrCopy(this.#file(stored), this.#file(pointer));
-    else await fs.writeFile(this.#file(pointer), await bytesOf(image));
-    this.#images.set(image, pointer);
+    if (stored) await linkOrCopy(this.#file(stored.pointer), this.#file(pointer));
+    else {
+      const bytes = await bytesOf(image);
+      const key = digestOf(bytes);
+      await this.#writeOnce(key, pointer, () => bytes);
+      this.#images.set(image, { pointer, key });
+    }
     return pointer;
+  }
+
+  async #writeOnce(key: string, pointer: string, content: () => string | Buffer): Promise<void> {
+    const twin = this.#written.get(key);
+    if (twin) await linkOrCopy(this.#file(twin), this.#file(pointer));
+    else await fs.writeFile(this.#file(pointer), content());
+    this.#written.delete(key);
+    this.#written.set(key, pointer);
+    if (this.#written.size > MAX_KNOWN_FILES) this.#written.delete(this.#written.keys().next().value as string);
   }
 
   #file(pointer: string): string {

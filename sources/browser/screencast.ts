@@ -30,10 +30,10 @@ export const ACKNOWLEDGE_AFTER_MS = { watchingInput: 100, watchingPictures: 600,
 const REST_MS = 100;
 
 /** A tab's frames, through the relay if the browser is far away. */
-export function framesOf({ session, relayedCast }: CdpTab, pace: CastPace): Observable<ScreenFrame> {
+export function framesOf({ session, relay }: CdpTab, pace: CastPace): Observable<ScreenFrame> {
   const whole$ = screencast(session, pace.acknowledgeAfterMs);
-  return relayedCast
-    ? defer(() => relayedCast(pace).catch(ignoreFailure)).pipe(switchMap((relayed$) => relayed$ ?? whole$))
+  return relay
+    ? defer(() => relay.cast(pace).catch(ignoreFailure)).pipe(switchMap((relayed$) => relayed$ ?? whole$))
     : whole$;
 }
 

@@ -125,7 +125,7 @@ async function tabOf(open: OpenSession, page: Page, relay: Relay | undefined): P
     session,
     frames$: frameSessions(open, page, opening),
     framesOpened: () => opening.ended(),
-    relayedCast: served?.relayedCast,
+    relay: served?.relay,
   };
 }
 

@@ -1,9 +1,10 @@
 // The little that a live source needs of a CDP connection, whichever library makes it.
 import type { ProtocolMapping } from 'devtools-protocol/types/protocol-mapping.js';
 import { filter, map, type Observable } from 'rxjs';
-import type { Blocked } from '../../model/happening.js';
 import type { Box } from '../../model/geometry.js';
+import type { Blocked } from '../../model/happening.js';
 import type { ImageHandle } from '../../model/image.js';
+import type { Command, Turns } from '../probe/relay/protocol.js';
 
 type Commands = ProtocolMapping.Commands;
 export type CdpEvents = ProtocolMapping.Events;
@@ -50,8 +51,13 @@ export interface CastPace {
   compares(): boolean;
 }
 
-/** A tab's frames in few bytes, or nothing where they may as well come whole. */
-export type RelayedCast = (pace: CastPace) => Promise<Observable<ScreenFrame> | undefined>;
+/** What is better done inside a browser that is far away. Each gives nothing where the browser is near. */
+export interface TabRelay {
+  /** The tab's frames in few bytes. */
+  cast(pace: CastPace): Promise<Observable<ScreenFrame> | undefined>;
+  /** Commands that must wait for one another, in one round trip. */
+  inTurn(rounds: Command[][]): Promise<Turns | undefined>;
+}
 
 export interface CdpTab {
   readonly session: CdpSession;
@@ -59,7 +65,7 @@ export interface CdpTab {
   readonly frames$: Observable<CdpSession>;
   /** Where sessions open some time after their frames do: resolves once those on their way are in `frames$`. */
   framesOpened?(): Promise<unknown>;
-  readonly relayedCast?: RelayedCast;
+  readonly relay?: TabRelay;
 }
 
 export interface CdpBrowser {

@@ -15,7 +15,7 @@ import { decodedHandle, lazyHandle, type OpenPng, openPng, withDelta } from '../
 import type { ImageHandle } from '../../model/image.js';
 import { ignoreFailure, within } from '../browser/deadline.js';
 import type { Picture, RelayedFrame } from '../probe/relay/protocol.js';
-import type { CastPace, CdpSession, RelayedCast, RelayedScreenshot, ScreenFrame } from './port.js';
+import type { CastPace, CdpSession, RelayedScreenshot, ScreenFrame, TabRelay } from './port.js';
 import { openRelayPage, type RelayPage } from './relay-page.js';
 
 /** A browser on this machine or its network answers one of a few calls sooner than this. */
@@ -49,8 +49,8 @@ export class Relay {
 
   constructor(private readonly openBrowserSession: () => Promise<CdpSession>) {}
 
-  /** The tab's session, with its screenshots taken by the relay, and a screencast for as long as that is in use. */
-  serve(direct: CdpSession): { session: CdpSession; relayedCast: RelayedCast } {
+  /** The tab's session, with its screenshots taken by the relay for as long as that is in use. */
+  serve(direct: CdpSession): { session: CdpSession; relay: TabRelay } {
     const send = this.#timed(direct);
     const target = send('Target.getTargetInfo').then(({ targetInfo }) => targetInfo.targetId);
     target.then(() => this.#openIfFar(send), ignoreFailure);
@@ -75,12 +75,15 @@ export class Relay {
         ? (screenshot(page).catch(() => send(method, ...params)) as Promise<never>)
         : send(method, ...params);
     };
-    const relayedCast: RelayedCast = async (pace) => {
-      await this.#opened;
-      const page = this.#inUse;
-      return page && this.#cast(page, await target, pace);
+    const relay: TabRelay = {
+      cast: async (pace) => {
+        await this.#opened;
+        const page = this.#inUse;
+        return page && this.#cast(page, await target, pace);
+      },
+      inTurn: async (rounds) => this.#inUse?.call('inTurn', await target, rounds),
     };
-    return { session: { events$: direct.events$, send: relaying }, relayedCast };
+    return { session: { events$: direct.events$, send: relaying }, relay };
   }
 
   get #inUse(): RelayPage | undefined {

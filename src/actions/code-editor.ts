@@ -17,6 +17,7 @@ export async function typeInEditor(context: ActionContext, found: Found, action:
   await readyToType(context, found, action);
   const keys = (...names: string[]) =>
     sendKeys(
+      context,
       found,
       names.map((name) => commandOf(context, name)),
     );

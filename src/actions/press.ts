@@ -35,6 +35,6 @@ export async function press(context: ActionContext, action: Action): Promise<voi
   const field = await focusForKey(context, action);
   if (context.carried.length > 0) return pressSecret(context, keys.join(''));
   const strokes = keys.map((key) => strokeOf(context, key));
-  if (field) await whileGuarded(context, () => sendKeys(field, strokes));
+  if (field) await whileGuarded(context, () => sendKeys(context, field, strokes));
   else for (const key of keys) await pressKey(context, key);
 }

@@ -100,7 +100,7 @@ class Slider {
   async #press(key: string, count = 1): Promise<SliderState> {
     this.#keys += count;
     if (this.#keys > MAX_KEYS) throw this.failure('is too many steps from that value: drag it nearer first');
-    await sendKeys(this.found, Array(count).fill(commandOf(this.context, key)));
+    await sendKeys(this.context, this.found, Array(count).fill(commandOf(this.context, key)));
     await settled(this.found, MOVE_MS, 'brief');
     return this.read();
   }

@@ -71,21 +71,21 @@ export async function typeInto(context: ActionContext, found: Found, action: Act
   await whileGuarded(context, async () => {
     if (typing.status === 'ready') {
       const strokes = strokesFor(context, text, typing.empty, MAX_KEYS_TYPED);
-      let kept = await keptOf(found, strokes);
+      let kept = await keptOf(context, found, strokes);
       const wasInserted = strokes.length < [...text].length && kept !== 'text';
       const mayRetype = kept === 'nothing' || !(action.replace || action.at_caret);
       if ((kept === 'old-too' || wasInserted) && mayRetype) {
         await readyToType(context, found, action);
-        kept = await keptOf(found, strokesFor(context, text, false, MAX_KEYS_RETYPED));
+        kept = await keptOf(context, found, strokesFor(context, text, false, MAX_KEYS_RETYPED));
       }
       if (kept === 'nothing') throw new ActionFailure(`${described(found.node)} did not take the text`);
     }
-    if (action.submit) await sendKeys(found, [commandOf(context, 'Enter')]);
+    if (action.submit) await sendKeys(context, found, [commandOf(context, 'Enter')]);
   });
 }
 
-async function keptOf(found: Found, strokes: Stroke[]): Promise<Kept> {
-  const kept = await sendKeys(found, strokes);
+async function keptOf(context: ActionContext, found: Found, strokes: Stroke[]): Promise<Kept> {
+  const kept = await sendKeys(context, found, strokes);
   if (kept !== 'nothing') return kept;
   await settled(found, LATE_VALUE_MS);
   return (await within(ANSWER_MS, found.probe.call('checkKey', false)))?.kept ?? 'text';

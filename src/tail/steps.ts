@@ -5,8 +5,8 @@ import type { ImageHandle } from '../../model/image.js';
 import type { Activity, Due } from '../../operators/settle/steps-due.js';
 import { ignoreFailure, within } from '../../sources/browser/deadline.js';
 import { type FrameProbe, NO_BASELINE } from '../../sources/browser/frame-probe.js';
-import type { ScreenFrame } from '../../sources/browser/screencast.js';
 import type { TabConnection } from '../../sources/browser/tab-connection.js';
+import type { ScreenFrame } from '../../sources/cdp/port.js';
 import type { CdpSocket } from '../../sources/cdp/socket.js';
 import type { Reading } from '../../sources/probe/protocol.js';
 import { closeAsKnown, closeOnReading, type LivePage } from '../live/checkpoint.js';
@@ -141,7 +141,7 @@ export class Steps {
 
   #nearest(isRead: boolean): NearestFrame | undefined {
     const { frame } = this;
-    return frame && frame.tab === this.page.source.active
+    return frame?.image && frame.tab === this.page.source.active
       ? { image: frame.image, time: frame.time, isRead }
       : undefined;
   }

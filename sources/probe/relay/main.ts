@@ -1,6 +1,6 @@
 // Runs in a hidden, empty page of a browser that is far away. It takes a tab's pictures there, and sends what changed.
 import { changedRuns, Png } from './picture.js';
-import type { Picture, RelayApi, RelayBindings, RelayedFrame } from './protocol.js';
+import type { Command, Picture, RelayApi, RelayBindings, RelayedFrame, Turns } from './protocol.js';
 
 /** Screenshots may overlap, so Node's base is not always the last. */
 const MAX_KEPT = 3;
@@ -17,6 +17,11 @@ interface ScreencastFrame {
   data: string;
   sessionId: number;
   metadata: { timestamp?: number };
+}
+
+interface Evaluated {
+  result?: { value?: unknown };
+  exceptionDetails?: unknown;
 }
 
 interface Cast {
@@ -60,6 +65,18 @@ class Relay implements RelayApi {
     const session = await this.#sessionWith(tab);
     if (method === 'Page.stopScreencast') this.#casts.delete(session);
     await this.#send(method, params, session);
+  }
+
+  async inTurn(tab: string, rounds: Command[][]): Promise<Turns> {
+    const session = await this.#sessionWith(tab);
+    for (const [done, round] of rounds.entries()) {
+      for (const { method, params } of round) {
+        const reply = await this.#send<Evaluated>(method, params, session).catch(() => undefined);
+        if (!reply || reply.exceptionDetails) return { done, stop: {} };
+        if (reply.result?.value !== undefined) return { done, stop: { value: reply.result.value } };
+      }
+    }
+    return { done: rounds.length };
   }
 
   async screenshot(tab: string, serial: number, base: number | null): Promise<Picture> {

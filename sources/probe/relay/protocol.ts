@@ -15,7 +15,20 @@ export interface RelayedFrame {
   changed?: { width: number; height: number; runs: string };
 }
 
+export interface Command {
+  method: string;
+  params: object;
+}
+
+/** How many rounds went through, and the reply that ended the next one: its `value`, or none if it was an error. */
+export interface Turns {
+  done: number;
+  stop?: { value?: unknown };
+}
+
 export interface RelayApi {
+  /** Sends each command when the one before it has been answered, until one fails or evaluates to a value. */
+  inTurn(tab: string, rounds: Command[][]): Promise<Turns>;
   /** Sends a command on the relay's own session with the tab. */
   forward(tab: string, method: string, params?: object): Promise<void>;
   /** Keeps the screenshot under the number `serial`, for a later call to name as its `base`. */

@@ -28,6 +28,16 @@ test.each(['json', 'png'])("an unchanged before is a hard link to the last after
   expect(inode('step_002_before')).toBe(inode('step_001_after'));
 });
 
+test('a page that is as it was some steps ago takes no more room, unless its picture differs', async () => {
+  const [first, second, third] = countingSteps(3);
+  second.after = structuredClone(first.before);
+  third.after = { state: structuredClone(first.before.state), image: { base64: 'AAAA' } };
+  const folder = await savedRun([first, second, third]);
+  const inodes = (stem) => ['json', 'png'].map((it) => fs.statSync(path.join(folder, `steps/${stem}.${it}`)).ino);
+  expect(inodes('step_002_after')).toEqual(inodes('step_001_before'));
+  expect(readLines(folder, 'steps/step_003_after.json')[0].screenshot).toBe('steps/step_003_after.png');
+});
+
 test("an observation's images become files, and its row only points to them", async () => {
   const folder = await savedRun(countingSteps(1), [observationSaying(1, 'ok', 'crop bytes')]);
   const [{ images }] = readLines(folder, 'compact_observations.jsonl');

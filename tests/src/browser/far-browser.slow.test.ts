@@ -1,8 +1,9 @@
 import CDP from 'chrome-remote-interface';
 import sharp from 'sharp';
-import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
+import { afterAll, beforeAll, expect, onTestFinished, test, vi } from 'vitest';
 import { slowLink } from '../../../bench/rig/slow-link.mjs';
 import { bytesOf } from '../../../imaging/bytes.js';
+import { FrameProbe } from '../../../sources/browser/frame-probe.js';
 import { openSession } from '../../../src/index.js';
 import { startDebugBrowser } from '../../support/debug-browser.js';
 import { startSite } from '../../support/live.js';
@@ -96,4 +97,35 @@ test('a picture that moves is found with none of its frames sent, and the relay 
 test('a picture through the relay has the scale that was asked for', async () => {
   const far = await farSession({ viewport: { width: 800, height: 500 }, deviceScaleFactor: 2 });
   expect((await pixelsOf(far.last.after.image)).info).toMatchObject({ width: 1600, height: 1000 });
+});
+
+test('keys that the relay types reach the page as others do, also when the page takes the focus', async () => {
+  const { session } = await farSession();
+  await session.act({
+    type: 'goto',
+    url: site.add(`<input aria-label="Code" id="code"><input aria-label="Other" id="other"><p id="out"></p><script>
+      const log = [];
+      for (const type of ['keydown', 'keypress', 'keyup'])
+        $('code').addEventListener(type, (e) => log.push([type, e.key, e.code, e.keyCode, e.shiftKey, e.location]));
+      $('code').addEventListener('keyup', (e) => e.key === 'q' && $('other').focus());</script>`),
+  });
+  const [{ targetId }] = await targets('page');
+  const { sessionId } = await near.send('Target.attachToTarget', { targetId, flatten: true });
+  const run = async (expression: string) =>
+    (await near.send('Runtime.evaluate', { expression, returnByValue: true }, sessionId)).result.value;
+  const typed = async (by, text: string) => {
+    await run(`$('code').value = ''`);
+    await by.act({ type: 'type', target: 'Code', text });
+    expect(await run(`[$('code').value, $('other').value]`)).toEqual([text, '']);
+    return run('log.splice(0)');
+  };
+  const texts = ['aqZ09 )!@#$%^&*(é日.', ';:=+,<-_.>/?`~[{\\|]}\'"x'];
+  const call = vi.spyOn(FrameProbe.prototype, 'call');
+  onTestFinished(() => call.mockRestore());
+  const relayed = [await typed(session, texts[0]), await typed(session, texts[1])];
+  expect(call.mock.calls.filter(([method]) => method === 'checkKey')).toHaveLength(2);
+  await session.close();
+  const direct = await openSession({ cdp: browser.port, ocr: false });
+  onTestFinished(() => direct.close());
+  expect(relayed).toEqual([await typed(direct, texts[0]), await typed(direct, texts[1])]);
 });
