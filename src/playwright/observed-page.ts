@@ -1,6 +1,6 @@
 import { setImmediate as nextTask } from 'node:timers/promises';
 import type { Page } from 'playwright';
-import { filter, firstValueFrom, of, ReplaySubject, timeout } from 'rxjs';
+import { EMPTY, filter, firstValueFrom, fromEvent, ReplaySubject, takeUntil, timeout } from 'rxjs';
 import { messageOf } from '../../model/errors.js';
 import type { Observation } from '../../model/observation.js';
 import type { Transition } from '../../model/transition.js';
@@ -11,7 +11,7 @@ import { type AttachOptions, attach } from '../session/open-session.js';
 import { isChange, type SeenStep } from './changes.js';
 import type { StepLog } from './step-log.js';
 
-/** How long an action on a popup waits for the session to find that popup. */
+/** How long an action waits for the session to find a popup. */
 const POPUP_MS = 5000;
 
 /** An action that has not returned, and those that were made meanwhile. */
@@ -33,6 +33,7 @@ export class ObservedPage {
   readonly #strangers: Set<Page>;
   readonly #session: Promise<LiveSession>;
   readonly #tabs = new ReplaySubject<TabConnection>();
+  readonly #found = new WeakMap<Page, Promise<unknown>>();
   /** The tab that the last step told of. */
   #shown: Page | undefined;
   #transition: Transition | undefined;
@@ -83,8 +84,7 @@ export class ObservedPage {
 
     const [last, hurry] = [this.#hurry, new AbortController()];
     this.#hurry = hurry;
-    // After this task, in which the last action may only just have returned.
-    void nextTask().then(() => last.abort());
+    void this.#cutShort(last);
     void this.#inTurn(async (session) => {
       await this.#turnTo(page, session);
       const code = (): Promise<unknown> => {
@@ -100,8 +100,7 @@ export class ObservedPage {
   /** Resolves when the last action's step has ended. One whose action has not returned is left open. */
   async settled({ hurry }: { hurry: boolean }): Promise<void> {
     if (this.#underway) return;
-    const step = this.#hurry;
-    if (hurry) await nextTask().then(() => step.abort());
+    if (hurry) await this.#cutShort(this.#hurry);
     await this.#queue;
   }
 
@@ -117,8 +116,7 @@ export class ObservedPage {
 
   /** For a failed test, the log ends with what came late and with the whole page. */
   async close(hasFailed: boolean): Promise<void> {
-    await nextTask();
-    this.#hurry.abort();
+    await this.#cutShort(this.#hurry);
     await this.#queue;
     if (hasFailed && this.#shown?.isClosed() === false) {
       await this.lookAgain();
@@ -142,18 +140,44 @@ export class ObservedPage {
 
   /** A look comes first, so that the action's own step is a delta. */
   async #turnTo(page: Page, session: LiveSession): Promise<void> {
-    const tab = await firstValueFrom(
-      this.#tabs.pipe(
-        filter((it) => pageOf(it) === page),
-
-        timeout({ first: page.isClosed() ? 0 : POPUP_MS, with: () => of(undefined) }),
-      ),
-    );
-    if (!tab || tab.closed) return;
+    // A popup that was found only during this action would be taken for its outcome.
+    await this.#popupsFound();
+    const tab = await session.betweenSteps(async ({ source }) => source.tabs.find((it) => pageOf(it) === page));
+    if (!tab) return;
     await session.betweenSteps(async ({ source }) => source.active === tab || source.activate(tab));
     if (this.#shown === page) return;
     for (const { observation } of await this.#seen(session, session.observe()))
       this.log.add('on another tab', observation);
+  }
+
+  /** Not in this task, in which the step's action may only just have returned, nor before it can tell of a popup. */
+  async #cutShort(step: AbortController): Promise<void> {
+    await Promise.all([nextTask(), this.#popupsFound()]);
+    step.abort();
+  }
+
+  async #popupsFound(): Promise<void> {
+    const popups = this.page
+      .context()
+      .pages()
+      .filter((it) => it !== this.page && this.covers(it));
+    if (this.failure === undefined) await Promise.all(popups.map((it) => this.#whenFound(it)));
+  }
+
+  /** Resolves when the session has this page, or it is no use waiting. */
+  #whenFound(page: Page): Promise<unknown> {
+    const found =
+      this.#found.get(page) ??
+      firstValueFrom(
+        this.#tabs.pipe(
+          filter((it) => pageOf(it) === page),
+          takeUntil(fromEvent(page, 'close')),
+          timeout({ first: POPUP_MS, with: () => EMPTY }),
+        ),
+        { defaultValue: undefined },
+      );
+    this.#found.set(page, found);
+    return found;
   }
 
   async #seen(session: LiveSession, step: Promise<Observation | undefined>): Promise<SeenStep[]> {

@@ -39,6 +39,8 @@ async function runSuite() {
   const use = {
     baseURL: `http://127.0.0.1:${(server.address() as any).port}`,
     launchOptions: { executablePath: await findChromium() },
+    // A loaded machine must not push a step over its cap.
+    browserDelta: { settleCapMs: 20_000 },
   };
   // Through its link, the package does not lie in node_modules, which Playwright would leave uncompiled.
   const config = { use, timeout: 90_000, expect: { timeout: 30_000 }, workers: 1, build: { external: ['**/dist/**'] } };

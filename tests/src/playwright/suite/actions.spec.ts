@@ -18,6 +18,7 @@ test('every kind of action is observed', async ({ page, observations }) => {
   const opened = page.waitForEvent('popup');
   await page.getByText('Help').click();
   const popup = await opened;
+  await page.getByLabel('Name').fill('Lee');
   await popup.getByRole('button').click();
   await page.uncheck('#wrap');
   await popup.close();
@@ -31,7 +32,8 @@ test('every kind of action is observed', async ({ page, observations }) => {
     expect.stringMatching(/^mouse.click: .*"Corner"/s),
     expect.stringMatching(/^click .*iframe.*: .*"Pressed"/s),
     expect.stringMatching(/^click: ~ "Empty" → "Added to"/),
-    expect.stringMatching(/^click getByText\('Help'\): /),
+    expect.stringMatching(/^click getByText\('Help'\): .*tab 2 opened/s),
+    expect.stringMatching(/^fill getByLabel\('Name'\): ~ .*"Ki" → "Lee"/),
     expect.stringMatching(/^click getByRole\('button'\): [+~].*"Pressed"/s),
     expect.stringMatching(/^uncheck locator\('#wrap'\): ~ .*"Gift wrap" unchecked/),
     expect.stringMatching(/^reload: ! tab 2 closed\npage "Shop".*textbox "Name"/s),
