@@ -128,8 +128,10 @@ function wordsAndKey(
   { target, to }: { target?: Aim; to?: Aim },
   scrub: Scrub,
 ): Pick<StepAccount, 'words' | 'key'> {
-  const named = (aim: Aim | undefined): string | undefined => aim?.locator && locatorWords(aim.locator);
-  const names = { target: named(target), to: named(to) };
+  const names = (limit?: number): { target?: string; to?: string } => ({
+    target: target?.locator && locatorWords(target.locator, limit),
+    to: to?.locator && locatorWords(to.locator, limit),
+  });
   const { type, text, url, amount } = action;
   const alike: Action = {
     ...action,
@@ -142,7 +144,7 @@ function wordsAndKey(
     button: action.button === 'left' ? undefined : action.button,
     files: action.files?.map((file) => file.replace(/.*[\\/]/, '')),
   };
-  return { words: actionWords(action, names), key: actionWords(alike, names, Infinity) };
+  return { words: actionWords(action, names()), key: actionWords(alike, names(Infinity), Infinity) };
 }
 
 /** A step that was not told passes its events on to the next, which has them again. */

@@ -53,7 +53,7 @@ export function aimsOf(
     const title = locators.titleOf(named);
     if (!node)
       return {
-        locator: { title, places: [], records: [], between: ['', ''], peers: { titles: [], position: 0 } },
+        locator: { title, record: '', places: [], records: [], between: ['', ''], peers: { titles: [], position: 0 } },
         hasTwins: true,
       };
     const locator = { ...locators.of(node), title };

@@ -5,11 +5,13 @@ import { TreeIndex } from '../../model/tree-index.js';
 import { plainWordOf, Siblings, wordsOf } from '../track-page/refs/records.js';
 import { title } from '../wording/node.js';
 import { isRegion } from '../wording/roles.js';
-import type { Scrub } from './page.js';
+import { ageIn, type Scrub } from './page.js';
 
 export interface Locator {
   /** `button "Save"`. */
   title: string;
+  /** The words that tell its record from the others, if it is in one. */
+  record: string;
   /** The regions and the named containers that it is in, the nearest first. */
   places: string[];
   /** What the nearest row, item or card says, and then each one around that. */
@@ -43,15 +45,17 @@ export class Locators {
   }
 
   titleOf(node: TreeNode): string {
-    return title({ ...node, name: this.scrub(node.name ?? '') }, Infinity, false);
+    return title({ ...node, name: this.scrub((ageIn(node) ?? node).name ?? '') }, Infinity, false);
   }
 
   of(node: TreeNode): Locator {
     const containers = [...this.#index.lineage(node)].slice(1, -1);
-    const records = containers.filter((it) => this.#isRecord(it)).map((it) => this.#plainWordsOf(it));
+    const holders = containers.filter((it) => this.#siblingsOf(it).isRecord(it));
+    const records = holders.map((it) => this.#plainWordsOf(it));
     const region = containers.find(isRegion) ?? this.#index.root;
     return {
       title: this.titleOf(node),
+      record: this.#identityOf(holders, records, node),
       places: containers.filter((it) => isRegion(it) || it.name).map((it) => this.titleOf(it)),
       records,
       between: records.some(({ length }) => length > 0) ? [] : this.#wordsBeside(node, region),
@@ -59,10 +63,22 @@ export class Locators {
     };
   }
 
-  #isRecord(node: TreeNode): boolean {
+  #siblingsOf(node: TreeNode): Siblings {
     const parent = this.#index.parentOf(node) as TreeNode;
     if (!this.#siblings.has(parent)) this.#siblings.set(parent, new Siblings(parent.children ?? []));
-    return this.#siblings.get(parent)?.isRecord(node) ?? false;
+    return this.#siblings.get(parent) as Siblings;
+  }
+
+  #identityOf(holders: TreeNode[], records: string[][], node: TreeNode): string {
+    const at = records.findIndex(({ length }) => length > 0);
+    const [holder, words = []] = [holders[at], records[at]];
+    const identity = holder
+      ? this.#siblingsOf(holder)
+          .identityOf(holder)
+          .map((it) => this.scrub(it).trim())
+      : [];
+    const steady = identity.filter((word) => words.includes(word));
+    return (steady.length > 0 ? steady : words.slice(0, 1)).filter((word) => word !== node.name).join(' ');
   }
 
   #plainWordsOf(record: TreeNode): string[] {
@@ -73,7 +89,7 @@ export class Locators {
   #steadyWords(node: TreeNode): string {
     const words = plainWordOf(node);
     const isNoise = (): boolean => [...this.#index.lineage(node)].some(({ ref }) => this.noisyRefs.has(ref));
-    return !words || isNoise() ? '' : this.scrub(words).trim();
+    return !words || ageIn(node) || isNoise() ? '' : this.scrub(words).trim();
   }
 
   #wordsBeside(node: TreeNode, region: TreeNode): string[] {
@@ -119,16 +135,16 @@ export function fits(wanted: Locator, found: Locator, same: (wanted: string, fou
 }
 
 /** `button "Delete" in "Invoice 7 Paid"`. */
-export function locatorWords({ title: words, records }: Locator): string {
-  const record = records.find(({ length }) => length > 0)?.filter((word) => !words.includes(quoted(word)));
-  return record?.length ? `${words} in ${quoted(record.join(' '), 50)}` : words;
+export function locatorWords({ title: words, record }: Locator, limit = 50): string {
+  return record && !words.includes(record) ? `${words} in ${quoted(record, limit)}` : words;
 }
 
 /** The same, with all that tells it from its like. */
 export function placeWords(locator: Locator): string {
   const [before, after] = locator.between.map((words) => words && quoted(words, 40));
   const places = locator.places.slice(0, 1).map((place) => `in ${place}`);
-  return [locatorWords(locator), ...places, before && `after ${before}`, after && `before ${after}`]
+  const record = locator.records.find(({ length }) => length > 0)?.join(' ') ?? '';
+  return [locatorWords({ ...locator, record }, 80), ...places, before && `after ${before}`, after && `before ${after}`]
     .filter(Boolean)
     .join(', ');
 }

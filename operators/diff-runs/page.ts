@@ -2,10 +2,12 @@
 import type { PageState } from '../../model/state.js';
 import { maskDigits, printable, quoted } from '../../model/text.js';
 import type { TreeNode } from '../../model/tree.js';
+import { maskAges } from '../wording/ages.js';
 import { DURATIONS } from '../wording/churn.js';
 import { dialogWords } from '../wording/event.js';
 import { states, title } from '../wording/node.js';
 import { isWrapper } from '../wording/roles.js';
+import { STAMP_PATTERN } from './stamps.js';
 
 export interface Line {
   role: string;
@@ -24,6 +26,10 @@ export interface Line {
 export type Scrub = (text: string) => string;
 
 const FACTS = ['url', 'title', 'dialog', 'tabs', 'modal', 'focus'] as const;
+const ONLY_STAMPS = new RegExp(
+  `^(?:${STAMP_PATTERN})(?:(?:,| at)? (?:${STAMP_PATTERN}))?(?: [a-z]{2,4}(?:[+-][\\d:]+)?)?$`,
+  'i',
+);
 const TOOK = new RegExp(String.raw`(?<=\b(?:took|in) )(?:${DURATIONS.source})`, 'g');
 
 export class Page {
@@ -88,8 +94,10 @@ export class PageReader {
       const inFooter = next.inFooter || node.role === 'contentinfo';
       if (node.ref === state.focused_ref) focused = node;
       if (depth >= 0 && noisyRefs.has(node.ref)) noise.push(lines.length);
-      if (depth >= 0) lines.push(this.#lineOf(node, depth, isMessage, inFooter));
-      for (const child of node.children?.toReversed() ?? [])
+      const age = ageIn(node);
+      if (depth >= 0) lines.push(this.#lineOf(age ? { ...node, name: age.name } : node, depth, isMessage, inFooter));
+      if (age) lines.push(this.#lineOf({ ref: age.ref, role: 'group' }, depth + 1, isMessage, inFooter));
+      for (const child of (!age && node.children?.toReversed()) || [])
         stack.push({ node: child, depth: depth + 1, isMessage, inFooter });
     }
     return new Page(state.url, this.#factsOf(state, focused), lines, noise, time);
@@ -127,6 +135,13 @@ export class PageReader {
       return { role, text, key: this.scrub(key), words: '', depth: 0, isMessage: false };
     });
   }
+}
+
+/** The age that an element shows, if its name is only the same moment as a date. A tooltip may come at any time. */
+export function ageIn({ name, children }: TreeNode): TreeNode | undefined {
+  const [only] = children ?? [];
+  if (!name || children?.length !== 1 || !only?.name || only.children || only.control) return undefined;
+  return ONLY_STAMPS.test(name) && (only.datetime || maskAges(only.name, '').trim() === '') ? only : undefined;
 }
 
 function wordsFor(node: TreeNode): string {

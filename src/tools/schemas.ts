@@ -38,6 +38,14 @@ const ACTION = {
   tab: z.number().optional().describe('switch_tab, close_tab'),
   gone: z.boolean().optional().describe('wait: until it goes'),
   secret: z.boolean().optional().describe('mask text from now on'),
+  expect: toolInput({
+    text: z.string().optional(),
+    gone: z.string().optional(),
+    url: z.string().optional(),
+    no_errors: z.boolean().optional(),
+  })
+    .optional()
+    .describe('fail unless so'),
 };
 
 /** Spelling out every field a second time would double the tool's cost, so only the commonest are. */

@@ -53,6 +53,16 @@ describe('texts', () => {
     [`${'long '.repeat(200)}yes`, `${'long '.repeat(200)}no`, 0],
   ])('%#: a real difference stays', (a, b, apart) => expect(differ(a, b, apart)).toBe(true));
 
+  test('an age is one with or without its date for a tooltip, also in the row that was acted on', () => {
+    const title = 'A title that is long enough for the age to be cut';
+    const opening = (link) => {
+      const list = page([holding('list', holding('listitem', title, { role: 'link', ...link }, button('Open')))]);
+      return run(list, [[click('Open')]]);
+    };
+    const labelled = opening({ name: 'Mar 10, 2026, 11:59 AM UTC', children: ['now'] });
+    expect(told(compared(labelled, opening({ name: '12 minutes ago' })))).toEqual([]);
+  });
+
   test('ids must stand for each other throughout, and are listed', () => {
     const [x, y, z] = ['5dc3781a78', 'f9ba09f71f', '68cd735a6c'];
     expect(compared(saving([x, `of ${x}`]), saving([y, `of ${y}`]))).toMatchObject({
