@@ -69,6 +69,9 @@ export const Expectation = z
   .refine((it) => Object.values(it).some((value) => value !== undefined), 'give text, gone, url or no_errors');
 export type Expectation = z.infer<typeof Expectation>;
 
+/** How the error of a step begins whose action was done, and missed what it expected. */
+export const EXPECTED = 'expected ';
+
 const RecordedAction = z.looseObject({
   type: ActionType,
   target: z.string().nullish(),

@@ -1,11 +1,10 @@
 // What is kept of a run for comparing it: no refs, trees or pictures.
-import { type Action, isScopedLook } from '../../model/action.js';
+import { type Action, EXPECTED, isScopedLook } from '../../model/action.js';
 import { isMidBatch } from '../../model/batch.js';
 import { isSameDocument } from '../../model/document.js';
 import { InputError, messageOf } from '../../model/errors.js';
 import { type BrowserEvent, noisyRefs, type Transient } from '../../model/happening.js';
-import type { PageState } from '../../model/state.js';
-import { quoted } from '../../model/text.js';
+import { hasRoughLayout, type PageState } from '../../model/state.js';
 import { requireTransition, type Transition } from '../../model/transition.js';
 import { actionWords } from '../wording/action.js';
 import { DURATIONS } from '../wording/churn.js';
@@ -60,6 +59,8 @@ export class RunAccount {
   readonly steps: StepAccount[] = [];
   readonly reader: PageReader;
   start: Page | undefined;
+  /** Another tool recorded it, whose trees are not like ours. */
+  isForeign = false;
   #last: Transition | undefined;
   #state: PageState | undefined;
 
@@ -89,6 +90,7 @@ export class RunAccount {
   begin(state: PageState, time: number | undefined): void {
     this.start = this.reader.read(state, NO_NOISE, time);
     this.#state = state;
+    this.isForeign = hasRoughLayout(state);
   }
 
   add(transition: Transition): StepAccount {
@@ -105,7 +107,7 @@ export class RunAccount {
       ...{ step, index: this.steps.length, action, ...aims, started: times?.started },
       ...wordsAndKey(action, aims, scrub),
       error: result.ok ? undefined : (result.error ?? result.message),
-      missed: !result.ok && !result.target && action.target != null && action.type !== 'wait',
+      missed: hasMissed(transition),
       watched: result.message === 'seen',
       pending: between.pending.length > 0,
       page: this.reader.read(after.state, noisy, times?.settled),
@@ -123,13 +125,17 @@ export class RunAccount {
   }
 }
 
+function hasMissed({ action, result: { ok, target, error } }: Transition): boolean {
+  return !ok && !target && action.target != null && action.type !== 'wait' && !error?.startsWith(EXPECTED);
+}
+
 function wordsAndKey(
   action: Action,
   { target, to }: { target?: Aim; to?: Aim },
   scrub: Scrub,
 ): Pick<StepAccount, 'words' | 'key'> {
   const names = (limit?: number): { target?: string; to?: string } => ({
-    target: target?.locator && locatorWords(target.locator, limit),
+    target: target?.locator ? locatorWords(target.locator, limit) : target?.title,
     to: to?.locator && locatorWords(to.locator, limit),
   });
   const { type, text, url, amount } = action;
@@ -149,17 +155,21 @@ function wordsAndKey(
 
 /** A step that was not told passes its events on to the next, which has them again. */
 function newEvents(events: BrowserEvent[], passedOn: BrowserEvent[], scrub: Scrub): StepAccount['events'] {
-  const textOf = (event: BrowserEvent): string => eventWords({ ...event, count: 1 }, '');
-  const told = new Map(passedOn.map((event) => [textOf(event), event.count ?? 1]));
+  const wordsOf = ({ count: _count, ...event }: BrowserEvent): string[] =>
+    Object.entries({ ...event, ...('dialog' in event && event.dialog), dialog: undefined, tab: undefined })
+      .filter(([, value]) => value !== undefined)
+      .sort(([a], [b]) => a.localeCompare(b))
+      .map(([, value]) => String(value));
+  const told = new Map(passedOn.map((event) => [wordsOf(event).join(), event.count ?? 1]));
   return events.flatMap((event) => {
     // An open dialog is in the state, and one that has closed has an event of its own.
     if (event.type === 'dialog_opened' || (event.type === 'notice' && NOTICES_OF_PACE.test(event.message))) return [];
-    const text = textOf(event);
-    const count = (event.count ?? 1) - (told.get(text) ?? 0);
+    const words = wordsOf(event);
+    const text = eventWords({ ...event, count: 1 }, '');
+    const count = (event.count ?? 1) - (told.get(words.join()) ?? 0);
     const subject = 'message' in event ? event.message : 'url' in event ? event.url : undefined;
-    const rest = subject && scrub(subject);
-    const key = scrub(subject ? text.replace(quoted(subject), () => quoted(rest ?? '')) : text).replace(DURATIONS, '#');
-    return count > 0 && key.trim() && !(subject && !rest?.trim()) ? { text, key, count } : [];
+    const isIgnored = [text, subject].some((it) => it && !scrub(it).trim());
+    return count > 0 && !isIgnored ? { text, key: words.map(scrub).join(' ').replace(DURATIONS, '#'), count } : [];
   });
 }
 

@@ -3,7 +3,7 @@ import type { Difference, StepPair } from '../../model/comparison.js';
 import { clipped, printable, quoted } from '../../model/text.js';
 import type { StepAccount } from './account.js';
 import type { Both, Likeness, Side } from './likeness.js';
-import { isMinor, type Row } from './line-up.js';
+import { isMinor, isPassive, type Row } from './line-up.js';
 import type { Locator } from './locator.js';
 import type { Page } from './page.js';
 import type { Odd } from './page-gap.js';
@@ -27,6 +27,12 @@ function shortened({ kind, a, b, within }: Difference): Difference {
   return { kind, ...(a && { a: cut(a) }), ...(b && { b: cut(b) }), ...(within && { within }) };
 }
 
+/** Unless it expects something, a look can only fail by how it was asked for. */
+export function haveSameOutcome(a: StepAccount, b: StepAccount): boolean {
+  const isPlainLook = a.action.type === 'observe' && !a.action.expect && !b.action.expect;
+  return isPlainLook || (a.error === undefined) === (b.error === undefined);
+}
+
 /** How two steps differ in what they did, as opposed to what came of it. */
 export function actionDifferences({ a, b }: Row, likeness: Likeness): Difference[] {
   const outcome = ({ error }: StepAccount): string => (error === undefined ? 'done' : `failed: ${printable(error)}`);
@@ -34,10 +40,8 @@ export function actionDifferences({ a, b }: Row, likeness: Likeness): Difference
     const only = (a ?? b) as StepAccount;
     return isMinor(only) ? [] : [{ kind: 'action', a: a?.words, b: b?.words }];
   }
-  // A look can only fail by what it was asked for.
-  if (a.action.type === 'observe') return [];
-  if ((a.error === undefined) !== (b.error === undefined)) return [{ kind: 'result', a: outcome(a), b: outcome(b) }];
-  if (a.action.type === 'wait' || (a.missed && b.missed)) return [];
+  if (!haveSameOutcome(a, b)) return [{ kind: 'result', a: outcome(a), b: outcome(b) }];
+  if (isPassive(a) || (a.missed && b.missed)) return [];
   if (!likeness.same(a.key, b.key))
     return [a.words === b.words ? { kind: 'action', a: a.key, b: b.key } : { kind: 'action', a: a.words, b: b.words }];
   const [first, second] = [a.target?.locator, b.target?.locator];

@@ -12,6 +12,8 @@ export const otherSide = (side: Side): Side => (side === 'a' ? 'b' : 'a');
 /** What stands for a secret: a mask, or a name. In an address its brackets may be encoded. */
 export const MASK_PATTERN = String.raw`(?:\[|%5B)(?:secret(?:(?: |%20|\+)\d+)?|(?:email|masked)(?: |%20|\+)[A-Z]+)(?:\]|%5D)|(?:\{\{|%7B%7B)${SECRET_NAME}(?:\}\}|%7D%7D)`;
 const MASK = new RegExp(`^(?:${MASK_PATTERN})$`, 'i');
+/** Two different masks of one of these kinds hide different things. */
+const TELLING_MASKS = [/^(?:\{|%7B)/, /^(?:\[|%5B)(?:email|masked)/];
 const ID_PATTERN = String.raw`\b(?:[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}|[\da-f]{7,})\b`;
 const VARIABLE = new RegExp(`${MASK_PATTERN}|${ID_PATTERN}|${STAMP_PATTERN}`, 'gi');
 const ID = new RegExp(`^${ID_PATTERN}$`, 'i');
@@ -67,9 +69,9 @@ export class Likeness {
   }
 
   #isSameVariable(a: string, b: string): boolean {
-    // A secret may have a name in one run and none in the other, and masks are numbered as they come.
+    // A secret may have a name in one run and none in the other, and nameless ones are numbered as they come.
     if (MASK.test(a) || MASK.test(b))
-      return MASK.test(a) && MASK.test(b) && ![a, b].every((mask) => /^(?:\{|%7B)/i.test(mask));
+      return MASK.test(a) && MASK.test(b) && !TELLING_MASKS.some((it) => it.test(a) && it.test(b));
     const clocks = [...this.#clocks.values()];
     // A run that kept no times cannot say which of them come from the clock.
     if (!ID.test(a) && !ID.test(b)) return clocks.length === 0 || isSameStamp(a, b, clocks);

@@ -82,8 +82,9 @@ function surplus(side: Side, indexes: Both<number[]>, keyOf: (side: Side, index:
 /** Whether a line is where either run knows the page to change by itself. */
 export function isInNoise({ side, index }: Odd, pages: Both<Page>): boolean {
   if (index === undefined) return false;
-  return SIDES.some((it) =>
-    pages[it].noise.some((root) => pages[side].pathOf(index).startsWith(pages[it].pathOf(root))),
+  const page = pages[side];
+  return [pages.a, pages.b].some((knows) =>
+    knows.noise.some((root) => page.pathOf(index).startsWith(knows.pathOf(root)) && page.hasPlaceOf(knows, root)),
   );
 }
 

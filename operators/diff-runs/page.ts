@@ -34,6 +34,7 @@ const TOOK = new RegExp(String.raw`(?<=\b(?:took|in) )(?:${DURATIONS.source})`, 
 
 export class Page {
   #paths: string[] | undefined;
+  readonly #places = new WeakMap<Page, Map<string, boolean>>();
 
   constructor(
     readonly url: string,
@@ -61,6 +62,22 @@ export class Page {
       });
     }
     return this.#paths[index] as string;
+  }
+
+  /** Whether this page has a line of the same role where `other` has this one, among as many siblings. */
+  hasPlaceOf(other: Page, index: number): boolean {
+    const path = other.pathOf(index);
+    let answer = this.#places.get(other)?.get(path);
+    if (answer === undefined) {
+      const { depth, role } = other.lines[index] as Line;
+      const parent = path.replace(/\d+\.$/, '');
+      const level = (page: Page): Line[] =>
+        page.lines.filter((it, at) => it.depth === depth && page.pathOf(at).startsWith(parent));
+      const own = level(this);
+      answer = own.length === level(other).length && own[Number.parseInt(path.slice(parent.length), 10)]?.role === role;
+      this.#places.set(other, (this.#places.get(other) ?? new Map()).set(path, answer));
+    }
+    return answer;
   }
 
   /** The row or item that a line is in, by its first words. */

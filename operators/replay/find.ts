@@ -87,16 +87,18 @@ export class Finder {
 
   #placeOf(aim: Aim | undefined, recorded: string | Point): string | Point {
     const { locator, spot, isControl } = aim ?? {};
+    const isByName = typeof recorded === 'string' && !refIn(recorded) && !SELECTOR.test(recorded);
+    if (aim?.title !== undefined && isByName) return this.#onlyOneCalled(aim.title).ref;
     // A selector may have matched a part of a plain node, which the node's ref would not hit.
     const isExact =
       typeof recorded === 'string' && !refIn(recorded) && (!locator || (SELECTOR.test(recorded) && !isControl));
     if (aim && locator && !isExact) return this.#nodeFor(aim, locator).ref;
-    const wanted = locator ? placeWords(locator) : (spot?.tag ?? 'what it acted on');
+    const wanted = locator ? placeWords(locator) : (aim?.title ?? spot?.tag ?? 'its target');
     if (isExact)
       return this.#areAlike
         ? recorded
         : this.#refuse(wanted, 'the page is not as recorded, and only a selector names it');
-    if (!spot) return this.#refuse(wanted, 'the run does not say what that was');
+    if (!spot) return this.#refuse(wanted, 'the run does not say where that was');
     const found = spotAt(this.#state, spot.point);
     const sides = ['x', 'y', 'width', 'height'] as const;
     const isInPlace =
@@ -106,12 +108,18 @@ export class Finder {
     return this.#refuse(`the point ${where}`, `the page is not as recorded${isInPlace ? '' : ' at that point'}`);
   }
 
+  /** The recorded action named it, which worked because there was just one. */
+  #onlyOneCalled(wanted: string): TreeNode {
+    const [node, another] = this.#namesakes(wanted);
+    return node && !another ? node : this.#refuse(wanted, node ? 'there are several' : 'it is not on the page');
+  }
+
   #nodeFor(aim: Aim, locator: Locator): TreeNode {
     const nodes = this.#fitting(aim, locator);
     const [node] = nodes;
     if (node && nodes.length === 1 && (!aim.hasTwins || this.#counterpartOf(aim) === node)) return node;
     if (node) return this.#refuse(placeWords(locator), 'it cannot be told from others like it, on a page that differs');
-    const namesake = this.#namesakes(locator)[0];
+    const namesake = this.#namesakes(locator.title)[0];
     const successor = this.#successorOf(aim);
     if (successor) return this.#refuse(placeWords(locator), `${title(successor, 100, false)} is in its place`);
     return this.#refuse(
@@ -123,7 +131,7 @@ export class Finder {
   #fitting(aim: Aim, locator: Locator): TreeNode[] {
     const counterpart = this.#counterpartOf(aim);
     if (counterpart) return [counterpart];
-    return this.#namesakes(locator).filter((node) =>
+    return this.#namesakes(locator.title).filter((node) =>
       fits(locator, this.#locators.of(node), (a, b) => this.likeness.same(a, b)),
     );
   }
@@ -133,8 +141,8 @@ export class Finder {
     return other === undefined ? undefined : this.#locators.nodes[other];
   }
 
-  #namesakes(locator: Locator): TreeNode[] {
-    return this.#locators.nodes.filter((node) => this.likeness.same(locator.title, this.#locators.titleOf(node)));
+  #namesakes(wanted: string): TreeNode[] {
+    return this.#locators.nodes.filter((node) => this.likeness.same(wanted, this.#locators.titleOf(node)));
   }
 
   /** Only for the report. */

@@ -22,6 +22,7 @@ import type { SourceEvent } from '../../model/event.js';
 import type { Transition } from '../../model/transition.js';
 import { type CompareOptions, RunAccount, type StepAccount } from '../diff-runs/account.js';
 import { Comparer, type Verdict } from '../diff-runs/comparer.js';
+import { haveSameOutcome } from '../diff-runs/differences.js';
 import { type Both, Likeness } from '../diff-runs/likeness.js';
 import { isPassive, type Row } from '../diff-runs/line-up.js';
 import { Finder } from './find.js';
@@ -138,7 +139,7 @@ export class Replayer {
           return this.#extra(WHOLE_LOOK).pipe(concatMap(() => this.#repeat(step, patience, true)));
         }
         this.#rows.push({ a: step, b });
-        return of((step.error === undefined) === (b.error === undefined));
+        return of(haveSameOutcome(step, b));
       }),
     );
   }

@@ -27,6 +27,8 @@ const MASKS = new RegExp(String.raw`\{\{\{\{[^{}]+\}\}\}\}|${MASK_PATTERN}`, 'g'
 
 export function scriptOf(recording: RunAccount, { startUrl, url, secretNames = [] }: Setting): Script {
   if (recording.steps.length === 0) throw new InputError('the run has no steps to replay');
+  if (recording.isForeign)
+    throw new InputError("the run was recorded by another tool, so its pages cannot be compared with today's");
   const start = [startUrl, recording.start?.url].find(isSite);
   const first = start ?? recording.steps.map(({ action }) => action.url).find(isSite) ?? recording.firstUrl;
   const elsewhere = url !== undefined && first !== undefined ? deployment(first, url) : undefined;

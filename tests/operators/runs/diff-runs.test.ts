@@ -116,6 +116,15 @@ test('a difference is told once, at the step that made it, with its row', () => 
   ]);
 });
 
+test('a look that expects something has an outcome, and a long error is compared to its end', () => {
+  const looking = (error?: string) =>
+    run(form(), [[{ type: 'observe', expect: { text: 'x' } }, undefined, { result: { error } }]]);
+  expect(compared(looking(), looking('expected "x" to come')).parted).toBe(0);
+  const logging = (end: string) =>
+    saving([], { between: { events: [{ type: 'console_error', message: 'x'.repeat(400) + end }] } });
+  expect(compared(logging('1'), logging('2')).parted).toBe(0);
+});
+
 test('order, outcome and the first page count', () => {
   expect(told(compared(saving(['a', 'b', 'c']), saving(['b', 'c', 'a'])))).toEqual([
     'step 1 - "a" is after "Close"',
@@ -211,6 +220,13 @@ describe('pace', () => {
     const driven = three([['Saved'], ['Saved'], ['Saved']], {}, [{ between: { events: [error()] } }]);
     expect(compared(three([[], ['Saved'], ['Saved']], {}, [seen(), seen([error()]), seen()]), driven).equal).toBe(true);
     expect(compared(three([['Saved'], [], []], {}, [seen(), seen(), seen()]), three([[], [], []], {})).parted).toBe(0);
+  });
+
+  test('a line that pushes noise aside is not taken for it', () => {
+    const noisy = (ref: string) => ({ between: { noise: [{ status: 'ongoing', kind: 'content', refs: [ref] }] } });
+    expect(told(compared(saving(['7 online'], noisy('t1')), saving(['Oops', '7 online'], noisy('t2'))))).toEqual([
+      'step 1 + "Oops"',
+    ]);
   });
 
   test('noise that either run knows of is no difference, until it stops', () => {

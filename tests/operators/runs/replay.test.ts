@@ -98,6 +98,25 @@ describe('targets', () => {
     expect(session.actions).toEqual([]);
   });
 
+  test('one that came late and went at once is found by its name, if it is the only one', async () => {
+    const target = { ref: 'e-late', role: 'button', name: 'Delete' };
+    const recording = run(page([]), [[{ type: 'click', target: 'Delete' }, undefined, { result: { target } }]]);
+    const sessions = [fakeSession(table('Tea')), fakeSession(table('Tea', 'Jam'))];
+    for (const session of sessions) await replayed(recording, session);
+    expect(sessions.map(({ hit }) => hit)).toEqual([['Tea Delete'], []]);
+  });
+
+  test('if the session refuses a ref because the page has moved on, the target is found anew', async () => {
+    const session = fakeSession(table('Tea', 'Jam'));
+    const { act } = session;
+    session.act = (action) => {
+      [session.act, session.state] = [act, table('Jam', 'Tea')];
+      return of(session.transitions$.next(transition({ action, before: session.state, result: { error: 'stale' } })));
+    };
+    await replayed(run(table('Tea', 'Jam'), [[click('Delete', 1)]]), session);
+    expect([session.actions.map(({ type }) => type), session.hit]).toEqual([['observe', 'click'], ['Jam Delete']]);
+  });
+
   test('twins go by their position only on a page that is as recorded', async () => {
     const recording = run(table('Tea', 'Tea'), [[click('Delete', 1)]]);
     const [same, shorter] = [fakeSession(table('Tea', 'Tea')), fakeSession(table('Tea'))];
@@ -184,6 +203,7 @@ describe('before anything is done', () => {
     [[[{ type: 'reload' }], [{ type: 'custom' }]], {}, 'step 2 cannot be replayed: it ran code'],
     [[[{ type: 'press', key: '[secret]', secret: true }]], {}, 'the key that it pressed was masked'],
     [[], {}, 'no steps'],
+    [[[{ type: 'reload' }, undefined, { before: { state: page([], { positional_refs: true }) } }]], {}, 'another tool'],
     [[[{ type: 'reload' }]], { ignore: ['('] }, 'ignore: Invalid regular expression'],
   ])('bad input is refused: %#', async (recorded, options, message) => {
     const session = fakeSession(form());
