@@ -21,10 +21,11 @@ import { warnOfUnknownOptions } from './unknown-options.js';
 type OwnChain = Required<Pick<SessionOptions, 'through'>>;
 
 // Not part of `Session`, which programs implement for their tests.
-interface WithPage {
+// An alias, since a user's declaration file could not name an interface that is not exported.
+type WithPage = {
   /** The active tab. Use it inside `step` for an observation of what you do; otherwise the next one tells of that. */
   readonly page: Page;
-}
+};
 
 /** Starts a browser, opens `url` in it, and resolves once that page has settled. */
 export function openSession(options: SessionOptions & OwnChain): Promise<Session & WithPage>;
