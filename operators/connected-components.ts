@@ -1,4 +1,5 @@
 import { concatMap, map, type Observable, of } from 'rxjs';
+import { alreadyDecoded } from '../imaging/decode.js';
 import { isScopedLook } from '../model/action.js';
 import { isMidBatch } from '../model/batch.js';
 import { area } from '../model/geometry.js';
@@ -54,5 +55,8 @@ function comparePixels(transition: Transition): Observable<PixelDiff> {
 }
 
 function isSameImage(a: ImageHandle, b: ImageHandle): boolean {
+  // A far browser's image is compressed only when its bytes are asked for.
+  const [old, now] = [alreadyDecoded(a), alreadyDecoded(b)];
+  if (old && now) return old === now;
   return 'path' in a ? 'path' in b && a.path === b.path : 'base64' in b && a.base64 === b.base64;
 }

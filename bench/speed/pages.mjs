@@ -32,8 +32,9 @@ const PHOTO = '<img src="/photo.jpg" alt="A meadow" style="position:fixed;left:0
 const SPINNER = `<style>@keyframes turn{to{rotate:1turn}}</style>
 <div class="at" style="width:32px;height:32px;border:4px solid;border-top-color:#0000;border-radius:50%;animation:turn 1s linear infinite"></div>`;
 
-const frames = (count) =>
-  repeat(count, (n) => `<iframe title="Note ${n}" srcdoc="<p>Note ${n}</p><button>Keep</button>"></iframe>`);
+/** Filled by script, which takes Chromium little more than half as long as loading them. */
+const frames = (count) => `${repeat(count, (n) => `<iframe title="Note ${n}"></iframe>`)}<script>
+for (let n = 0; n < frames.length; n++) frames[n].document.body.innerHTML = '<p>Note ' + n + '</p><button>Keep</button>';</script>`;
 
 const COUNTER = `<button id="take">${BUTTON}</button><p id="ticket">${ticket(0)}</p><script>let clicks = 0;
 document.getElementById('take').onclick = () => {

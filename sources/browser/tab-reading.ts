@@ -80,6 +80,8 @@ async function read(
   await wait(within(ANSWER_MS.child + MS_A_FRAME * tab.probes.size, tab.connectFrames()));
   // In a new document nothing is new, and nothing was restyled.
   const fresh = tab.main !== baseline;
+  // It will be compared with the last one, and the page's answers leave time to decode it.
+  if (!fresh) void taken.then((image) => image && setImmediate(() => decode(image).catch(ignoreFailure)));
   const dormant = await wait(readFrames(tab, result.readings, (probe) => (fresh ? NO_BASELINE : probe.since)));
   result.image = await wait(within(ANSWER_MS.image, taken));
   const asked = eachProbe(tab, async (probe) => {
@@ -89,9 +91,6 @@ async function read(
     result.changed ||= changed;
     probe.releaseObjects();
   });
-  // It will be compared with the last one, and the page's answer leaves time to decode it.
-  const { image } = result;
-  if (image && !fresh) setImmediate(() => decode(image).catch(ignoreFailure));
   await wait(asked);
   return result;
 }
