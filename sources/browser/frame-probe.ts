@@ -3,7 +3,7 @@ import type { Address } from '../../model/capture.js';
 import { BrowserDeltaError } from '../../model/errors.js';
 import type { Work } from '../../model/happening.js';
 import type { CdpSession } from '../cdp/port.js';
-import type { ProbeApi } from '../probe/protocol.js';
+import type { ProbeApi, Reading } from '../probe/protocol.js';
 import { ignoreFailure } from './deadline.js';
 
 type CallArgument = Protocol.Runtime.CallArgument;
@@ -29,7 +29,8 @@ export class FrameProbe {
   stirred = true;
   /** At the last reading. */
   onScreen = true;
-  hasFields = false;
+  /** The last one that was made for a step. */
+  reading: Reading | undefined;
   #holdsObjects = false;
   /** The browser may never answer a call to a document that has gone. */
   readonly #unanswered = new Set<(error: Error) => void>();
@@ -42,12 +43,12 @@ export class FrameProbe {
 
   /** A frame that is out of sight, and in which nothing is going on. A page may have hundreds. */
   get isDormant(): boolean {
-    return !this.stirred && !this.onScreen;
+    return !this.stirred && !this.onScreen && this.reading !== undefined;
   }
 
   /** Whatever is running now is not this step's work. A field may have been set with no event, so it is checked. */
   async begin(): Promise<void> {
-    if (this.isDormant && !this.hasFields) return;
+    if (this.isDormant && !this.reading?.fields) return;
     this.stirred = this.work.length > 0;
     await this.call('begin');
   }

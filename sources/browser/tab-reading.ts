@@ -97,7 +97,7 @@ async function read(
 
 /**
  * A dormant frame gets one call, which checks it as the part of a page below the fold is checked. It is read in full if
- * that turns something up, or if it has come on screen. Returns those that were not.
+ * that turns something up, or if it has come on screen. Returns those that were not, whose last readings stand.
  */
 async function readFrames(
   tab: TabConnection,
@@ -110,22 +110,20 @@ async function readFrames(
     probes.filter(({ isDormant, session, owner }) => isDormant && session === owner?.probe.session),
   );
   const readOne = async (probe: FrameProbe): Promise<void> => {
-    const reading = await (dormant.has(probe)
-      ? probe.call('read', since(probe), true)
-      : readFrame(probe, since(probe)));
-    readings.set(probe, reading);
-    probe.hasFields = reading.fields === true;
+    if (!dormant.has(probe)) probe.reading = await readFrame(probe, since(probe));
+    else if (await probe.call('glance')) probe.stirred = true;
+    if (probe.reading) readings.set(probe, probe.reading);
   };
   for (let due = probes; due.length > 0; ) {
     await eachOf(tab, due, readOne);
     const scanned = probes.filter((probe) => listenerScanOf(probe).framesChanged);
     for (const probe of scanned) listenerScanOf(probe).framesChanged = false;
     noteFramesOnScreen(probes, readings);
-    due = [...dormant].filter(
-      (probe) =>
-        !probe.isDormant || readings.get(probe)?.suspects || scanned.some(({ session }) => session === probe.session),
-    );
-    for (const probe of due) dormant.delete(probe);
+    due = [...dormant].filter((probe) => !probe.isDormant || scanned.some(({ session }) => session === probe.session));
+    for (const probe of due) {
+      dormant.delete(probe);
+      readings.delete(probe);
+    }
   }
   return dormant;
 }

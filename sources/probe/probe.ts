@@ -179,12 +179,21 @@ export class Probe implements ProbeApi {
     this.#pacer.spend(performance.now() - started);
   }
 
-  read(since: number, offScreen = false): Reading {
+  glance(): boolean {
     this.#aimer.disarm();
     this.releaseKeys();
     this.#watcher.update();
     this.#watcher.search();
-    this.#onScreen = offScreen ? [] : sweepViewport(this.#mirror, this.#onScreen);
+    this.#push();
+    return this.#suspects.size > 0;
+  }
+
+  read(since: number): Reading {
+    this.#aimer.disarm();
+    this.releaseKeys();
+    this.#watcher.update();
+    this.#watcher.search();
+    this.#onScreen = sweepViewport(this.#mirror, this.#onScreen);
     this.#push();
     for (const record of this.#onScreen) this.#suspects.considerOnScreen(record);
     const tree = this.#patcher.sent;

@@ -125,8 +125,10 @@ export interface ProbeApi {
   resend(): void;
   /** Sends any patch that is due. */
   flush(): void;
-  /** Looks for changes that fire no event, sends the patch, and describes the screen, unless the frame is off it. */
-  read(since: number, offScreen?: boolean): Reading;
+  /** Looks for changes that fire no event, sends the patch, and describes the screen. */
+  read(since: number): Reading;
+  /** The same without the screen, for a frame that is off it. Says whether elements wait in `shadowSuspects`. */
+  glance(): boolean;
   /** Also reports the work that is pending. */
   changesSinceRead(): ChangesSinceRead;
   /** Reads the whole document again. */

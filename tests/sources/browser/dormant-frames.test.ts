@@ -25,7 +25,7 @@ test('a quiet frame below the fold costs a step one call', async () => {
   await live.click('Idle');
   const ofFrames = call.mock.calls.filter((_, at) => (call.mock.contexts[at] as FrameProbe).owner);
   // The form's values are checked before the action too.
-  expect(ofFrames.map(([method]) => method)).toEqual(['begin', 'read', 'read']);
+  expect(ofFrames.map(([method]) => method)).toEqual(['begin', 'glance', 'glance']);
 });
 
 test('what changes in it with no event is told in the same step', async () => {
