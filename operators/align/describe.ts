@@ -14,7 +14,7 @@ const MAX_NAME_CHARS = 40;
 const MAX_CONTROL_TO_PART = 12;
 
 /** A finding as regions that name its element. Nearly always there is one. */
-export function describe(finding: Finding, scene: Scene): ChangedRegion[] {
+export function regionsOf(finding: Finding, scene: Scene): ChangedRegion[] {
   const { item, parts } = finding;
   const changes = parts.map(({ box }) => box);
   if (!areScattered(changes, item, scene)) return [regionOf(finding, scene, 1)];

@@ -16,7 +16,7 @@ import { type Frames, framesOf } from '../visual/frames.js';
 import { type Refinement, refinePixels } from '../visual/refine.js';
 import { percent } from '../visual/regions.js';
 import { boundsOfFinding, checkElements, type Finding } from './candidates.js';
-import { describe } from './describe.js';
+import { regionsOf } from './describe.js';
 import { hoverOrFocusChanged, type Item, isText, lineage } from './item.js';
 import { findLeftovers } from './leftovers.js';
 import { dominantPictures, requestedPictures } from './pictures.js';
@@ -66,7 +66,7 @@ function alignSteps(): Refinement {
 function withPictures(transition: Transition, pixels: PixelDiff): PixelDiff {
   const scene = sceneOf({ ...transition, before: transition.after }, []);
   const findings = isScopedLook(transition.action) ? requestedPictures(scene) : dominantPictures(scene, () => true);
-  return { ...pixels, regions: findings.flatMap((finding) => describe(finding, scene)) };
+  return { ...pixels, regions: findings.flatMap((finding) => regionsOf(finding, scene)) };
 }
 
 function explain(transition: Transition, diff: DomDiff, pixels: PixelDiff, frames: Frames): PixelDiff {
@@ -107,7 +107,7 @@ function explain(transition: Transition, diff: DomDiff, pixels: PixelDiff, frame
   };
   return {
     ...pixels,
-    regions: findings.flatMap((finding) => describe(finding, scene)),
+    regions: findings.flatMap((finding) => regionsOf(finding, scene)),
     changed_pct: shareOf(unexplained.flatMap(({ parts }) => parts)),
     reasons: reasonsFor(changed, accounted),
     ...(withoutBoxes && { assumed_pct: shareOf(leftovers) }),

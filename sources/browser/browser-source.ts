@@ -225,6 +225,7 @@ export class BrowserSource {
     if (message.type === 'patch') {
       probe.patches++;
       if (addsNodes(message.patch)) listenerScanOf(probe).treeGrew = true;
+      if (probe === tab.main && probe.patches === 1) listenerScanOf(probe).runAhead();
       const url = probe === tab.main ? tab.url : undefined;
       this.events$.next({ type: 'patch', tab: tab.id, document: probe.document, url, patch: message.patch });
     } else if (message.type === 'work') {

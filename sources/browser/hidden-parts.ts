@@ -1,4 +1,5 @@
 // What script in the page cannot see and CDP can: closed shadow roots, and event listeners.
+import { ignoreFailure } from './deadline.js';
 import type { FrameProbe } from './frame-probe.js';
 
 const CLICK_EVENTS = new Set(['click', 'dblclick', 'mousedown', 'mouseup', 'pointerdown', 'pointerup']);
@@ -38,15 +39,28 @@ export class ListenerScan {
   #listening = new Set<number>();
   #listeners = 0;
   #document: string | undefined;
+  #ahead: Promise<unknown> | undefined;
+  /** Whether the document has been read with what a scan has found. */
+  hasRun = false;
 
   constructor(private readonly probe: FrameProbe) {}
 
-  get hasRun(): boolean {
-    return this.#document !== undefined;
+  /** Does most of the first scan's work while the page is still loading. */
+  runAhead(): void {
+    this.#ahead ??= this.#update().catch(ignoreFailure);
   }
 
   /** Returns whether anything has changed. */
   async update(): Promise<boolean> {
+    if (!this.hasRun) {
+      this.#ahead ??= Promise.resolve();
+      await this.#ahead;
+      [this.hasRun, this.treeGrew] = [true, true];
+    }
+    return this.#update();
+  }
+
+  async #update(): Promise<boolean> {
     if (this.#listeners > MAX_LISTENERS_SCANNED_ALWAYS && !this.treeGrew) return false;
     this.treeGrew = false;
     const [before, now] = [this.#listening, await this.#scan()];

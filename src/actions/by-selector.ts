@@ -1,7 +1,7 @@
 import type { Frame, Locator } from 'playwright';
 import { messageOf } from '../../model/errors.js';
 import { quoted } from '../../model/text.js';
-import { ignoreFailure, within } from '../../sources/browser/deadline.js';
+import { within } from '../../sources/browser/deadline.js';
 import type { FrameProbe } from '../../sources/browser/frame-probe.js';
 import { PICK } from '../../sources/probe/causes/channel.js';
 import type { Match } from '../../sources/probe/protocol.js';
@@ -11,7 +11,6 @@ export interface SelectorMatch extends Match {
   probe: FrameProbe;
 }
 
-const MAX_PICKED_ELEMENTS = 12;
 const FRAME_MS = 3000;
 
 /** The elements that a selector matches, in every frame. */
@@ -49,18 +48,16 @@ function locatorOf(frame: Frame, engine: string, selector: string): Locator {
 
 /** Playwright's handles cannot cross into the probe's world, but an event on the element does. */
 async function pick(context: ActionContext, locator: Locator, isMainFrame: boolean): Promise<void> {
-  const counted = locator.count();
-  const count = isMainFrame
-    ? await counted.catch((error: unknown) => {
-        const [reason = ''] = messageOf(error)
-          .replace(/^locator\.count: /, '')
-          .split('\n');
-        throw new ActionFailure(`the selector is not valid: ${quoted(reason, 160)}`);
-      })
-    : ((await within(FRAME_MS, counted)) ?? 0);
-  const visible = count > 1 ? locator.locator('visible=true') : locator;
-  const picks = count > 1 ? Math.min(await visible.count(), MAX_PICKED_ELEMENTS) : count;
-  const type = context.source.scripts.channel + PICK;
-  for (let index = 0; index < picks; index++)
-    await visible.nth(index).dispatchEvent(type, {}, { timeout: FRAME_MS }).catch(ignoreFailure);
+  // One call, since a selector by role may take as long as reading the page.
+  const picked = locator.evaluateAll((elements, type) => {
+    for (const element of elements) element.dispatchEvent(new Event(type, { composed: true }));
+  }, context.source.scripts.channel + PICK);
+  if (!isMainFrame) return void (await within(FRAME_MS, picked));
+  await picked.catch((error: unknown) => {
+    const [reason = ''] = messageOf(error)
+      .replace(/^locator\.evaluateAll: /, '')
+      .split('\n');
+    if (!/context was destroyed/.test(reason))
+      throw new ActionFailure(`the selector is not valid: ${quoted(reason, 160)}`);
+  });
 }

@@ -52,7 +52,7 @@ function signatureOf(sheet: CSSStyleSheet): string {
 function nonLocalSelectors(sheet: CSSStyleSheet): string[] {
   const matters = ({ selectorText, style }: CSSStyleRule): boolean =>
     NON_LOCAL_SELECTOR.test(selectorText) && SHOWING_PROPERTIES.some((name) => style.getPropertyValue(name));
-  return [...styleRulesIn(rulesOf(sheet))]
+  return styleRulesIn(sheet)
     .flatMap((rule) => (rule && matters(rule) ? selectorsIn(hostSelector(rule)) : []))
     .filter((selector) => NON_LOCAL_SELECTOR.test(selector));
 }

@@ -43,7 +43,7 @@ function selectorsOf(sheet: CSSStyleSheet): string[] {
   const rules = rulesOf(sheet);
   let known = selectorsBySheet.get(sheet);
   if (!known || known.rules !== rules?.length) {
-    const selectors = [...styleRulesIn(rules)].flatMap((rule) =>
+    const selectors = styleRulesIn(sheet).flatMap((rule) =>
       !rule ? EVERY_ELEMENT : rule.style.content ? hostSelector(rule) : [],
     );
     known = { rules: rules?.length, selectors };

@@ -1,4 +1,4 @@
-type Rules = Iterable<CSSRule> & { length: number };
+type Rules = ArrayLike<CSSRule>;
 
 export function documentSheets(): CSSStyleSheet[] {
   return [...document.styleSheets, ...document.adoptedStyleSheets];
@@ -13,15 +13,24 @@ export function rulesOf(sheet: CSSStyleSheet | null): Rules | undefined {
   }
 }
 
-/** Every style rule, through imports and conditions. `undefined` stands for rules that cannot be judged by a selector. */
-export function* styleRulesIn(rules: Rules | undefined): Generator<CSSStyleRule | undefined> {
-  if (!rules) yield undefined;
-  for (const rule of rules ?? []) {
-    if (rule instanceof CSSImportRule) yield* styleRulesIn(rulesOf(rule.styleSheet));
-    else if (rule instanceof CSSStyleRule) yield* rule.cssRules.length > 0 ? [rule, undefined] : [rule];
-    else if (rule instanceof CSSScopeRule) yield undefined;
-    else if (rule instanceof CSSGroupingRule) yield* styleRulesIn(rule.cssRules);
-  }
+/** A sheet's rules, through imports and conditions. `undefined` stands for rules that cannot be judged by a selector. */
+export function styleRulesIn(sheet: CSSStyleSheet): (CSSStyleRule | undefined)[] {
+  const found: (CSSStyleRule | undefined)[] = [];
+  const collect = (rules: Rules | undefined): void => {
+    if (!rules) return void found.push(undefined);
+    // A framework has thousands, and an index is several times faster than the iterator.
+    for (let index = 0, { length } = rules; index < length; index++) {
+      const rule = rules[index];
+      if (rule instanceof CSSStyleRule) {
+        found.push(rule);
+        if (rule.cssRules.length > 0) found.push(undefined);
+      } else if (rule instanceof CSSImportRule) collect(rulesOf(rule.styleSheet));
+      else if (rule instanceof CSSScopeRule) found.push(undefined);
+      else if (rule instanceof CSSGroupingRule) collect(rule.cssRules);
+    }
+  };
+  collect(rulesOf(sheet));
+  return found;
 }
 
 /** The selector for the elements that a rule's `::before` or `::after` belongs to. */
