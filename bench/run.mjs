@@ -9,8 +9,8 @@ import { PUBLISHED, saveResults } from './rig/results.mjs';
 import { ALL_PAGES } from './speed/pages.mjs';
 import { TOOLS } from './tools/index.mjs';
 
-const SECTIONS = ['seen', 'steps', 'watching', 'compaction', 'startup', 'remote', 'idle', 'frames', 'large', 'stored'];
-const SECTIONS_WITH_PEERS = ['seen', 'steps', 'remote', 'idle', 'frames', 'large'];
+const SECTIONS_WITH_PEERS = ['seen', 'steps', 'large', 'frames', 'remote', 'idle', 'startup'];
+const SECTIONS = ['journeys', ...SECTIONS_WITH_PEERS, 'widgets', 'stored', 'watching', 'compaction'];
 
 program
   .name('npm run bench --')
@@ -34,7 +34,7 @@ else await measure(sections[0]);
 async function measure(section) {
   const needsPeers = SECTIONS_WITH_PEERS.includes(section) && (choice.tools?.some((it) => TOOLS[it].isPeer) ?? true);
   if (needsPeers) install('bench/peers');
-  if (section === 'seen') install('bench/apps');
+  if (section === 'seen' || section === 'widgets') install('bench/apps');
   const results = await (await import(`./sections/${section}.mjs`)).measure(choice);
   await saveResults(folder, section, results);
   console.error(`${section}: saved in ${folder}`);

@@ -1,10 +1,12 @@
 // Each target, with the figure that was measured for it.
 import { median } from '../rig/numbers.mjs';
 import { ALL_PAGES, PAGES } from '../speed/pages.mjs';
+import { WIDGETS } from '../speed/widgets.mjs';
 import { TOOLS } from '../tools/index.mjs';
 import { table, whole } from './markdown.mjs';
 import { inTruthSuite, summaries } from './seen.mjs';
 import { idleCost, stepsASecond } from './speed.mjs';
+import { medianOf } from './tasks.mjs';
 
 const PEERS = Object.keys(TOOLS).filter((name) => TOOLS[name].isPeer);
 /** Peak memory varies by about this much between two runs of one length. */
@@ -24,14 +26,33 @@ const target =
 const atLeast = target('≥', (value, limit) => value >= limit);
 const atMost = target('≤', (value, limit) => value <= limit);
 
-export function targetsTable({ seen, steps, watching, compaction, startup, remote, idle, frames, large }) {
+export function targetsTable({
+  seen,
+  steps,
+  watching,
+  compaction,
+  startup,
+  remote,
+  idle,
+  frames,
+  large,
+  journeys,
+  widgets,
+}) {
+  const meanStep = (tool) => medianOf(journeys[tool], 'meanMs');
   const rows = [
+    atMost('Gitea tasks: tokens', medianOf(journeys.browserdelta, 'tokens'), 10_000, whole),
+    atMost("Gitea tasks: time over playwright-core's", meanStep('browserdelta') / meanStep('playwright-core'), 1.2),
+    ...Object.entries(widgets).map(([name, { stepMs, animationMs, floorMs }]) =>
+      atMost(`${WIDGETS[name].label}, over the floor`, (median(stepMs) - median(animationMs)) / median(floorMs), 2),
+    ),
     ...tokenTargets(seen),
     ...stepTargets(steps),
     ...largeTargets(large, frames),
     ...remoteTargets(remote, idle),
     ...watchingTargets(watching),
     ...compactionTargets(compaction),
+    atMost('A first observation, over agent-browser', median(startup.openMs) / median(startup.peerOpenMs), 1.3),
     atMost('`bd-flow --help` over `node -e 0`', median(startup.helpMs) - median(startup.bareMs), 60, milliseconds),
   ];
   return table(['', 'Target', 'Measured', ''], rows);
@@ -54,7 +75,7 @@ function stepTargets(steps) {
   const overPeers = (page, limit) =>
     atLeast(`Speed over the fastest peer: ${PAGES[page].label}`, lead(PEERS, page), limit);
   const overServer = (tool) => atLeast(`Speed over ${TOOLS[tool].label}: small page`, lead([tool], 'small'), 2);
-  const overFloor = (page) => atMost(`Time over the floor: ${PAGES[page].label}`, 1 / lead(['floor'], page), 2);
+  const overFloor = (page) => atMost(`Time over the floor: ${PAGES[page].label}`, 1 / lead(['floor'], page), 1.25);
   return [
     overPeers('stdtypes', 10),
     overPeers('rows-5000', 10),

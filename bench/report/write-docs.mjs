@@ -10,6 +10,7 @@ import { fillIn } from './markdown.mjs';
 import { dearerCasesTable, inApps, inTruthSuite, missesTable, seenTable } from './seen.mjs';
 import { compactionTable, stepsTable, watchingTable } from './speed.mjs';
 import { targetsTable } from './targets.mjs';
+import { journeysTable, startupTable, widgetsTable } from './tasks.mjs';
 
 const PAGE = inProject('docs/benchmarks.md');
 const CHART = inProject('docs/benchmarks.svg');
@@ -19,6 +20,9 @@ export function writeDocs(sections) {
   const blocks = {
     setting: setting(loadResults(PUBLISHED, 'steps')),
     targets: targetsTable(results),
+    journeys: journeysTable(results.journeys),
+    widgets: widgetsTable(results.widgets),
+    startup: startupTable(results.startup),
     truth: seenTable(results.seen, inTruthSuite),
     apps: seenTable(results.seen, inApps),
     misses: missesTable(results.seen),

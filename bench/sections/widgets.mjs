@@ -5,6 +5,7 @@ import { openSession } from '../../dist/src/index.js';
 import { serveApps } from '../apps/serve.mjs';
 import { evaluate, navigate, withChromium, withTab } from '../rig/chromium.mjs';
 import { median, timed } from '../rig/numbers.mjs';
+import { WIDGETS } from '../speed/widgets.mjs';
 
 const ROUNDS = 20;
 /** Long enough for a menu to close, and shorter than any model takes. */
@@ -16,13 +17,6 @@ const KEYS = [
   { key: 'Backspace', windowsVirtualKeyCode: 8 },
   { key: 'ArrowDown', windowsVirtualKeyCode: 40 },
 ];
-
-/** `shows` is what the observation of a menu must hold. A fast wrong answer must not count. */
-export const WIDGETS = {
-  monaco: { label: 'A key in Monaco', selector: '#editor' },
-  tinymce: { label: "Opening TinyMCE's menu", selector: '.tox-mbtn', shows: /New document/ },
-  dropdown: { label: "Opening Shoelace's menu", selector: 'sl-button', shows: /Refund/ },
-};
 
 export async function measure() {
   const { urls, close } = await serveApps();

@@ -1,0 +1,32 @@
+// The tables for whole tasks, and for the widgets of real applications.
+import { median, sum } from '../rig/numbers.mjs';
+import { WIDGETS } from '../speed/widgets.mjs';
+import { TOOLS } from '../tools/index.mjs';
+import { table, whole } from './markdown.mjs';
+
+export const medianOf = (rounds, figure) => median(rounds.map((round) => round[figure]));
+
+export function journeysTable(results) {
+  const rows = Object.entries(results).map(([name, rounds]) => [
+    TOOLS[name].label,
+    whole(medianOf(rounds, 'tokens')),
+    `${whole(medianOf(rounds, 'meanMs'))} ms`,
+    TOOLS[name].isPeer ? 'not checked' : sum(rounds.map(({ faults }) => faults)),
+  ]);
+  return table(['', 'Text tokens', 'Mean step', 'Faults'], rows);
+}
+
+export function widgetsTable(results) {
+  const rows = Object.entries(results).map(([name, { stepMs, animationMs, floorMs }]) => [
+    WIDGETS[name].label,
+    ...[stepMs, animationMs, floorMs].map((times) => `${whole(median(times))} ms`),
+  ]);
+  return table(['', 'BrowserDelta', 'Of which its animation', 'The floor'], rows);
+}
+
+export function startupTable({ openMs, peerOpenMs }) {
+  return table(
+    ['', 'BrowserDelta', 'agent-browser'],
+    [['Open a small page, read it and close', ...[openMs, peerOpenMs].map((times) => `${whole(median(times))} ms`)]],
+  );
+}
