@@ -24,7 +24,7 @@ import { type PageScripts, pageScripts } from './page-scripts.js';
 import { FILE_CHOOSER } from './prompts.js';
 import { ACKNOWLEDGE_AFTER_MS, frameChanges, framesOf, whileAtRest } from './screencast.js';
 import { TabConnection, type TabEvent } from './tab-connection.js';
-import { eachProbe, listenerScanOf, readTab } from './tab-reading.js';
+import { beginStep, listenerScanOf, readTab } from './tab-reading.js';
 import { ended, expected } from './work-changes.js';
 
 export interface SourceOptions {
@@ -41,8 +41,6 @@ export interface SourceOptions {
 }
 
 type Press = Extract<ProbeMessage, { type: 'pressed' }>;
-
-const BEGIN_MS = 5000;
 
 /** A browser as one stream of capture events. It does I/O, and judges nothing. */
 export class BrowserSource {
@@ -134,8 +132,7 @@ export class BrowserSource {
     // A dialog holds up the page in the middle of the last action's work, which its answer carries on.
     if (tab && !tab.dialog) {
       // A probe that watches input has begun the step by itself.
-      if (!tab.stuck && !tab.leavingFor && !this.options.watchInput)
-        await this.unlessDialog(eachProbe(tab, (probe) => probe.begin(), BEGIN_MS));
+      if (!tab.stuck && !tab.leavingFor && !this.options.watchInput) await this.unlessDialog(beginStep(tab));
       for (const probe of tab.probes.values()) probe.work = [];
       tab.changeWork({ type: 'clear' });
     }
@@ -221,8 +218,9 @@ export class BrowserSource {
   }
 
   #onMessage(tab: TabConnection, probe: FrameProbe, message: ProbeMessage): void {
-    probe.stirred = true;
-    if (message.type === 'patch') {
+    probe.stirred ||= message.type !== 'glanced' || message.hasSuspects;
+    if (message.type === 'glanced') probe.glances = true;
+    else if (message.type === 'patch') {
       probe.patches++;
       if (addsNodes(message.patch)) listenerScanOf(probe).treeGrew = true;
       if (probe === tab.main && probe.patches === 1) listenerScanOf(probe).runAhead();

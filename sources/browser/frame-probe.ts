@@ -31,6 +31,8 @@ export class FrameProbe {
   onScreen = true;
   /** The last one that was made for a step. */
   reading: Reading | undefined;
+  /** Whether a glance is known to reach it. */
+  glances = false;
   #holdsObjects = false;
   /** The browser may never answer a call to a document that has gone. */
   readonly #unanswered = new Set<(error: Error) => void>();
@@ -41,16 +43,9 @@ export class FrameProbe {
     readonly contextId: number,
   ) {}
 
-  /** A frame that is out of sight, and in which nothing is going on. A page may have hundreds. */
+  /** Out of sight, with nothing going on. Its listeners are found by its parent's scan, if they share a process. */
   get isDormant(): boolean {
-    return !this.stirred && !this.onScreen && this.reading !== undefined;
-  }
-
-  /** Whatever is running now is not this step's work. A field may have been set with no event, so it is checked. */
-  async begin(): Promise<void> {
-    if (this.isDormant && !this.reading?.fields) return;
-    this.stirred = this.work.length > 0;
-    await this.call('begin');
+    return !this.stirred && !this.onScreen && this.reading !== undefined && this.session === this.owner?.probe.session;
   }
 
   addressOf(id: string): Address {

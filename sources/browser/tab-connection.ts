@@ -56,7 +56,7 @@ export class TabConnection {
   constructor(
     readonly id: number,
     readonly cdp: CdpTab,
-    private readonly scripts: PageScripts,
+    readonly scripts: PageScripts,
   ) {
     const work$ = this.#workChanges.pipe(
       tap((change) => this.answers.note(change, Date.now())),

@@ -3,6 +3,7 @@ import { decode } from '../../imaging/decode.js';
 import type { ImageHandle } from '../../model/image.js';
 import type { Reading } from '../probe/protocol.js';
 import { abortable, ignoreFailure, within } from './deadline.js';
+import { glanceAt, noteFramesOnScreen } from './dormant-frames.js';
 import { type FrameProbe, NO_BASELINE, ProbeError } from './frame-probe.js';
 import { ListenerScan, openClosedRoots } from './hidden-parts.js';
 import { screenshot } from './screencast.js';
@@ -11,7 +12,8 @@ import type { TabConnection } from './tab-connection.js';
 /** How long a frame may take to answer. The main one may have a very large page to read. */
 const ANSWER_MS = { main: 60_000, child: 5000, image: 10_000 };
 /** Frames that share a process answer one after another. */
-const MS_A_FRAME = 30;
+const msFor = (frames: number): number => ANSWER_MS.child + 30 * frames;
+const BEGIN_MS = 5000;
 /** A page that runs none of its tasks for this long is stuck. One that was stuck a moment ago gets less time. */
 const STUCK_MS = { first: 8000, again: 500 };
 /** A page with scripts turned off, or in the background, has no animation frames. */
@@ -77,7 +79,7 @@ async function read(
   }
   tab.stuck = false;
   const result: TabReading = { readings: new Map(), image: undefined, touched: new Map(), changed: false };
-  await wait(within(ANSWER_MS.child + MS_A_FRAME * tab.probes.size, tab.connectFrames()));
+  await wait(within(msFor(tab.probes.size), tab.connectFrames()));
   // In a new document nothing is new, and nothing was restyled.
   const fresh = tab.main !== baseline;
   // It will be compared with the last one, and the page's answers leave time to decode it.
@@ -95,9 +97,22 @@ async function read(
   return result;
 }
 
+/** Whatever is running now is not this step's work. */
+export async function beginStep(tab: TabConnection): Promise<void> {
+  const probes = [...tab.probes.values()];
+  // A ref is checked against its row's values, which script may have set with no event.
+  const withFields = probes.filter(({ isDormant, glances, reading }) => isDormant && glances && reading?.fields);
+  const awake = probes.filter(({ isDormant, glances }) => !isDormant || !glances);
+  for (const probe of awake) probe.stirred = probe.work.length > 0;
+  await Promise.all([
+    eachOf(tab, awake, (probe) => probe.call('begin'), BEGIN_MS),
+    within(BEGIN_MS, glanceAt(withFields, tab.scripts.world)),
+  ]);
+}
+
 /**
- * A dormant frame gets one call, which checks it as the part of a page below the fold is checked. It is read in full if
- * that turns something up, or if it has come on screen. Returns those that were not, whose last readings stand.
+ * A dormant frame is read only if a glance turns something up, or if it has come on screen. Returns those that were
+ * not, whose last readings stand.
  */
 async function readFrames(
   tab: TabConnection,
@@ -105,39 +120,34 @@ async function readFrames(
   since: (probe: FrameProbe) => number,
 ): Promise<Set<FrameProbe>> {
   const probes = [...tab.probes.values()];
-  // No other frame's scan finds the listeners of one that has a process of its own.
-  const dormant = new Set(
-    probes.filter(({ isDormant, session, owner }) => isDormant && session === owner?.probe.session),
-  );
-  const readOne = async (probe: FrameProbe): Promise<void> => {
-    if (!dormant.has(probe)) probe.reading = await readFrame(probe, since(probe));
-    else if (await probe.call('glance')) probe.stirred = true;
-    if (probe.reading) readings.set(probe, probe.reading);
-  };
-  for (let due = probes; due.length > 0; ) {
-    await eachOf(tab, due, readOne);
+  const dormant = new Set(probes.filter(({ isDormant }) => isDormant));
+  const readAll = (some: FrameProbe[]): Promise<void> =>
+    eachOf(tab, some, async (probe) => {
+      probe.reading = await readFrame(probe, since(probe));
+      readings.set(probe, probe.reading);
+    });
+  const [, glanced] = await Promise.all([
+    readAll(probes.filter((probe) => !dormant.has(probe))),
+    within(
+      msFor(dormant.size),
+      glanceAt(dormant, tab.scripts.world).then(() => true),
+    ),
+  ]);
+  for (const probe of dormant) if (probe.reading) readings.set(probe, probe.reading);
+  for (;;) {
     const scanned = probes.filter((probe) => listenerScanOf(probe).framesChanged);
     for (const probe of scanned) listenerScanOf(probe).framesChanged = false;
     noteFramesOnScreen(probes, readings);
-    due = [...dormant].filter((probe) => !probe.isDormant || scanned.some(({ session }) => session === probe.session));
-    for (const probe of due) {
+    const woken = [...dormant].filter(
+      (it) => !glanced || !it.glances || !it.isDormant || scanned.some(({ session }) => session === it.session),
+    );
+    if (woken.length === 0) return dormant;
+    for (const probe of woken) {
       dormant.delete(probe);
       readings.delete(probe);
     }
+    await readAll(woken);
   }
-  return dormant;
-}
-
-function noteFramesOnScreen(probes: readonly FrameProbe[], readings: ReadonlyMap<FrameProbe, Reading>): void {
-  const shown = new Map(
-    Array.from(readings, ([probe, { layout }]) => [
-      probe,
-      new Set(layout.flatMap((it) => (it.frame_box ? it.id : []))),
-    ]),
-  );
-  const isShown = ({ owner }: FrameProbe): boolean =>
-    !owner || (shown.get(owner.probe)?.has(owner.id) !== false && isShown(owner.probe));
-  for (const probe of probes) probe.onScreen = isShown(probe);
 }
 
 /** A call that waits for no frame tells a page that is stuck from one that merely draws nothing. */
@@ -198,7 +208,7 @@ async function eachOf(
   const children = probes.filter((probe) => probe !== main);
   await Promise.all([
     main && probes.includes(main) && within(mainMs, run(main)),
-    within(Math.min(mainMs, ANSWER_MS.child + MS_A_FRAME * children.length), Promise.all(children.map(run))),
+    within(Math.min(mainMs, msFor(children.length)), Promise.all(children.map(run))),
   ]);
   if (fault) throw fault;
 }

@@ -93,6 +93,8 @@ export class Probe implements ProbeApi {
   readonly #pastScreens = new PastScreens();
   #scrollEvents = 0;
   #wasBusy = false;
+  #isRead = false;
+  #hasGlanced = false;
 
   constructor(
     private readonly channel: string,
@@ -168,6 +170,7 @@ export class Probe implements ProbeApi {
   }
 
   resend(): void {
+    this.#hasGlanced = false;
     this.#patcher.forget();
     this.#pushSoon();
   }
@@ -179,16 +182,21 @@ export class Probe implements ProbeApi {
     this.#pacer.spend(performance.now() - started);
   }
 
-  glance(): boolean {
+  /** A reading without the screen, for a frame that may be off it. Node has every frame do this at once. */
+  glance(): void {
+    if (location.ancestorOrigins.length === 0 || !this.#isRead) return;
     this.#aimer.disarm();
     this.releaseKeys();
     this.#watcher.update();
     this.#watcher.search();
     this.#push();
-    return this.#suspects.size > 0;
+    const hasSuspects = this.#suspects.size > 0;
+    if (hasSuspects || !this.#hasGlanced) this.send({ type: 'glanced', hasSuspects });
+    this.#hasGlanced = true;
   }
 
   read(since: number): Reading {
+    this.#isRead = true;
     this.#aimer.disarm();
     this.releaseKeys();
     this.#watcher.update();

@@ -18,6 +18,8 @@ export type ProbeMessage =
   | { type: 'refused'; message: string }
   /** The page has had a press. It was stopped if it would have landed on `stoppedBy`, and not on its target. */
   | { type: 'pressed'; stoppedBy?: Obstacle }
+  /** At a frame's first glance, and whenever one leaves elements in `shadowSuspects`. */
+  | { type: 'glanced'; hasSuspects: boolean }
   | InputMessage;
 
 /** An element or a text, as a screenshot shows it. `box` is what its clipping ancestors leave of it. */
@@ -127,8 +129,6 @@ export interface ProbeApi {
   flush(): void;
   /** Looks for changes that fire no event, sends the patch, and describes the screen. */
   read(since: number): Reading;
-  /** The same without the screen, for a frame that is off it. Says whether elements wait in `shadowSuspects`. */
-  glance(): boolean;
   /** Also reports the work that is pending. */
   changesSinceRead(): ChangesSinceRead;
   /** Reads the whole document again. */

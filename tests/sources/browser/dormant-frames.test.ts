@@ -19,13 +19,12 @@ beforeEach(async () => {
   await live.look();
 });
 
-test('a quiet frame below the fold costs a step one call', async () => {
+test('a quiet frame below the fold costs a step no call', async () => {
   const call = vi.spyOn(FrameProbe.prototype, 'call');
   onTestFinished(() => call.mockRestore());
   await live.click('Idle');
   const ofFrames = call.mock.calls.filter((_, at) => (call.mock.contexts[at] as FrameProbe).owner);
-  // The form's values are checked before the action too.
-  expect(ofFrames.map(([method]) => method)).toEqual(['begin', 'glance', 'glance']);
+  expect(ofFrames.map(([method]) => method)).toEqual([]);
 });
 
 test('what changes in it with no event is told in the same step', async () => {
@@ -44,4 +43,9 @@ test('work that a step starts in it is waited for', async () => {
 test('it has its layout in the step that brings it on screen', async () => {
   await live.ok({ type: 'scroll', amount: 5000 });
   expect(live.last.after.state.layout.map(({ tag }) => tag)).toContain('canvas');
+});
+
+test('a value that was set between steps is known before the next action', async () => {
+  await live.page.evaluate(`frames[1].document.querySelector('input').value = 'Bergen'`);
+  expect(await live.click('Bergen')).toContain('Bergen');
 });
