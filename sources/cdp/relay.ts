@@ -25,6 +25,8 @@ const OPEN_MS = 5000;
 /** Chromium sends this many frames before it waits for an answer. */
 const FRAMES_IN_FLIGHT = 3;
 const IDLE_BYTES_A_SECOND = 30_000;
+/** Large frames come more seldom, so that the relay leaves the browser time for its page. */
+const RELAYED_BYTES_A_MS = 1500;
 
 /** A screenshot that both ends have. */
 class Base {
@@ -127,10 +129,10 @@ export class Relay {
       return page.frames$.pipe(
         filter((frame) => frame.cast === cast),
         map((frame): ScreenFrame => {
-          const { sessionId, timestamp, picture, changed } = frame;
+          const { sessionId, timestamp, size, picture, changed } = frame;
           const linkMs = (1000 * FRAMES_IN_FLIGHT * JSON.stringify(frame).length) / IDLE_BYTES_A_SECOND;
           const acknowledge = (): unknown => forward('Page.screencastFrameAck', { sessionId });
-          setTimeout(acknowledge, Math.max(acknowledgeAfterMs(), linkMs)).unref();
+          setTimeout(acknowledge, Math.max(acknowledgeAfterMs(), linkMs, size / RELAYED_BYTES_A_MS)).unref();
           return {
             image: picture && handleOf(picture, base),
             drawnAt: timestamp === undefined ? undefined : timestamp * 1000,

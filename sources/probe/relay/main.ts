@@ -102,7 +102,7 @@ class Relay implements RelayApi {
       // A step's screenshot must not wait behind the frames of a screencast that has ended.
       if (this.#casts.get(session) !== cast) return;
       const content = await contentOf(new Png(data), cast).catch(() => ({}));
-      this.tell({ cast: cast.cast, sessionId, timestamp, ...content });
+      this.tell({ cast: cast.cast, sessionId, timestamp, size: data.length, ...content });
     });
   }
 

@@ -9,6 +9,8 @@ export interface RelayedFrame {
   /** To acknowledge it with. */
   sessionId: number;
   timestamp?: number;
+  /** The length of its PNG in base64. */
+  size: number;
   /** Absent when it would be large. */
   picture?: Picture;
   /** Where it differs from the frame before. `runs` is deflated base64 of 16-bit triples: row, start and end. */
