@@ -400,6 +400,8 @@ export class Probe implements ProbeApi {
   }
 
   checkKey(more: boolean): KeyOutcome {
+    // The next key may open a dialog, behind which nothing can be pushed.
+    if (!more) this.flush();
     return { ...this.#keys.check(more), kept: this.#typist?.kept() ?? 'text' };
   }
 

@@ -82,3 +82,11 @@ it('presses a button that waits for the change of a field, and keeps the focus i
   await live.click('Send');
   expect(await value()).toBe('sent');
 });
+
+it('shows the whole text behind the dialog that submitting opens', async () => {
+  await live.visit(`<form onsubmit="confirm('Sure?'); return false">${input('')}</form>`);
+  for (const text of ['ab', 'cd', 'ef', 'gh', 'ij', 'kl']) {
+    expect(await live.ok(type(text, { submit: true }))).toContain(`"${text}"\n! confirm`);
+    await live.ok({ type: 'dialog', accept: true });
+  }
+});
