@@ -1,8 +1,15 @@
+import { firstValueFrom, ReplaySubject } from 'rxjs';
+import { messageOf } from '../../../model/errors.js';
+import { within } from '../../../sources/browser/deadline.js';
 import type { TabConnection } from '../../../sources/browser/tab-connection.js';
+import { eventsOf } from '../../../sources/cdp/port.js';
 import { PERFORMERS, type Performer } from '../../actions/perform.js';
 import type { BrowserRuntime } from '../runtime.js';
 import { AgentBrowserCli, type Command, findAgentBrowser } from './cli.js';
 import { TRANSLATIONS } from './commands.js';
+
+/** How long after its navigation has been given up a download may begin. */
+const DOWNLOAD_MS = 1500;
 
 /** A browser whose actions the agent-browser CLI carries out. `acquire` must give one with a `cdpUrl`. */
 export async function withAgentBrowser(acquire: () => Promise<BrowserRuntime>): Promise<BrowserRuntime> {
@@ -22,9 +29,26 @@ export async function withAgentBrowser(acquire: () => Promise<BrowserRuntime>): 
   const performer: Performer = async (stage, action) => {
     const commands = await TRANSLATIONS[action.type]?.(stage, action);
     if (!commands) await PERFORMERS[action.type](stage, action);
-    else if (commands.length > 0) await cli.run(await switchTo(stage.tab), ...commands);
+    else if (commands.length > 0) {
+      const all = [await switchTo(stage.tab), ...commands];
+      await (action.type === 'goto' ? unlessDownload(stage.tab, () => cli.run(...all)) : cli.run(...all));
+    }
   };
   return { ...runtime, performer, release };
+}
+
+/** To agent-browser, a URL that is downloaded is a navigation that failed. */
+async function unlessDownload({ cdp }: TabConnection, open: () => Promise<void>): Promise<void> {
+  const begun$ = new ReplaySubject<unknown>(1);
+  const watching = eventsOf(cdp.session, 'Page.downloadWillBegin').subscribe(begun$);
+  try {
+    await open();
+  } catch (error) {
+    const mayBeDownload = messageOf(error).includes('net::ERR_ABORTED');
+    if (!mayBeDownload || !(await within(DOWNLOAD_MS, firstValueFrom(begun$)))) throw error;
+  } finally {
+    watching.unsubscribe();
+  }
 }
 
 /** Every time, because agent-browser moves to a new tab by itself. */

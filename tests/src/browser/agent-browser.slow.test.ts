@@ -35,8 +35,10 @@ test('it carries out each action, on a point or a selector', async () => {
     <button onclick="this.after(confirm('Sure?') ? 'agreed' : 'refused')">Ask</button><a href="${popup}" target="_blank">Pop</a>
     <p onmousedown="window.held = true">Card</p><p oncontextmenu="this.after('button ' + event.button); return false" onmouseup="window.held && this.after('dropped')">Bin</p>
     <iframe src="${frame}"></iframe>`);
+  const file = site.add('a,b', { bare: true, headers: { 'content-disposition': 'attachment; filename=rows.csv' } });
   const run = vi.spyOn(AgentBrowserCli.prototype, 'run');
-  const session = await openSession({ browser: 'agent-browser', ocr: false, settleCapMs: 20_000 });
+  const namedSecrets = { PIN: 'lantern 47' };
+  const session = await openSession({ browser: 'agent-browser', ocr: false, settleCapMs: 20_000, namedSecrets });
   onTestFinished(() => session.close());
 
   const steps: [any, string, string?][] = [
@@ -46,6 +48,7 @@ test('it carries out each action, on a point or a selector', async () => {
     [{ type: 'type', target: 'Note', text: 'yaml', replace: 'json' }, 'yaml'],
     [{ type: 'click', target: 'Bin', button: 'right' }, 'button 2', 'mouse'],
     [{ type: 'type', target: 'Framed', text: 'new' }, '"new"', 'keyboard'],
+    [{ type: 'type', target: 'Framed', text: '{{PIN}}' }, '"{{PIN}}"'],
     [{ type: 'select', target: 'Size', text: 'Large' }, '"Large"', 'select'],
     [{ type: 'upload', target: 'Photo', files: [writeFile(scratch(), 'me.txt', 'x')] }, 'me.txt', 'upload'],
     [{ type: 'hover', target: 'Twice' }, 'hovered', 'mouse'],
@@ -66,4 +69,10 @@ test('it carries out each action, on a point or a selector', async () => {
     expect(name).toBe(command);
     expect(first ?? '').not.toMatch(/^@?e\d+$/);
   }
+  expect(await session.act({ type: 'goto', url: file })).toMatchObject({
+    action_result: 'success',
+    llm_observation: expect.stringMatching(/! download.*rows\.csv/),
+  });
+  const empty = await session.act({ type: 'goto', url: new URL('/status?code=204', url).href });
+  expect(empty?.action_result).toBe('failed');
 });
