@@ -4,6 +4,7 @@ import path from 'node:path';
 import type { BrowserContext } from 'playwright';
 import { BrowserDeltaError, InputError, messageOf } from '../../model/errors.js';
 import { decodeText } from '../../model/input/decode.js';
+import { parseJson } from '../../model/input/json.js';
 import { isRecord } from '../../model/input/misspelt-key.js';
 import { makeFolder } from '../../sinks/files/make-folder.js';
 import { rename } from '../../sinks/files/rename.js';
@@ -48,7 +49,7 @@ async function read(file: string): Promise<Partial<StorageState>> {
   const bytes = await fs.readFile(file).catch((cause: unknown) => {
     throw new InputError(`cannot read ${file}: ${messageOf(cause).split(',')[0]}`, { cause });
   });
-  const state = parsed(decodeText(bytes, file));
+  const state = parsed(decodeText(bytes, file), file);
   if (isRecord(state)) {
     const lists = [state.cookies, state.origins].filter((it) => it !== undefined);
     // Any other object is some other file, which must not be written over.
@@ -57,10 +58,12 @@ async function read(file: string): Promise<Partial<StorageState>> {
   throw new InputError(`${file} is no storage state: expected JSON with the lists "cookies" and "origins"`);
 }
 
-function parsed(text: string): unknown {
+function parsed(text: string, file: string): unknown {
   try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
+    return parseJson(text, '').value;
+  } catch (error) {
+    // Only the line is passed on, since the parser quotes what it found there.
+    const line = /^:(\d+)/.exec(messageOf(error))?.[1] ?? 1;
+    throw new InputError(`${file} is no storage state: it is not valid JSON at line ${line}`);
   }
 }

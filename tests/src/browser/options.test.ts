@@ -128,3 +128,8 @@ test.each(['{"cookies": [hunter2', '{"name": "hunter2"}', '["hunter2"]'])('%s is
   await expect(openSession({ storageState })).rejects.toThrow(/is no storage state(?!.*hunter2)/);
   expect(fs.readFileSync(storageState, 'utf8')).toBe(text);
 });
+
+test('a storage state with a slip in its JSON is refused with the line', async () => {
+  const storageState = writeFile(scratch(), 'state.json', '{\n"cookies": [],\n"origins": [hunter2]\n}');
+  await expect(openSession({ storageState })).rejects.toThrow(/not valid JSON at line 3$/);
+});
