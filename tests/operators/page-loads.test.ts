@@ -94,6 +94,7 @@ function browse(settings = {}, linesOnScreen = 1000, passes = (_transition) => t
       const found = tracker.query.lookUp(ref);
       return typeof found === 'string' ? found : nodes.find(({ id }) => id === found.id);
     },
+    learn: (value) => push({ type: 'secret', kind: 'whole', value }),
     freshView: () => renderPage(state).text,
   };
   push({ type: 'tab_activated', tab: 1 });
@@ -125,6 +126,16 @@ describe('a page load', () => {
     expect(again.standalone_observation).toBe(page.freshView());
     expect(again.changed.map(({ type }) => type)).toContain('text_added');
     expect(page.aim(refOf(first, 'Send')).fields.name).toBe('Send');
+  });
+
+  it('does not tell a text that has become a secret since as a change', () => {
+    const page = browse();
+    page.visit('/token', site(form('Token zq81x7k')));
+    page.visit('/join', site(form()));
+    page.learn('zq81x7k');
+    const { llm_observation, changed } = page.visit('/token', site(form('Token zq81x7k')));
+    expect(llm_observation).toContain('"Token [secret]"');
+    expect(JSON.stringify([llm_observation, changed])).not.toMatch(/zq81|\\n[-+~] /);
   });
 
   it('of a form that comes back under another address is told so too', () => {

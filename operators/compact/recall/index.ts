@@ -1,7 +1,7 @@
 import { placeOf } from '../../../model/address.js';
 import type { Change } from '../../../model/diff.js';
 import type { PageState } from '../../../model/state.js';
-import { descendants } from '../../../model/tree.js';
+import { descendants, type TreeNode } from '../../../model/tree.js';
 import { TreeIndex } from '../../../model/tree-index.js';
 import { treeChanges } from '../../dom-diff/tree-changes.js';
 import { address } from '../../wording/node.js';
@@ -23,6 +23,7 @@ const MIN_KEPT_SHARE = 0.9;
 /** Comparing two pages takes quadratic time in their lines, which only a budget bounds. */
 const MAX_LINES = 2000;
 const MIN_SHARED_TITLE_CHARS = 12;
+const SECRET_MASKS = /\[secret(?: \d+)?\]/g;
 
 /** A page, told against earlier ones. */
 export interface Recall extends Account {
@@ -71,7 +72,7 @@ export function recall(scene: Scene, { pages, reach, viewWith }: Options): { acc
     page === pages.last && page.title === state.title && present(page.told).length >= MIN_KEPT_SHARE * page.told.size;
   const visits = earlier.filter(({ url }) => placeOf(url)?.path === place?.path);
   const same = visits.find(({ url }) => placeOf(url)?.page === place?.page) ?? visits[0] ?? earlier.find(isPostedBack);
-  if (!same) return { account: ifUseful(runsWith([])), changes: [] };
+  if (!same || isNewlyMasked(same.tree, state.tree)) return { account: ifUseful(runsWith([])), changes: [] };
 
   const before = new TreeIndex({ ...same.tree, ref: state.tree.ref });
   const { changes } = treeChanges({ before, after: tree }, new Set());
@@ -101,6 +102,15 @@ export function recall(scene: Scene, { pages, reach, viewWith }: Options): { acc
     account: { ...again, reliesOn, relation: `: ${relation}${again.lines.length > 0 ? ', except' : ''}` },
     changes,
   };
+}
+
+/** A text that has become a secret since has not changed, and to tell it as a change would print it again. */
+function isNewlyMasked(before: TreeNode, after: TreeNode): boolean {
+  const masksIn = (tree: TreeNode): string[] =>
+    [...descendants(tree)].flatMap(({ name = '', href = '' }) => `${name} ${href}`.match(SECRET_MASKS) ?? []);
+  const masks = masksIn(after);
+  const known = new Set(masks.length > 0 ? masksIn(before) : []);
+  return masks.some((mask) => !known.has(mask));
 }
 
 /** A fragment may be a route, unless it is a numbered place in the page, such as `#comment-12`. */
