@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { structuredContentOf } from '../../../src/mcp/structured.js';
-import { anthropicTools, openAiTools } from '../../../src/tools/index.js';
+import { aiSdkTools, anthropicTools, openAiTools } from '../../../src/tools/index.js';
 
 const call = (name: string, json: string) => ({ type: 'function_call', call_id: name + json, name, arguments: json });
 
@@ -30,6 +30,14 @@ test('bad options are refused at once, and an aborted signal starts no browser',
   expect(await run([{ type: 'tool_use', id: '1', name: 'open', input: {} } as any])).toEqual([
     { type: 'tool_result', tool_use_id: '1', content: [{ type: 'text', text: 'time is up' }], is_error: true },
   ]);
+});
+
+test.each([aiSdkTools, anthropicTools, openAiTools])('%o tells the names of the secrets, and no value', (toolsOf) => {
+  const told = JSON.stringify(
+    toolsOf({ namedSecrets: { PIN: { value: 'zq81x7', origins: ['https://a.test'] } } }).tools,
+  );
+  expect(told).toContain('{{PIN}} (on https://a.test)');
+  expect(told).not.toContain('zq81x7');
 });
 
 test('structured content keeps cancelled steps, and leaves out what would close the connection', () => {
