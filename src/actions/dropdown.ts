@@ -94,7 +94,12 @@ export class Dropdown {
     const fresh = [...descendants(tree)].filter(({ ref }) => !this.#before.has(ref));
     this.#parts = [...new Set([...inside, ...fresh])].filter(({ ref }) => ref !== found.node.ref);
     const marked = (nodes: TreeNode[]) => nodes.filter((node) => OPTION_ROLES.has(node.role) && node !== found.node);
-    const unmarked = fresh.filter((node) => (node.control || node.role === 'text') && !takesKeys(node));
+    const listed = inside
+      .filter(({ role }) => role === 'listbox' || role === 'menu')
+      .flatMap((list) => [...descendants(list)]);
+    const unmarked = [...new Set([...listed, ...fresh])].filter(
+      (node) => (node.control || node.role === 'text') && !takesKeys(node),
+    );
     const options = [marked(inside), marked(fresh)].find((nodes) => nodes.length > 0);
     // In a list that marks its options, what is not marked is a heading or "No results".
     this.#marksOptions ||= options !== undefined;

@@ -30,10 +30,22 @@ export async function findTarget(context: ActionContext, target: string, suits: 
   }
   const [only] = candidates;
   if (!only) throw new ActionFailure(`nothing visible matches ${quoted(target, 120)}`, 'no_target');
-  if (candidates.length === 1) return only;
+  if (candidates.length === 1 || leadToOnePlace(candidates)) return only;
   const listed = candidates.slice(0, MAX_CANDIDATES).map(({ node }) => withContext(context, node));
   const more = candidates.length > MAX_CANDIDATES ? ', …' : '';
   throw new ActionFailure(`${quoted(target, 120)} is ambiguous; use a ref: ${listed.join(', ')}${more}`);
+}
+
+/** As a file's link in a tree and in a table do. One to a part of the page may be a script's handle, and proves nothing. */
+function leadToOnePlace(candidates: readonly Found[]): boolean {
+  const {
+    probe: frame,
+    node: { href = '' },
+  } = candidates[0] as Found;
+  return (
+    /^(https?:|\/)[^#…]*$/.test(href) &&
+    candidates.every(({ probe, node }) => probe === frame && node.role === 'link' && node.href === href)
+  );
 }
 
 /** The same, and makes it the action's target. */

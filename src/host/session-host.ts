@@ -11,6 +11,10 @@ import { openSession } from '../session/open-session.js';
 import type { Session } from '../session/session.js';
 import type { SessionOptions } from '../session-options.js';
 
+const WHOLE = { delta: false };
+const PAUSE_MS = 60_000;
+const IF_NEW = 'if you have not read that page, observe with no delta';
+
 /** Keeps at most one session for a caller that comes and goes: shell commands, or MCP tool calls. */
 export class SessionHost {
   #session: Session | undefined;
@@ -18,6 +22,7 @@ export class SessionHost {
   readonly #mutex = pLimit(1);
   #lostBecause: string | undefined;
   #unread: Observation[] = [];
+  #lastCallAt = 0;
 
   /** `howToOpen` ends the error for a call that finds no session. */
   constructor(private readonly howToOpen: string) {}
@@ -34,7 +39,9 @@ export class SessionHost {
 
   /** Runs a call after those before it. All but `close` are made inside one. */
   inTurn<T>(call: () => Promise<T>): Promise<T> {
-    return this.#mutex(call);
+    return this.#mutex(call).finally(() => {
+      this.#lastCallAt = Date.now();
+    });
   }
 
   /** Shows `address`, in the browser that is open or else in a new one. */
@@ -44,12 +51,20 @@ export class SessionHost {
     cancelled?: AbortSignal,
   ): Promise<Observation | undefined> {
     const url = address === undefined ? undefined : urlOf(address);
-    // Whoever opens a page may be a new agent, which has seen none of the earlier ones.
-    const whole = { delta: false };
-    if (this.#session)
-      return url ? this.act({ type: 'goto', url, options: whole }, cancelled) : this.#session.observe(whole);
+    if (this.#session) return url ? this.#goTo(url, cancelled) : this.#session.observe(WHOLE);
     await this.start({ ...options, url: url ?? options.url });
     return this.session.observe();
+  }
+
+  /**
+   * Whoever opens a page may be a new agent, which has seen none of the earlier ones. That is likely after a pause, or
+   * if the page is open already.
+   */
+  async #goTo(url: string, cancelled?: AbortSignal): Promise<Observation | undefined> {
+    const mayBeNew = Date.now() - this.#lastCallAt > PAUSE_MS || url === (this.session as LiveSession).page.url();
+    const observation = await this.act({ type: 'goto', url, ...(mayBeNew && { options: WHOLE }) }, cancelled);
+    if (!observation?.standalone_observation) return observation;
+    return { ...observation, llm_observation: `${observation.llm_observation}\n${IF_NEW}` };
   }
 
   async start(options: SessionOptions): Promise<void> {

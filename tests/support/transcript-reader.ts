@@ -26,7 +26,8 @@ function span(lines: string[], words: string) {
  * `e4 "Old" → "New"` replaces a text, and `e4 → e9 …` or a lone `e4 …` all that follows that ref up to the next. Anything
  * else is a whole line.
  */
-function changed(lines: string[], edit: string): [at: number, line: string] {
+function changed(lines: string[], told: string): [at: number, line: string] {
+  const edit = told.replace(/ (emptied|no longer( [a-z]+)+)$/, '');
   const refs = outsideQuotes(edit).match(/\b[et]\d+\b/g)!;
   const at = lines.findLastIndex(
     (line) => !line.startsWith('…') && refs.some((ref) => new RegExp(`\\b${ref}\\b`).test(outsideQuotes(line))),

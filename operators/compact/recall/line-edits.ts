@@ -42,6 +42,10 @@ function partsOf(text: string): { parts: string[]; frame: string } {
 function editOf(was: string, now: string): string {
   const [oldRef, newRef] = [was, now].map((part) => refsIn(part)[0]?.[0]);
   if (oldRef !== newRef) return `${oldRef} → ${now}`;
+  // What has only been dropped would otherwise be left for the reader to find.
+  const dropped = was.startsWith(now) ? was.slice(now.length) : '';
+  if (/^( [a-z]+)+$/.test(dropped)) return `${now} no longer${dropped}`;
+  if (dropped.replace(QUOTED, '') === '=') return `${now} emptied`;
   const news = now.match(QUOTED) ?? [];
   const replaced = [...was.matchAll(QUOTED)].flatMap(({ 0: text, index }, at) =>
     text === news[at] ? [] : `${was.slice(0, index)}${text} → ${news[at]}`,

@@ -42,7 +42,7 @@ const PASSING_RULES: Rules<[Passing]> = {
   'it was in a dropdown that select opened and closed': ({ whileChoosing, inList, inControl, inMessage }) =>
     whileChoosing === true && (inList || inControl) && !inMessage,
   'it was a menu, a form or a page that a batch went through': (it) =>
-    it.stoodInBatch === true && !it.inMessage && (it.inControl || it.inList || it.inNewDocument),
+    it.stoodInBatch === true && !it.inMessage && (it.inControl || it.inList || it.inNewDocument || it.wasReplaced),
   // A message leaves by itself. A placeholder gives way to something, and a control is moved or restyled away.
   'it was a stage of a loading page': (it) =>
     it.inNewDocument && it.shownMs < MAX_LOADING_MS && !it.inMessage && (it.wasReplaced || it.inControl),

@@ -138,9 +138,8 @@ function placeLeftBy(node: RawNode): RawNode | undefined {
   return at;
 }
 
-/** A count on its way up, or words that are being typed. */
+/** A count on its way up, or words that are being typed, perhaps with a drawn caret after them. */
 function isEarlierForm(text: string | undefined, later: string | undefined): boolean {
-  return (
-    text !== undefined && later !== undefined && (later.startsWith(text) || maskDigits(later) === maskDigits(text))
-  );
+  if (text === undefined || later === undefined) return false;
+  return later.startsWith(text.replace(/(?<=.) ?[|_▁-▏]$/u, '')) || maskDigits(later) === maskDigits(text);
 }

@@ -12,7 +12,8 @@ const wordCache = new WeakMap<TreeNode, string[]>();
 export function wordsOf(node: TreeNode): string[] {
   let words = wordCache.get(node);
   if (!words) {
-    const own = node.name ?? (node.children ? undefined : node.value);
+    // A dropdown is known by what it shows, also while its list is open.
+    const own = node.name ?? (node.children && node.role !== 'combobox' ? undefined : node.value);
     words = own ? [own] : [];
     for (const child of node.children ?? []) {
       if (words.length > MAX_RECORD_WORDS) break;

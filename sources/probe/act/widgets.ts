@@ -73,7 +73,10 @@ export function widgetOf(element: Element): 'slider' | 'dropdown' | 'not-select'
 
 export function isExpanded(element: Element): boolean {
   const opener = closest(element, matching('[role=combobox], [aria-haspopup]')) ?? element;
-  return opener.matches('[aria-expanded=true], :has([role=combobox][aria-expanded=true])');
+  // The attribute may lag behind the list, and closing a closed list opens it.
+  const [, ...lists] = listsOf(element);
+  const isHidden = lists.length > 0 && !lists.some((list) => list.checkVisibility({ visibilityProperty: true }));
+  return !isHidden && opener.matches('[aria-expanded=true], :has([role=combobox][aria-expanded=true])');
 }
 
 /** Where the page says that the element's options are. */

@@ -44,6 +44,14 @@ test('what an action wrote is news, though a cursor blinks after it before the n
   expect(statuses(page.look())).toEqual(['started']);
 });
 
+test('a line that grows behind a drawn caret has not come and gone', () => {
+  const page = sketchedPage(text('line', '$ █'));
+  const step = page.step('type', () => {
+    for (const line of ['$ l █', '$ ls █', '$ ls a.gif $']) page.draw([text('line', line)], 'action');
+  });
+  expect(step.between.gone).toEqual([]);
+});
+
 test('a sentence that came and went keeps the words of its link', () => {
   const page = sketchedPage(text('title', 'Inbox'));
   const step = page.step('click', () => {

@@ -38,6 +38,15 @@ describe('targets', () => {
     });
   });
 
+  it('takes links of one name for one only if they lead to one page', async () => {
+    const file = live.site.add('<h1>The file</h1>');
+    await live.visit(
+      `<a href="${file}">a.js</a><p><a href="${file}">a.js</a><p><a href="#">Edit</a><p><a href="#">Edit</a>`,
+    );
+    expect(await live.fails({ type: 'click', target: 'Edit' })).toContain('ambiguous');
+    expect(await live.click('a.js')).toContain('The file');
+  });
+
   it('lists the candidates of an ambiguous target, and says why others fail', async () => {
     await live.visit(
       '<ul><li>Ada <button>Edit</button><li>Bo <button>Edit</button></ul><button disabled>Send</button><button hidden>Secret door</button>',

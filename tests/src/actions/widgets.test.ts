@@ -47,6 +47,17 @@ describe('dropdowns', () => {
     expect(await picked()).toBe('Oslo');
   });
 
+  it('closes a list of several choices once, though its attribute lags, and chooses in one that is open', async () => {
+    await live.visit(`<div id="c" role="combobox" tabindex="0" aria-label="City" aria-controls="l"
+      onclick="l.hidden = !l.hidden; this.ariaExpanded = true" onkeydown="l.hidden = true">None</div>
+      <div id="l" role="listbox" hidden onclick="window.picked = event.target.innerText; return false"><a href="#b">Bern</a> <a href="#o">Oslo</a></div>`);
+    await live.ok(select('Bern'));
+    expect([await picked(), await live.page.isVisible('#l')]).toEqual(['Bern', false]);
+    await live.click('City');
+    await live.ok(select('Oslo'));
+    expect(await picked()).toBe('Oslo');
+  });
+
   it('keeps a choice that is made already, and presses no plain button', async () => {
     await live.visit(`<ul role="listbox" aria-label="City" aria-multiselectable="true" onclick="picked = event.target.innerText">
       <li role="option" aria-selected="true">Bern<li role="option">Oslo</ul><button onclick="picked = 'all'">Delete</button>`);

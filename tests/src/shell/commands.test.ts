@@ -52,6 +52,10 @@ test('each action is carried out, printed and recorded', async () => {
     [['new-tab', 'all.html'], /all\.html.*\ntabs: /],
     [['switch-tab', '1'], 'Elsewhere'],
     [['close-tab'], /all\.html/],
+    [['open', 'all.html'], 'combobox "Size"'],
+    [['goto', 'other.html'], 'Elsewhere'],
+    [['open', 'all.html'], /as before.*if you have not read that page/s],
+    [['observe', '--no-delta'], 'combobox "Size"'],
   ];
   for (const [args, expected] of steps) expect(await ok(...args), args.join(' ')).toMatch(expected);
   const elsewhere = await bdFlow(['upload', 'Papers', 'papers.txt'], { cwd: path.join(cwd, 'inner'), env });
