@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { Box, Point } from './geometry.js';
+import { laterKeys } from './input/misspelt-key.js';
 
 /** What stands in for a secret. A second and later secret in a session reads `[secret 2]` and so on. */
 export const SECRET_MASK = '[secret]';
@@ -72,7 +73,7 @@ export type Expectation = z.infer<typeof Expectation>;
 /** How the error of a step begins whose action was done, and missed what it expected. */
 export const EXPECTED = 'expected ';
 
-const RecordedAction = z.looseObject({
+const FirstAction = z.looseObject({
   type: ActionType,
   target: z.string().nullish(),
   text: z.string().nullish(),
@@ -91,6 +92,16 @@ const RecordedAction = z.looseObject({
   horizontal: z.boolean().nullish(),
   /** Where `drag` ends: a target or a point. */
   to: z.union([z.string(), Point]).nullish(),
+  files: z.array(z.string()).nullish(),
+  tab: z.number().int().nullish(),
+  /** What a `custom` step did. */
+  label: z.string().nullish(),
+  /** The options of an `observe` step. A `goto` with `delta: false` stands alone as such a look does. */
+  options: ObserveOptions.nullish(),
+});
+
+/** Release 0.1.0 let unknown keys through, so in its tasks and runs these names, and ones like them, are the user's own. */
+const LATER_FIELDS = {
   /** `drag` ends just before or after `to`, and not on it. */
   place: z.enum(['before', 'after']).nullish(),
   /** `drag` ends this far from `to`, or without one from where it began. */
@@ -104,20 +115,23 @@ const RecordedAction = z.looseObject({
   submit: z.boolean().nullish(),
   /** `wait` lasts until its `text`, `target` or `url` is no longer there; with none of them, until the URL changes. */
   gone: z.boolean().nullish(),
-  files: z.array(z.string()).nullish(),
-  tab: z.number().int().nullish(),
-  /** What a `custom` step did. */
-  label: z.string().nullish(),
-  /** The options of an `observe` step. A `goto` with `delta: false` stands alone as such a look does. */
-  options: ObserveOptions.nullish(),
-});
-const ExpectingAction = RecordedAction.extend({ expect: Expectation.nullish() });
+  /** Unchecked. Read it with `expectationOf`. */
+  expect: z.unknown().optional() as unknown as z.ZodOptional<z.ZodNullable<typeof Expectation>>,
+};
+for (const field of Object.values(LATER_FIELDS)) laterKeys.add(field);
+const CheckedAction = FirstAction.extend(LATER_FIELDS);
 
-/**
- * An action as a run records it. `RunnableAction` also checks that it has what its type needs, and checks `expect`: in a
- * run of release 0.1.0, a field of that name is the user's own and may hold anything.
- */
-export const Action = RecordedAction as unknown as typeof ExpectingAction;
+/** An action as a run records it. `RunnableAction` also checks that it has what its type needs. */
+export const Action = FirstAction.overwrite((action) => {
+  const own = Object.entries(LATER_FIELDS).filter(
+    ([name, field]) => name in action && !field.safeParse(action[name]).success,
+  );
+  for (const [name] of own) {
+    action.metadata = { ...action.metadata, [name]: action[name] };
+    delete action[name];
+  }
+  return action;
+}) as unknown as typeof CheckedAction;
 export type Action = z.infer<typeof Action>;
 
 /** For each type, the fields that it needs; of an inner list, any one will do. */
@@ -162,7 +176,7 @@ function* misuses({ type, amount, replace, at_caret, place, to }: Action): Gener
   if (type === 'drag' && place && typeof to !== 'string') yield ['place', 'it needs a target in to'];
 }
 
-export const RunnableAction = ExpectingAction.superRefine((action, context) => {
+export const RunnableAction = CheckedAction.superRefine((action, context) => {
   for (const choices of (NEEDED_FIELDS as Needs)[action.type] ?? []) {
     if (choices.some((field) => action[field] != null)) continue;
     context.addIssue({
@@ -173,6 +187,11 @@ export const RunnableAction = ExpectingAction.superRefine((action, context) => {
   }
   for (const [field, message] of misuses(action)) context.addIssue({ code: 'custom', path: [field], message });
 });
+
+/** What an action expects, unless its `expect` is something of the user's own. */
+export function expectationOf(action: Action | undefined): Expectation | undefined {
+  return action?.expect == null ? undefined : Expectation.safeParse(action.expect).data;
+}
 
 /** A look at part of the page. It leaves the baseline alone, so the next delta still reports all that changed. */
 export function isScopedLook({ type, options }: Action): boolean {

@@ -6,6 +6,9 @@ export function isRecord(value: unknown): value is Record<string, unknown> {
   return typeof value === 'object' && value !== null && !Array.isArray(value);
 }
 
+/** The schemas of keys that are younger than some input, which may have its own keys that resemble them. */
+export const laterKeys = z.registry();
+
 /** Unknown keys pass through, so a typo in an optional one would go unnoticed: finds one that resembles an absent key. */
 export function misspeltKey(
   schema: z.core.$ZodType,
@@ -27,7 +30,9 @@ export function misspeltKey(
       const found = typeof item === 'object' && misspeltKey(schema.shape[key], item, [...field, key]);
       if (found) return found;
     } else {
-      const absent = Object.keys(schema.shape).filter((known) => !(known in value));
+      const absent = Object.keys(schema.shape).filter(
+        (known) => !(known in value || laterKeys.has(schema.shape[known])),
+      );
       const meant = likelyMeant(key, absent);
       if (meant) return { field: [...field, key], meant };
     }

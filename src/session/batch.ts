@@ -1,4 +1,4 @@
-import type { Action } from '../../model/action.js';
+import { type Action, expectationOf } from '../../model/action.js';
 import type { BatchPlace } from '../../model/batch.js';
 import type { SourceEvent } from '../../model/event.js';
 import type { BrowserEvent } from '../../model/happening.js';
@@ -67,7 +67,7 @@ export class BatchRun {
       isHeldUp: source.isHeldUp,
       hasLoaded: !this.#documents.has(source.active?.main?.document),
       unknownRefs: this.#unknownRefs,
-      expected: [this.actions[this.#done]?.expect?.text ?? []].flat(),
+      expected: [expectationOf(this.actions[this.#done])?.text ?? []].flat(),
       rest: [next, ...others],
     });
   }

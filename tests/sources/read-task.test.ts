@@ -25,6 +25,12 @@ test('what can mean only one thing is accepted', async () => {
   ]);
 });
 
+test('keys that release 0.1.0 let through still pass', async () => {
+  const action = { type: 'click', target: 'Go', expect: 'a toast', expected: 1, expects: 1, done: true, buttons: 2 };
+  const { expect: _, ...without } = action;
+  expect((await readTask(taskWith(action, without))).actions).toEqual([action, without]);
+});
+
 test.each([
   [{ type: 'clik', target: 'Go' }, 'actions[1].type: unknown value "clik": did you mean "click"?'],
   [{ type: 'teleport' }, 'actions[1].type: unknown value "teleport": expected one of goto, click,'],

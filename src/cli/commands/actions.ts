@@ -1,7 +1,8 @@
 import { type Command, Option } from 'commander';
-import type { Action, ActionType } from '../../../model/action.js';
+import { type Action, type ActionType, Expectation } from '../../../model/action.js';
 import { InputError } from '../../../model/errors.js';
 import type { Point } from '../../../model/geometry.js';
+import { validatedArgument } from '../../../model/input/validate.js';
 import { quoted } from '../../../model/text.js';
 import { collected } from '../flag-values.js';
 import { type CallFlags, callSession, withCallFlags } from '../session-call.js';
@@ -119,7 +120,9 @@ function expectationOf({
   expectNoErrors: no_errors,
 }: ActionFlags): Fields {
   const expect = { text, gone, url, no_errors };
-  return Object.values(expect).some((value) => value !== undefined) ? { expect } : {};
+  return Object.values(expect).some((value) => value !== undefined)
+    ? { expect: validatedArgument(Expectation, expect, '--expect') }
+    : {};
 }
 
 function waitOf([given]: string[], { text, target, url, gone, timeout }: ActionFlags): Fields {

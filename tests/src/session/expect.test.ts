@@ -1,4 +1,5 @@
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
+import { validatedArgument } from '../../../model/input/validate.js';
 import { StepRow } from '../../../model/run.js';
 import { actionsIn } from '../../../src/cli/commands/batch.js';
 import { sharedBrowser } from '../../support/live.js';
@@ -44,10 +45,24 @@ test('a batch stops at a miss, and goes on past an error that it expects', async
   expect([action_result, batch]).toEqual(['failed', { position: 2, size: 3, stopped: 'it failed' }]);
 });
 
-test('a wrong expectation is refused, though a stored run may hold anything under that name', async () => {
-  for (const wrong of [{}, { txet: 'Saved' }, { text: ' ' }, 'Saved'])
-    await expect(live.act(click('Save', wrong))).rejects.toThrow(/expect/);
+test("an `expect` that is the user's own, as release 0.1.0 allowed, is kept and not checked, with a warning", async () => {
+  const warn = vi.spyOn(process, 'emitWarning').mockImplementation(() => {});
+  onTestFinished(() => warn.mockRestore());
+  await live.visit(PAGE);
+  for (const own of [{}, { txet: 'Saved' }, { text: 'Saved', by: 'kim' }, 'Saved', true]) {
+    await live.ok(click('Idle', own));
+    expect(live.last.action.expect).toEqual(own);
+    expect(warn).toHaveBeenLastCalledWith(expect.stringContaining('"expect" is not checked'));
+  }
+  await live.ok({ type: 'click', target: 'Idle', expects: 'Saved' });
+  expect(warn).toHaveBeenLastCalledWith(`a click action's "expects" has no effect: did you mean "expect"?`);
+  expect(warn).toHaveBeenCalledTimes(6);
+  expect(() => actionsIn(['click Save --expect " "'])).toThrow('--expect: text: expected some text');
+});
+
+test("a stored action opens with the user's own keys, whatever they have come to mean", () => {
   const files = { state: 'a.json' };
-  const row = { step: 1, action: click('Save', 'a note'), result: { ok: true }, before: files, after: files };
-  expect(StepRow.parse(row).action.expect).toBe('a note');
+  const kept = { ...click('Save', 'a note'), done: true, submit: true };
+  const row = { step: 1, action: { ...kept, button: 'Save' }, result: { ok: true }, before: files, after: files };
+  expect(validatedArgument(StepRow, row, 'a row').action).toEqual({ ...kept, metadata: { button: 'Save' } });
 });
