@@ -1,5 +1,5 @@
 // What is kept of a run for comparing it: no refs, trees or pictures.
-import { type Action, EXPECTED, isScopedLook } from '../../model/action.js';
+import { type Action, EXPECTED, expectationOf, isScopedLook } from '../../model/action.js';
 import { isMidBatch } from '../../model/batch.js';
 import { isSameDocument } from '../../model/document.js';
 import { InputError, messageOf } from '../../model/errors.js';
@@ -95,7 +95,10 @@ export class RunAccount {
 
   add(transition: Transition): StepAccount {
     requireTransition(transition, 'a comparison of runs');
-    const { step, action, result, between, times, after } = transition;
+    const { step, result, between, times, after } = transition;
+    const { expect: _own, ...done } = transition.action;
+    const expect = expectationOf(transition.action);
+    const action: Action = { ...done, ...(expect && { expect }) };
     if (!this.start) this.begin(transition.before.state, times?.started);
     // The `before` of a step in a batch is the page before the whole batch.
     const before = this.#state as PageState;

@@ -87,7 +87,8 @@ export class Comparer {
         }),
       ];
       const { a, b } = row;
-      const action = ((a ?? b) as StepAccount).words;
+      const { words, missed } = (a ?? b) as StepAccount;
+      const action = missed ? `${words} (missed)` : words;
       return { ...(a && { a: a.step }), ...(b && { b: b.step }), action, ...listed(differences) };
     });
     const accept = (told = pairs): void => {

@@ -34,10 +34,11 @@ export function haveSameOutcome(a: StepAccount, b: StepAccount): boolean {
 }
 
 /** How two steps differ in what they did, as opposed to what came of it. */
-export function actionDifferences({ a, b }: Row, likeness: Likeness): Difference[] {
+export function actionDifferences({ a, b, isFailure }: Row, likeness: Likeness): Difference[] {
   const outcome = ({ error }: StepAccount): string => (error === undefined ? 'done' : `failed: ${printable(error)}`);
   if (!a || !b) {
     const only = (a ?? b) as StepAccount;
+    if (isFailure) return [{ kind: 'result', [a ? 'a' : 'b']: outcome(only) }];
     return isMinor(only) ? [] : [{ kind: 'action', a: a?.words, b: b?.words }];
   }
   if (!haveSameOutcome(a, b)) return [{ kind: 'result', a: outcome(a), b: outcome(b) }];
@@ -83,7 +84,8 @@ export function lineDifferences(odd: readonly Odd[], pages: Both<Page>, likeness
   return told.map((first, at): Difference => {
     const { side, index, line } = first;
     const second = partners.get(first);
-    if (second && isMoved(first, second)) return { kind: 'order', ...placesOf({ a: first, b: second }, pages) };
+    if (second && isMoved(first, second))
+      return { kind: 'order', ...placesOf({ a: first, b: second }, pages, likeness) };
     const within = index === undefined || at >= MAX_DIFFERENCES ? undefined : pages[side].recordOf(index);
     const kind = line.role === 'url' ? 'url' : 'page';
     return { kind, [side]: line.text, ...(second && { b: second.line.text }), within };
@@ -91,17 +93,20 @@ export function lineDifferences(odd: readonly Odd[], pages: Both<Page>, likeness
 }
 
 /** Each by the nearest line before it that tells the two places apart. */
-function placesOf(odd: Both<Odd>, pages: Both<Page>): Both<string> {
+function placesOf(odd: Both<Odd>, pages: Both<Page>, likeness: Likeness): Both<string> {
   const before = (side: Side): string[] =>
     pages[side].lines
       .slice(0, odd[side].index)
       .flatMap(({ words }) => words || [])
       .reverse();
   const earlier = { a: before('a'), b: before('b') };
-  const parts = earlier.a.findIndex((words, at) => words !== earlier.b[at]);
+  const parts = earlier.a.findIndex((words, at) => !likeness.same(words, earlier.b[at] ?? ''));
   const placeOf = (side: Side): string => {
+    const { line, index = -1 } = odd[side];
+    if (parts < 0 && earlier.a.length === earlier.b.length && odd.a.place === odd.b.place)
+      return `${line.text} is in ${pages[side].lines[pages[side].holders()[index] ?? -1]?.text ?? 'the page'}`;
     const words = earlier[side][parts < 0 ? earlier.a.length : parts];
-    return `${odd[side].line.text} is ${words === undefined ? 'first' : `after ${quoted(words, 60)}`}`;
+    return `${line.text} is ${words === undefined ? 'first' : `after ${quoted(words, 60)}`}`;
   };
   return { a: placeOf('a'), b: placeOf('b') };
 }

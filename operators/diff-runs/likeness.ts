@@ -17,6 +17,9 @@ const TELLING_MASKS = [/^(?:\{|%7B)/, /^(?:\[|%5B)(?:email|masked)/];
 const ID_PATTERN = String.raw`\b(?:[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}|[\da-f]{7,})\b`;
 const VARIABLE = new RegExp(`${MASK_PATTERN}|${ID_PATTERN}|${STAMP_PATTERN}`, 'gi');
 const ID = new RegExp(`^${ID_PATTERN}$`, 'i');
+/** The name of a control that is no link, or a value. If that is an age and no more, it is a choice: "Last week". */
+const CHOICE = /((?:\b(?:button|tab|radio|checkbox|switch|option|menuitem\w*) |=)"[^"]*")/;
+const AGE = '\u0001';
 const MAX_CLOCKS = 200;
 
 interface Shape {
@@ -85,7 +88,13 @@ export class Likeness {
   #shape(side: Side, text: string): Shape {
     let shape = this.#shapes[side].get(text);
     if (!shape) {
-      const plain = maskAges(this.#placeless[side](text), '\u0001');
+      const parts = this.#placeless[side](text).split(CHOICE);
+      const plain = parts
+        .map((part, at) => {
+          const masked = maskAges(part, AGE);
+          return at % 2 === 1 && masked.endsWith(`"${AGE}"`) ? part : masked;
+        })
+        .join('');
       shape = { outline: plain.replace(VARIABLE, '\u0000'), variables: plain.match(VARIABLE) ?? [] };
       this.#shapes[side].set(text, shape);
     }

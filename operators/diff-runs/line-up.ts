@@ -3,7 +3,10 @@ import type { StepAccount } from './account.js';
 import { type Both, type Likeness, SIDES } from './likeness.js';
 
 /** A step of each run, or of one. */
-export type Row = Partial<Both<StepAccount>>;
+export type Row = Partial<Both<StepAccount>> & {
+  /** The one step is minor, but failed, and its run did not make up for that. */
+  isFailure?: boolean;
+};
 
 /** It does nothing to the page, so what it finds is the doing of the action before. */
 export function isPassive({ action: { type } }: StepAccount): boolean {
@@ -13,6 +16,15 @@ export function isPassive({ action: { type } }: StepAccount): boolean {
 /** A run is no different for having this step more, unless the page then is. */
 export function isMinor(step: StepAccount): boolean {
   return isPassive(step) || step.missed || step.action.type === 'scroll' || step.action.type === 'hover';
+}
+
+/** A plain look fails only by how it was asked for, and a miss is made good by another try that works. */
+function isFailure(step: StepAccount, run: readonly StepAccount[]): boolean {
+  const { type, expect } = step.action;
+  if (step.error === undefined || !isMinor(step) || (type === 'observe' && !expect)) return false;
+  if (!step.missed) return true;
+  const next = run.slice(step.index + 1).find((it) => !it.missed && (it.action.type === type || !isMinor(it)));
+  return next?.action.type !== type || next.error !== undefined;
 }
 
 /** The steps of two runs side by side, in groups: an action, and the minor steps that follow it. */
@@ -35,7 +47,9 @@ export function lineUp(steps: Both<readonly StepAccount[]>, likeness: Likeness):
     else groups.push([row]);
   };
   for (const { between, pair } of stretches(steps, pairs)) {
-    const singles: Row[] = SIDES.flatMap((side) => between[side].map((step) => ({ [side]: step })));
+    const singles: Row[] = SIDES.flatMap((side) =>
+      between[side].map((step) => ({ [side]: step, isFailure: isFailure(step, steps[side]) })),
+    );
     // What follows the last pair in each run belongs to that, and so comes before the other run's extra actions.
     const followsPair = (row: Row): boolean =>
       SIDES.some((side) => row[side] && between[side].slice(0, between[side].indexOf(row[side]) + 1).every(isMinor));

@@ -14,6 +14,10 @@ export interface Locator {
   record: string;
   /** The regions and the named containers that it is in, the nearest first. */
   places: string[];
+  /** The headings that it stands under, the nearest first. */
+  headings: string[];
+  /** All that its record says, also where that changes by itself. */
+  says: string[];
   /** What the nearest row, item or card says, and then each one around that. */
   records: string[][];
   /** Outside a record, the nearest words before and after it in its region. */
@@ -57,6 +61,8 @@ export class Locators {
       title: this.titleOf(node),
       record: this.#identityOf(holders, records, node),
       places: containers.filter((it) => isRegion(it) || it.name).map((it) => this.titleOf(it)),
+      headings: this.#headingsOver(node, containers),
+      says: holders.map((it) => this.#allWordsOf(it)).find(({ length }) => length > 0) ?? [],
       records,
       between: records.some(({ length }) => length > 0) ? [] : this.#wordsBeside(node, region),
       peers: this.#peersOf(node, containers),
@@ -85,6 +91,21 @@ export class Locators {
     return [...descendants(record)].flatMap((node) => this.#steadyWords(node) || []);
   }
 
+  #allWordsOf(record: TreeNode): string[] {
+    return [...descendants(record)].flatMap(
+      (node) => (!ageIn(node) && this.scrub(plainWordOf(node) ?? '').trim()) || [],
+    );
+  }
+
+  /** At each level, the last one before it. Those of the rows and sections beside its own are theirs. */
+  #headingsOver(node: TreeNode, containers: TreeNode[]): string[] {
+    return [node, ...containers].flatMap((inner) => {
+      const siblings = this.#index.parentOf(inner)?.children ?? [];
+      const heading = siblings.slice(0, siblings.indexOf(inner)).findLast(({ role }) => role === 'heading');
+      return heading ? this.#plainWordsOf(heading).join(' ') : [];
+    });
+  }
+
   /** What a node says, unless it changes by itself or is ignored. */
   #steadyWords(node: TreeNode): string {
     const words = plainWordOf(node);
@@ -98,7 +119,8 @@ export class Locators {
       for (let next = at + by, other = this.#nodes[next]; other; next += by, other = this.#nodes[next]) {
         const lineage = [...this.#index.lineage(other)];
         if (!lineage.includes(region)) break;
-        const words = lineage.some(({ control }) => control) ? '' : this.#steadyWords(other);
+        // A link often names the thing that the buttons beside it act on.
+        const words = lineage.some(({ control, role }) => control && role !== 'link') ? '' : this.#steadyWords(other);
         if (words) return words;
       }
       return '';
@@ -124,6 +146,7 @@ export function fits(wanted: Locator, found: Locator, same: (wanted: string, fou
   return (
     same(wanted.title, found.title) &&
     equal(wanted.places, found.places) &&
+    equal(wanted.headings, found.headings) &&
     equal(wanted.between, found.between) &&
     wanted.records.length === found.records.length &&
     // An outer record is often a section, whose other rows are not this one's business.
@@ -143,6 +166,8 @@ export function locatorWords({ title: words, record }: Locator, limit = 50): str
 export function placeWords(locator: Locator): string {
   const [before, after] = locator.between.map((words) => words && quoted(words, 40));
   const places = locator.places.slice(0, 1).map((place) => `in ${place}`);
+  const heading = locator.headings.find(Boolean);
+  if (heading && heading !== locator.between[0]) places.push(`under ${quoted(heading, 40)}`);
   const record = locator.records.find(({ length }) => length > 0)?.join(' ') ?? '';
   return [locatorWords({ ...locator, record }, 80), ...places, before && `after ${before}`, after && `before ${after}`]
     .filter(Boolean)

@@ -70,6 +70,16 @@ export function pageGap(pages: Both<Page>, likeness: Likeness): PageGap {
     const first = keysA.findIndex((key, at) => !isAlike(key, keysB[at] ?? ''));
     if (unmatched.length === 0) for (const side of SIDES) add(side, indexes[side][first] as number);
   }
+  // The same lines in the same order may be held differently. Beside other odd lines, the pairs are too unsure to say.
+  if (odd.every(({ index }) => index === undefined)) {
+    const holders = { a: pages.a.holders(), b: pages.b.holders() };
+    for (const [a, b] of pairs) {
+      if ((pairs.get(holders.a[a] as number) ?? -1) === holders.b[b]) continue;
+      place++;
+      add('a', a);
+      add('b', b);
+    }
+  }
   return { odd, counterpart: (index) => pairs.get(index) };
 }
 

@@ -80,6 +80,16 @@ export class Page {
     return answer;
   }
 
+  /** For each line, the index of the nearest compared line that holds it, or -1. */
+  holders(): number[] {
+    const open: number[] = [];
+    return this.lines.map(({ depth, key }, index) => {
+      const holder = open[depth - 1] ?? -1;
+      open[depth] = key ? index : holder;
+      return holder;
+    });
+  }
+
   /** The row or item that a line is in, by its first words. */
   recordOf(index: number): string | undefined {
     for (let at = index, depth = this.lines[index]?.depth ?? 0; at >= 0; at--) {

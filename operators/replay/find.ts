@@ -130,9 +130,28 @@ export class Finder {
 
   #fitting(aim: Aim, locator: Locator): TreeNode[] {
     const counterpart = this.#counterpartOf(aim);
-    if (counterpart) return [counterpart];
-    return this.#namesakes(locator.title).filter((node) =>
-      fits(locator, this.#locators.of(node), (a, b) => this.likeness.same(a, b)),
+    const namesakes = this.#namesakes(locator.title);
+    // Two times may pass for the same and be two choices: not if one page has both, or another reads just as recorded.
+    const same = (a: string, b: string): boolean =>
+      a === b || (this.likeness.same(a, b) && !this.#pages.a.shows(b) && !this.#pages.b.shows(a));
+    const isAsRecorded = (node: TreeNode): boolean =>
+      this.#locators.titleOf(node) === locator.title && this.#locators.of(node).says.join() === locator.says.join();
+    const nodes = counterpart
+      ? [counterpart, ...(isAsRecorded(counterpart) ? [] : namesakes.filter(isAsRecorded))]
+      : namesakes.filter((node) => fits(locator, this.#locators.of(node), same));
+    return nodes.filter((node) => this.#isSameRecord(aim, locator, node, namesakes));
+  }
+
+  /** Some of a record's words may change by themselves, as long as the rest tell it from the others. */
+  #isSameRecord({ hasTwins }: Aim, { says }: Locator, node: TreeNode, namesakes: TreeNode[]): boolean {
+    const saidBy = (it: TreeNode, wanted: string[]): string[] => {
+      const now = this.#locators.of(it).says;
+      return wanted.filter((words) => now.some((other) => this.likeness.same(words, other)));
+    };
+    const kept = saidBy(node, says);
+    if (kept.length === says.length) return true;
+    return (
+      !hasTwins && kept.length > 0 && !namesakes.some((it) => it !== node && saidBy(it, kept).length === kept.length)
     );
   }
 

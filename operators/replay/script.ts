@@ -28,7 +28,9 @@ const MASKS = new RegExp(String.raw`\{\{\{\{[^{}]+\}\}\}\}|${MASK_PATTERN}`, 'g'
 export function scriptOf(recording: RunAccount, { startUrl, url, secretNames = [] }: Setting): Script {
   if (recording.steps.length === 0) throw new InputError('the run has no steps to replay');
   if (recording.isForeign)
-    throw new InputError("the run was recorded by another tool, so its pages cannot be compared with today's");
+    throw new InputError(
+      "the run cannot be replayed: it was recorded by another tool, whose pages cannot be compared with today's. Record it again with `bd-flow record` or `bd-flow tail`",
+    );
   const start = [startUrl, recording.start?.url].find(isSite);
   const first = start ?? recording.steps.map(({ action }) => action.url).find(isSite) ?? recording.firstUrl;
   const elsewhere = url !== undefined && first !== undefined ? deployment(first, url) : undefined;
@@ -70,7 +72,10 @@ function repeatable({ step, action, watched }: StepAccount): Action {
     throw new InputError(`step ${step} cannot be replayed: ${why}`);
   };
   const { type, expect } = action;
-  if (type === 'custom') refuse('it ran code of its own, which a run does not keep');
+  if (type === 'custom')
+    refuse(
+      'it ran code (session.step, or a call under the Playwright fixture), which a run does not keep. Run that code again, and compare with `bd-flow diff runs`',
+    );
   if (action.replace === SECRET_MASK) refuse('the words that it replaced were masked');
   if (action.key === SECRET_MASK) refuse('the key that it pressed was masked');
   // What a look asks for is in the old run's refs, and changes nothing.

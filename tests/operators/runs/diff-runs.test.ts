@@ -53,6 +53,11 @@ describe('texts', () => {
     [`${'long '.repeat(200)}yes`, `${'long '.repeat(200)}no`, 0],
   ])('%#: a real difference stays', (a, b, apart) => expect(differ(a, b, apart)).toBe(true));
 
+  test('a choice that reads as an age is a choice', () => {
+    for (const choice of [button, (value: string) => field('Period', value)])
+      expect(compared(saving([choice('Last week')]), saving([choice('Last month')])).equal).toBe(false);
+  });
+
   test('an age is one with or without its date for a tooltip, also in the row that was acted on', () => {
     const title = 'A title that is long enough for the age to be cut';
     const opening = (link) => {
@@ -130,6 +135,11 @@ test('order, outcome and the first page count', () => {
     'step 1 - "a" is after "Close"',
     'step 1 + "a" is after "c"',
   ]);
+  expect(
+    told(
+      compared(saving(['1 day ago', 'a', 'b', 'c', '1 day ago']), saving(['2 days ago', 'b', 'c', '2 days ago', 'a'])),
+    ),
+  ).toEqual(['step 1 - "a" is after "Close"', 'step 1 + "a" is after "c"']);
   const many = Array.from({ length: 1500 }, (_, at) => `line ${at}`);
   expect(compared(saving(many), saving(many.toReversed())).equal).toBe(false);
   expect(compared(saving(many), saving([])).steps[0].more).toBe(1450);
@@ -142,6 +152,14 @@ test('order, outcome and the first page count', () => {
     false,
     undefined,
     ['start - "v1"', 'start + "v2"'],
+  ]);
+});
+
+test('so does what holds a line, though the order is the same', () => {
+  const chosen = (...names) => ({ ...holding('group', ...names), name: 'Chosen' });
+  expect(told(compared(saving([chosen('Tea', 'Jam')]), saving([chosen('Tea'), 'Jam'])))).toEqual([
+    'step 1 - "Jam" is in group "Chosen"',
+    'step 1 + "Jam" is in the page',
   ]);
 });
 
@@ -163,6 +181,22 @@ describe('steps that one run lacks', () => {
       true,
       ['1-', '2-', '31', '4-', '5-', '62'],
     ]);
+  });
+
+  test('a failure is one, unless it is a miss that the next action makes good', () => {
+    const failing = (action, error: string) => [action, undefined, { result: { error } }];
+    const miss = failing({ type: 'click', target: 'Sav' }, 'nothing visible matches');
+    const withGood = (...steps) => compared(run(form(), [[click('Save')], typing]), run(form(), steps));
+    expect(withGood(miss, miss, look, [click('Save')], typing)).toMatchObject({
+      equal: true,
+      steps: { 0: { action: 'click "Sav" (missed)' } },
+    });
+    expect(told(withGood([click('Save')], miss, typing))).toEqual(['step -/2 + failed: nothing visible matches']);
+    for (const action of [
+      { type: 'wait', text: 'Saved' },
+      { type: 'observe', expect: { text: 'Saved' } },
+    ])
+      expect(withGood([click('Save')], failing(action, 'it did not come'), typing).parted).toBe(1);
   });
 
   test('another action is, and the rest still lines up', () => {

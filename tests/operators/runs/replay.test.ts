@@ -98,6 +98,55 @@ describe('targets', () => {
     expect(session.actions).toEqual([]);
   });
 
+  test.each([
+    ['its heading', (name) => [{ role: 'heading', name }, 'Unpaid', button('Delete')]],
+    ['the heading over its row', (name) => [{ role: 'heading', name }, holding('table', row('db', button('Delete')))]],
+    ['the link beside it', (name) => [{ role: 'link', name, control: true }, button('Delete')]],
+  ])('nor if %s names another thing', async (_, layout) => {
+    const about = (name: string, version: string) => page([holding('main', ...layout(name)), version]);
+    const sessions = ['Staging', 'Live'].map((name) => fakeSession(about(name, 'v2')));
+    for (const session of sessions) await replayed(run(about('Staging', 'v1'), [[click('Delete')]]), session);
+    expect(sessions.map(({ actions }) => actions.length)).toEqual([1, 0]);
+  });
+
+  test.each([
+    [['Job 41'], ['Job 42'], 0],
+    [['Job 41', 'Job 42'], ['Job 42', 'Job 43'], 0],
+    [['Job 41 | Open', 'Job 42 | Open'], ['Job 42 | Open', 'Job 43 | Open'], 0],
+    [['Job 41', 'Job 42'], ['Job 41', 'Job 42'], 1],
+    [['Tea | 3 bids', 'Jam | 4 bids'], ['Tea | 5 bids', 'Jam | 3 bids'], 1],
+  ])('a row is not known by its place because its words change by themselves: %j, %j', async (was, is, clicks) => {
+    const noisy: string[] = [];
+    const cell = (name: string, at: string) => {
+      if (/\d/.test(name)) noisy.push(at);
+      return { role: 'cell', name, ref: at };
+    };
+    const feed = (rows: string[]) => {
+      const cells = (words: string, at: number) => words.split(' | ').map((it, next) => cell(it, `t${at}-${next}`));
+      return page([holding('table', ...rows.map((it, at) => holding('row', ...cells(it, at), button('Cancel'))))]);
+    };
+    const between = { noise: [{ status: 'ongoing', kind: 'content', refs: noisy }] };
+    const recording = run(feed(was), [
+      [{ type: 'observe' }, undefined, { between }],
+      [click('Cancel'), undefined, { between }],
+    ]);
+    const session = fakeSession(feed(is));
+    await replayed(recording, session);
+    expect(session.hit).toHaveLength(clicks);
+  });
+
+  test.each([
+    ['button', ['Last week', 'Last month'], ['Last month', 'Last week'], ['Last week']],
+    ['link', ['Last week', 'Last month'], ['Last month', 'Last week'], []],
+    ['button', ['10:00', '10:01'], ['10:01'], []],
+  ])('a %s whose name reads as a time is not taken for its neighbour: %j', async (role, was, is, pressed) => {
+    const choices = (names: string[]) => page(names.map((name) => button(name, { role })));
+    const session = fakeSession(choices(is));
+    await replayed(run(choices(was), [[click(was[0])]]), session);
+    const index = new TreeIndex(session.state.tree);
+    expect(session.actions.map(({ target }) => index.get(target)?.name)).toEqual(pressed);
+  });
+
   test('one that came late and went at once is found by its name, if it is the only one', async () => {
     const target = { ref: 'e-late', role: 'button', name: 'Delete' };
     const recording = run(page([]), [[{ type: 'click', target: 'Delete' }, undefined, { result: { target } }]]);
