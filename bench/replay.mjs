@@ -1,5 +1,6 @@
-// Records each task in Gitea once, and then replays it round after round. Every run has a new server on a new port, with
-// a copy of one seeded database: seeding it again would shuffle the dashboard, which sorts by the second.
+// Records each task in Gitea once, and then replays it round after round. Every run has a new server on a new port, seeded
+// anew. Only the sign-in gets a copy of one database: it ends on the dashboard, whose feed sorts by the second, and so
+// lists other issues after each seeding.
 import { execFileSync } from 'node:child_process';
 import { once } from 'node:events';
 import fs from 'node:fs';
@@ -20,9 +21,6 @@ program
 const rounds = Number(program.processedArgs[0]);
 if (!(Number.isInteger(rounds) && rounds > 0)) program.error('rounds must be a whole number, 1 or more');
 
-/** Gitea logs this as an error whenever the machine is busy. */
-const ignore = [/^slow init functions took .*/];
-
 const total = { replays: 0, clean: 0, steps: 0 };
 await withScratch(async (scratch) => {
   const runsDir = program.opts().keep ?? scratch;
@@ -31,19 +29,20 @@ await withScratch(async (scratch) => {
   const env = { ...process.env, GITEA_WORK_DIR: seeded };
   const flush = () => execFileSync(process.env.GITEA_BIN ?? 'gitea', ['manager', 'flush-queues'], { env });
   await withGitea(seeded, ['kim'], flush);
-  const withFreshGitea = (work) =>
+  const ids = Object.keys(giteaTasks(''));
+  const withFreshGitea = (id, work) =>
     withScratch((folder) => {
+      if (id !== ids[0]) return withGitea(folder, ['kim'], work);
       fs.cpSync(seeded, folder, { recursive: true });
       return withGitea(folder, [], work);
     });
 
   const runs = [];
-  for (const id of Object.keys(giteaTasks('')))
-    runs.push(await withFreshGitea((origin) => record(id, origin, runsDir)));
+  for (const id of ids) runs.push(await withFreshGitea(id, (origin) => record(id, origin, runsDir)));
   for (let round = 1; round <= rounds; round++)
-    for (const { runId, namedSecrets } of runs) {
-      const options = { ignore, namedSecrets, runsDir, runId: `${runId}-${round}`, force: true };
-      const comparison = await withFreshGitea((url) => replayRun(path.join(runsDir, runId), { ...options, url }));
+    for (const { id, runId, namedSecrets } of runs) {
+      const options = { namedSecrets, runsDir, runId: `${runId}-${round}`, force: true };
+      const comparison = await withFreshGitea(id, (url) => replayRun(path.join(runsDir, runId), { ...options, url }));
       console.log(comparison.equal ? 'ok   ' : 'WRONG', `round ${round}`, runId, `${comparison.steps.length} steps`);
       if (!comparison.equal) await toReport([comparison]);
       total.replays++;
@@ -69,15 +68,16 @@ async function withGitea(folder, newUsers, work) {
   }
 }
 
-/** Each run has a browser of its own, so the others begin with the sign-in, less its wrong password. */
+/** Each run has a browser of its own, so the others begin with the sign-in, less its wrong password and dashboard. */
 async function record(id, origin, runsDir) {
   const tasks = giteaTasks(origin);
   const [signIn] = Object.values(tasks);
   const own = tasks[id];
   const runId = path.basename(id);
+  const login = [{ type: 'goto', url: `${origin}/user/login?redirect_to=/user/settings/appearance` }];
   const session = await openSession({ runId, runsDir, force: true, ocr: false });
   try {
-    for (const [action] of own === signIn ? own : [...signIn.slice(0, 2), ...signIn.slice(-2), ...own]) {
+    for (const [action] of own === signIn ? own : [login, signIn[1], ...signIn.slice(-2), ...own]) {
       const { action_result, llm_observation } = await session.act(action);
       if (action_result === 'failed') throw new Error(`${id} could not be recorded: ${llm_observation}`);
     }
@@ -85,5 +85,9 @@ async function record(id, origin, runsDir) {
     await session.close();
   }
   // The run holds only masks, which replay names after their field.
-  return { runId, namedSecrets: own === signIn ? { PASSWORD: signIn[2][0].text, PASSWORD_2: PASSWORD } : { PASSWORD } };
+  return {
+    id,
+    runId,
+    namedSecrets: own === signIn ? { PASSWORD: signIn[2][0].text, PASSWORD_2: PASSWORD } : { PASSWORD },
+  };
 }
