@@ -1,10 +1,9 @@
 import { type Command, Option } from 'commander';
-import { type Action, type ActionType, Expectation } from '../../../model/action.js';
+import type { Action, ActionType } from '../../../model/action.js';
 import { InputError } from '../../../model/errors.js';
 import type { Point } from '../../../model/geometry.js';
-import { validatedArgument } from '../../../model/input/validate.js';
 import { quoted } from '../../../model/text.js';
-import { collected } from '../flag-values.js';
+import { collected, someText } from '../flag-values.js';
 import { type CallFlags, callSession, withCallFlags } from '../session-call.js';
 import { ACTION_COMMANDS } from './action-list.js';
 
@@ -101,9 +100,9 @@ export function defineAction(command: Command): (args: string[]) => Action {
       .option('--timeout <ms>', 'fail after this long (default: 10000)')
       .addHelpText('after', '\nBy itself, it waits for a second, and for the rest of an answer that is arriving.');
   command
-    .option('--expect <words>', 'fail unless these words come; may be repeated', collected)
-    .option('--expect-gone <words>', 'fail unless these words go; may be repeated', collected)
-    .option('--expect-url <part>', 'fail unless the address then holds this')
+    .option('--expect <words>', 'fail unless these words come; may be repeated', moreWords)
+    .option('--expect-gone <words>', 'fail unless these words go; may be repeated', moreWords)
+    .option('--expect-url <part>', 'fail unless the address then holds this', someText)
     .option('--expect-no-errors', 'fail at a console error, a failed request or an error message');
   if (/target/.test(usage))
     command.addHelpText('after', '\nA target is a ref (e12), a name as printed, or css=, text=, role= and so on.');
@@ -120,9 +119,11 @@ function expectationOf({
   expectNoErrors: no_errors,
 }: ActionFlags): Fields {
   const expect = { text, gone, url, no_errors };
-  return Object.values(expect).some((value) => value !== undefined)
-    ? { expect: validatedArgument(Expectation, expect, '--expect') }
-    : {};
+  return Object.values(expect).some((value) => value !== undefined) ? { expect } : {};
+}
+
+function moreWords(words: string, earlier?: string[]): string[] {
+  return collected(someText(words), earlier);
 }
 
 function waitOf([given]: string[], { text, target, url, gone, timeout }: ActionFlags): Fields {

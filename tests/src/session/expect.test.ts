@@ -57,7 +57,7 @@ test("an `expect` that is the user's own, as release 0.1.0 allowed, is kept and 
   await live.ok({ type: 'click', target: 'Idle', expects: 'Saved' });
   expect(warn).toHaveBeenLastCalledWith(`a click action's "expects" has no effect: did you mean "expect"?`);
   expect(warn).toHaveBeenCalledTimes(6);
-  expect(() => actionsIn(['click Save --expect " "'])).toThrow('--expect: text[0]: expected some text');
+  expect(() => actionsIn(['click Save --expect " "'])).toThrow(/--expect.*Expected some text/);
 });
 
 test("a stored action opens with the user's own keys, whatever they have come to mean", () => {
