@@ -10,7 +10,7 @@ import { pressKey } from './keyboard.js';
 import { click } from './pointer.js';
 import { slide } from './slider.js';
 import { findField } from './targets.js';
-import { approach, takesKeys, typeInto } from './typing.js';
+import { approach, TextRefused, takesKeys, typeInto } from './typing.js';
 
 const CHOICE_ROLES = new Set(['combobox', 'listbox', 'menu', 'radiogroup', 'slider']);
 
@@ -21,8 +21,22 @@ export async function type(context: ActionContext, action: Action): Promise<void
   const found = await findField(context, action.target as string, takesKeys);
   const kind = await approach(context, found, action);
   if (kind === 'editor') return typeInEditor(context, found, action);
-  // A secret is never meant for either.
-  if ((kind !== 'slider' && kind !== 'dropdown') || action.secret) return typeInto(context, found, action);
+  // A secret is never meant for a slider or a dropdown.
+  if (action.secret) return typeInto(context, found, action);
+  if (kind === 'slider' || kind === 'dropdown') return setWidget(context, found, action, kind);
+  await typeInto(context, found, action).catch((error: unknown) => {
+    // A spinner may take only its arrow keys.
+    if (!(error instanceof TextRefused) || found.node.role !== 'spinbutton' || context.secret === 'yes') throw error;
+    return setWidget(context, found, action, 'slider');
+  });
+}
+
+async function setWidget(
+  context: ActionContext,
+  found: Found,
+  action: Action,
+  kind: 'slider' | 'dropdown',
+): Promise<void> {
   const text = action.text as string;
   await (kind === 'slider' ? slide(context, found, text) : new Dropdown(context, found, text).choose());
   context.secret = 'no';

@@ -25,6 +25,8 @@ const TYPING_FAILURES = {
   unfocusable: 'cannot take the focus; a dialog may be in the way',
 };
 
+export class TextRefused extends ActionFailure {}
+
 export const takesKeys = ({ role, options }: TreeNode): boolean => TYPED_ROLES.has(role) && !options;
 
 /** Says what the target is, having pressed it if it is a plain field. */
@@ -78,7 +80,7 @@ export async function typeInto(context: ActionContext, found: Found, action: Act
         await readyToType(context, found, action);
         kept = await keptOf(context, found, strokesFor(context, text, false, MAX_KEYS_RETYPED));
       }
-      if (kept === 'nothing') throw new ActionFailure(`${described(found.node)} did not take the text`);
+      if (kept === 'nothing') throw new TextRefused(`${described(found.node)} did not take the text`);
     }
     if (action.submit) await sendKeys(context, found, [commandOf(context, 'Enter')]);
   });

@@ -23,6 +23,8 @@ export interface Passing extends Setting {
   shownMs: number;
   /** Something else came as it went. */
   wasReplaced: boolean;
+  /** Nothing else went with it, so it was no menu or form. */
+  isAlone?: boolean;
   /** Its document is new in this step. */
   inNewDocument: boolean;
   /** If it went while a field was being typed into, the values that the field had, in order. */
@@ -42,7 +44,7 @@ const PASSING_RULES: Rules<[Passing]> = {
   'it was in a dropdown that select opened and closed': ({ whileChoosing, inList, inControl, inMessage }) =>
     whileChoosing === true && (inList || inControl) && !inMessage,
   'it was a menu, a form or a page that a batch went through': (it) =>
-    it.stoodInBatch === true && !it.inMessage && (it.inControl || it.inList || it.inNewDocument || it.wasReplaced),
+    it.stoodInBatch === true && !it.inMessage && !it.isAlone && (it.inControl || it.inList || it.inNewDocument),
   // A message leaves by itself. A placeholder gives way to something, and a control is moved or restyled away.
   'it was a stage of a loading page': (it) =>
     it.inNewDocument && it.shownMs < MAX_LOADING_MS && !it.inMessage && (it.wasReplaced || it.inControl),

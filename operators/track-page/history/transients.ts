@@ -109,6 +109,7 @@ export class TransientLog {
           ...sighting,
           shownMs: until - since,
           wasReplaced: refilled.has(placeLeftBy(node)),
+          isAlone: sightings.length === 1,
           inNewDocument: this.#newDocuments.has(node.tree),
           typed,
           whileChoosing,

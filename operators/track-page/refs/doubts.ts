@@ -3,7 +3,7 @@ import { quoted } from '../../../model/text.js';
 import { descendants, type TreeNode } from '../../../model/tree.js';
 import type { RawNode } from '../raw-tree.js';
 import type { RefLedger } from './ledger.js';
-import { MAX_RECORD_WORDS, plainWordOf, plainWordsOf, wordsOf } from './records.js';
+import { FIELD_ROLES, MAX_RECORD_WORDS, plainWordOf, plainWordsOf, wordsOf } from './records.js';
 
 interface Seen {
   node: TreeNode;
@@ -12,6 +12,7 @@ interface Seen {
   asShown(node: TreeNode): TreeNode;
   current(ref: string): TreeNode | undefined;
   isNoise(ref: string): boolean;
+  wasTarget(ref: string): boolean;
 }
 
 /** Why the ref of this node may no longer mean what the agent was shown, as the end of a sentence about it. */
@@ -27,6 +28,7 @@ export function doubtAbout(
     asShown: (it) => ledger.asShown(it),
     current: (ref) => ledger.holderOf(ref)?.published,
     isNoise: (ref) => [ledger.holderOf(ref)].some((holder) => holder && isNoise(holder)),
+    wasTarget: (ref) => ledger.wasTarget(ref),
   };
   // A dropdown that has opened has its options in its name and around it.
   if (node.expanded && ledger.asShown(node).expanded === false) return underAnotherHeading(seen);
@@ -46,13 +48,15 @@ function underAnotherHeading({ around, asShown, isNoise }: Seen): string | undef
 }
 
 /** A button in a row or card means what the words beside it say, so most of them must be as the agent saw them. */
-function besideOtherWords({ node, around, asShown, current, isNoise }: Seen): string | undefined {
+function besideOtherWords({ node, around, asShown, current, isNoise, wasTarget }: Seen): string | undefined {
   for (const container of around) {
     const shown = asShown(container);
     const { length } = wordsOf(shown);
     if ((shown === container && length > wordsOf(node).length) || length > MAX_RECORD_WORDS) break;
     const seen = [...descendants(shown)].flatMap((old) => {
       const now = current(old.ref);
+      // The agent knows what it has typed.
+      if (now && FIELD_ROLES.has(now.role) && wasTarget(now.ref)) return [];
       return (old.ref !== node.ref && !isNoise(old.ref) && plainWordOf(now ? asShown(now) : old)) || [];
     });
     if (seen.length === 0) continue;

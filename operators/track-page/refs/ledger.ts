@@ -39,6 +39,8 @@ export class RefLedger {
   /** The nodes being made in this publication. Their refs and children are still open to change. */
   #drafts = new Map<TreeNode, RawNode>();
   #actedOn: string | undefined;
+  /** The targets of the actions since the agent was last shown the page: several, in a batch. */
+  #targets = new Set<string>();
   #reasons = new Map<string, Reason & { refs: string[] }>();
 
   constructor(private readonly secrets: Secrets) {
@@ -57,8 +59,14 @@ export class RefLedger {
 
   noteTarget(ref: string | undefined): void {
     this.#actedOn = ref;
+    if (!ref) return;
+    this.#targets.add(ref);
     // It was found by its name or a selector, on this page.
-    if (ref) this.crossings.forget(ref);
+    this.crossings.forget(ref);
+  }
+
+  wasTarget(ref: string): boolean {
+    return this.#targets.has(ref);
   }
 
   /** Why refs were kept or retired since the last call. */
@@ -104,7 +112,7 @@ export class RefLedger {
   /** The agent has been shown the page as it is, or just these refs. */
   markShown(refs?: readonly string[]): void {
     if (refs) for (const ref of refs) this.#asShown.delete(ref);
-    else this.#asShown = new Map();
+    else [this.#asShown, this.#targets] = [new Map(), new Set()];
   }
 
   /**

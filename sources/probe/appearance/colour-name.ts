@@ -41,7 +41,7 @@ export function colourName([red, green, blue]: Rgba): string {
   const lightness = (high + low) / 510;
   const chroma = high - low;
   // A tint shows sooner near white, and the greys of most designs lean to blue.
-  const greyBelow = lightness > 0.88 ? 16 : blue === high ? 44 : 28;
+  const greyBelow = lightness > 0.88 ? 16 : lightness > 0.75 ? 24 : blue === high ? 44 : 28;
   if (chroma < greyBelow) return GREYS.find(([most]) => lightness <= most)?.[1] ?? 'white';
   const sixths =
     high === red ? (green - blue) / chroma : high === green ? 2 + (blue - red) / chroma : 4 + (red - green) / chroma;

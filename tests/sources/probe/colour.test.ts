@@ -20,7 +20,7 @@ it.each(
     teal: '008080 009688',
     cyan: '00ffff 00bcd4',
     blue: '0000ff 0d6efd 3b82f6 2196f3 4682b4',
-    'light blue': 'add8e6 bfdbfe',
+    'light blue': 'add8e6 bfdbfe c6c6ec',
     purple: '800080 6f42c1 a855f7 9c27b0',
     magenta: 'ff00ff',
     pink: 'ffc0cb ff69b4 ec4899',
@@ -28,7 +28,7 @@ it.each(
     black: '000000 111827',
     'dark grey': '333333 374151',
     grey: '808080 6c757d 64748b 9ca3af',
-    'light grey': 'c0c0c0 dddddd e5e7eb',
+    'light grey': 'c0c0c0 dddddd e5e7eb cbd5e1',
     white: 'ffffff fafafa',
   }),
 )('calls %s what people do', (name, colours) => {

@@ -88,6 +88,13 @@ describe('sliders', () => {
     expect(await live.fails(type('21'))).toContain('it is now at 20');
   });
 
+  it('steps a spinner that takes no digits', async () => {
+    await live.visit(`<input id="s" role="spinbutton" aria-valuenow="0" value="0"><script>picked = 0; s.onkeydown = ({ key }) => {
+      s.value = s.ariaValueNow = picked += { ArrowUp: 1, ArrowDown: -1 }[key] ?? 0; return false; };</script>`);
+    await live.ok(type('-6'));
+    expect(await picked()).toBe(-6);
+  });
+
   it('sets one whose value is only written beside it', async () => {
     await live.visit(slider('class="ui-slider-handle"', 'o.textContent = picked'));
     await live.ok(type('5'));

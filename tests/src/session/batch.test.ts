@@ -31,6 +31,20 @@ test('a batch tells its net change once, and may name what an earlier action rev
   expect(await live.look()).toBe('no change');
 });
 
+test('an answer is told, though a later action replaced it', async () => {
+  await live.visit(`<p id="out">Pick one</p><button onclick="out.textContent = 'Too low'">Two</button>
+    <button onclick="out.textContent = 'Correct'">Seven</button>`);
+  expect(await live.ok([click('Two'), click('Seven')])).toMatch(/Too low/);
+});
+
+test('what it has typed casts no doubt on the button beside the field', async () => {
+  const page = await live.visit(
+    '<h1>Guess</h1><form onsubmit="return false"><input id="n" value="5"><button>Try</button></form>',
+  );
+  await live.ok([type('css=#n', '7'), click(refBefore(page, 'button "Try"'))]);
+  expect(live.last.result.target.name).toBe('Try');
+});
+
 test('a failure ends it, with what was done before', async () => {
   await live.visit(FORM);
   const text = await live.fails([type('Name', 'Kim'), click('Nothing'), type('Town', 'Leeds'), click('Name')]);
