@@ -29,6 +29,8 @@ async function timePage(tool, origin, page) {
   const opens = [];
   while (opens.length < (FIRST_VIEWS[page] ?? 1)) {
     await tool.open(`${origin}/blank`);
+    // A first view, and not a page that the tool remembers.
+    await tool.forget?.();
     opens.push(await timed(() => tool.open(origin + PAGES[page].path)));
   }
   const ref = await buttonIn(tool, opens.at(-1).value);

@@ -11,6 +11,8 @@ export async function onEachPage({ tools, pages, attach = withTool }, measure, s
       results[name] = {};
       await attach(name, async (tool, browser) => {
         for (const page of pages) {
+          await tool.open(`${server.origin}/blank`);
+          await tool.forget?.();
           const ref = await buttonIn(tool, await tool.open(server.origin + ALL_PAGES[page].path));
           results[name][page] = await measure(tool, ref, browser);
           console.error(`${name} on ${page}: ${summary(results[name][page])}`);

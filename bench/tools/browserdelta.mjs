@@ -9,6 +9,7 @@ export async function browserDelta({ port, folder }, { recording = false } = {})
   const step = async (action) => outputOf(await session.act(action));
   return {
     open: (url) => step({ type: 'goto', url }),
+    forget: () => session.observe({ delta: false }),
     refOf: (view, name) => refIn(view, name, /\b(e\d+)\b/),
     clickAndLook: (ref) => step({ type: 'click', target: ref }),
     step,
