@@ -33,12 +33,12 @@ test('with no fence, every way out leads out', async () => {
   const context = first.context();
   for (const name of Object.keys(waysOut(site, outside))) {
     const own = await closing(startOutside());
-    // A new tab is in front, and only there does Chromium speculate.
+    // A new tab is in front, and only there does Chromium speculate. None is closed, since `newPage` can hang
+    // after a tab has been closed in mid-navigation.
     const page = await context.newPage();
     await page.goto(url);
     page.evaluate(waysOut(site, own)[name][0]).catch(() => {});
     await eventually(() => expect(own.seen, name).not.toEqual([]));
-    await page.close();
   }
 }, 120_000);
 
