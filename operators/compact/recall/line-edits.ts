@@ -25,7 +25,7 @@ export function editsOf(old: Line, line: Line): string[] {
   const edits = now.parts.flatMap((part, at) =>
     part === was.parts[at] ? [] : `~ ${editOf(was.parts[at] ?? '', part)}`,
   );
-  return edits.join().length < 1.2 * whole.length ? edits : [whole];
+  return edits.length === 1 || edits.join().length < 1.2 * whole.length ? edits : [whole];
 }
 
 /** A line cut before each ref. The frame is what is left without the parts. */

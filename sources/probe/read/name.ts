@@ -144,7 +144,9 @@ function childText(element: Element, named: Element, withHidden: boolean): strin
   const value = embeddedValue(element);
   if (value !== undefined) return ` ${value} `;
   const label = (element.localName !== 'slot' && element.getAttribute('aria-label')?.trim()) || ownText(element);
-  if (label) return ` ${label} `;
+  // The label of "3 days ago" is its tooltip, which a page may add at any time.
+  const isAge = label && element.hasAttribute('datetime') && /\p{L}/u.test(contentText(element, named, withHidden));
+  if (label && !isAge) return ` ${label} `;
   const isOrnament = element.role === 'presentation' || element.role === 'none';
   const text = contentText(element, named, withHidden) || (isOrnament ? '' : (element.getAttribute('title') ?? ''));
   return display === 'inline' || display === 'contents' ? text : ` ${text} `;

@@ -43,9 +43,11 @@ function selectorsOf(sheet: CSSStyleSheet): string[] {
   const rules = rulesOf(sheet);
   let known = selectorsBySheet.get(sheet);
   if (!known || known.rules !== rules?.length) {
-    const selectors = styleRulesIn(sheet).flatMap((rule) =>
-      !rule ? EVERY_ELEMENT : rule.style.content ? hostSelector(rule) : [],
-    );
+    const selectors: string[] = [];
+    for (const rule of styleRulesIn(sheet)) {
+      if (!rule || rule.style.content) selectors.push(rule ? hostSelector(rule) : EVERY_ELEMENT);
+      if (!rule || selectors.length > MAX_SELECTORS) break;
+    }
     known = { rules: rules?.length, selectors };
     selectorsBySheet.set(sheet, known);
   }

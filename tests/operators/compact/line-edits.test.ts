@@ -11,4 +11,5 @@ test('a state or a value that has gone is named', () => {
   expect(edits(`e5 textbox "Note"="Hi"${others}`, `e5 textbox "Note"${others}`)).toEqual([
     '~ e5 textbox "Note" emptied',
   ]);
+  expect(edits('e5 textbox "Note"="Hi"', 'e5 textbox "Note"')).toEqual(['~ e5 textbox "Note" emptied']);
 });

@@ -133,3 +133,9 @@ it('leaves out an age that turns, but not a time of day', async () => {
   const { llm_observation } = await change(`$('age').textContent = '6m'; $('hour').textContent = '15:05'`);
   expect(llm_observation).toBe('~ "14:05" → "15:05" (after "6m")');
 });
+
+it("names a link by the age that it shows and not by that age's tooltip, but a day by its label", async () => {
+  const link = (words: string) =>
+    `<p><a href="#"><time datetime="2026-03-05" aria-label="5 March 2026">${words}</time></a>`;
+  expect(await live.visit(link('last week') + link('5'))).toMatch(/"last week".*"5 March 2026"/s);
+});
