@@ -64,12 +64,17 @@ export function splitAges(text: string): { rest: string; ages: number[] } {
   return { rest: rest + text.slice(from), ages };
 }
 
+/** What a line that names its `datetime` says apart from that. */
+export function timeless(text: string): string {
+  return maskDigits(maskAges(text, '#'));
+}
+
 /** Whether two names differ only in that time has passed. An age that falls is news: something has happened again. */
 export function isSameButForAge(old: NodeFields, now: NodeFields): boolean {
   const [was, is] = [old.name ?? '', now.name ?? ''];
   if (old.datetime && now.datetime) {
     if (old.datetime !== now.datetime) return false;
-    if (maskDigits(was) === maskDigits(is)) return true;
+    if (timeless(was) === timeless(is)) return true;
   }
   if (was === is || (now.control && now.role !== 'link') || !/\d/.test(was)) return false;
   const after = splitAges(is);

@@ -1,7 +1,6 @@
-import { maskDigits } from '../../model/text.js';
 import type { TreeNode } from '../../model/tree.js';
 import type { TreeIndex } from '../../model/tree-index.js';
-import { isSameButForAge, splitAges } from './ages.js';
+import { isSameButForAge, splitAges, timeless } from './ages.js';
 
 export const DURATIONS = /\d+(?:[.,]\d+)?\s?(?:ms|µs)\b|\d+[.,]\d+\s?s(?:ec(?:onds)?)?\b/g;
 
@@ -13,7 +12,7 @@ function hasRenderTime(node: TreeNode, tree: TreeIndex): boolean {
 /** A node's name without the figures that move on with no meaning for the agent. A count beside them stays. */
 export function withoutChurn(node: TreeNode, tree: TreeIndex): string {
   const { name = '', datetime } = node;
-  if (datetime) return `${maskDigits(name)} ${datetime}`;
+  if (datetime) return `${timeless(name)} ${datetime}`;
   if (hasRenderTime(node, tree)) return name.replace(DURATIONS, '#');
   const { rest, ages } = splitAges(name);
   // An age that has fallen to seconds says that something has just happened.

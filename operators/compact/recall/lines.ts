@@ -62,5 +62,8 @@ export function withoutRefs({ text }: Line): string {
 
 export function isSameLine(old: Line, line: Line): boolean {
   if (old.text === line.text) return true;
-  return old.key === line.key && haveMovedOn(splitAges(old.text).ages, splitAges(line.text).ages);
+  if (old.key !== line.key) return false;
+  const [before, after] = [splitAges(old.text).ages, splitAges(line.text).ages];
+  // With equal keys, only an age that is known by its datetime can have come or gone, as "now" does.
+  return before.length !== after.length || haveMovedOn(before, after);
 }

@@ -1,6 +1,7 @@
 import type { ActionType } from '../../../model/action.js';
 import type { Transient } from '../../../model/happening.js';
 import { maskDigits } from '../../../model/text.js';
+import { isSameButForAge } from '../../wording/ages.js';
 import type { RawChange, RawNode, RawTree } from '../raw-tree.js';
 import { FIELD_ROLES } from '../refs/records.js';
 import { isPassing, type Setting, settingReader } from './passing.js';
@@ -78,7 +79,7 @@ export class TransientLog {
       } else if (change.old.name !== change.node.fields.name) {
         refilled.add(change.node);
         depart(change.node, change.old.name);
-        arrive(change.node);
+        if (!isSameButForAge(change.old, change.node.fields)) arrive(change.node);
       }
     }
     for (const node of this.#showing.keys()) if (node.removed) depart(node, undefined);

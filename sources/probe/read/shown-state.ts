@@ -50,13 +50,17 @@ function isTicked(element: Element, role: string): boolean {
   const tick = tickIn(element);
   if (!tick) return false;
   if (!isDrawn(tick)) {
-    tickable.add(element);
+    // In a closed dialog nothing is drawn, ornaments included.
+    if (isDrawn(element)) tickable.add(element);
     return false;
   }
   if (role === 'option' || tickable.has(element) || CHECKED.test(element.getAttribute('class') ?? '')) return true;
   return [element.previousElementSibling, element.nextElementSibling].some((sibling) => {
     const other = sibling?.localName === element.localName ? tickIn(sibling) : undefined;
-    return other !== undefined && (!isDrawn(other) || CHECKED.test(sibling?.getAttribute('class') ?? ''));
+    return (
+      other !== undefined &&
+      ((!isDrawn(other) && isDrawn(sibling as Element)) || CHECKED.test(sibling?.getAttribute('class') ?? ''))
+    );
   });
 }
 
@@ -65,6 +69,6 @@ function tickIn(element: Element): Element | undefined {
   return [...element.querySelectorAll(TICKS)].find((icon) => TICK_CLASS.test(icon.getAttribute('class') ?? ''));
 }
 
-function isDrawn(icon: Element): boolean {
-  return icon.checkVisibility({ opacityProperty: true, visibilityProperty: true });
+function isDrawn(element: Element): boolean {
+  return element.checkVisibility({ opacityProperty: true, visibilityProperty: true });
 }

@@ -14,6 +14,8 @@ Each argument is an action, written as its own command is:
 It prints one observation, of all that has changed. For a control that an earlier action reveals or loads, give its
 name. It stops at a failure or a surprise (a dialog, an error message, a page load before a ref), and says where and why.`;
 
+const LOOKS = new Set(['observe', 'snapshot', 'screenshot']);
+
 /** Quotes group words only where they open one, so that O'Brien and css=[name="a b"] stay as they are. */
 const WORD = /"(?:[^"\\]|\\.)*"(?!\S)|'[^']*'(?!\S)|(?:[^\s"]|"[^"]*")+(?!\S)|\S+/gs;
 const QUOTED = /^"((?:[^"\\]|\\.)*)"$|^'([^']*)'$/s;
@@ -34,7 +36,8 @@ export function actionsIn(lines: readonly string[]): Action[] {
     } catch (error) {
       if (!(error instanceof InputError || error instanceof CommanderError)) throw error;
       const reason = error.message.replace(/^error: /, '').replaceAll('\n', ' ');
-      const hint = /\s/.test(line.trim()) ? '' : ` (put each whole action in quotes, as in 'click e3')`;
+      const hint =
+        /\s/.test(line.trim()) || LOOKS.has(line) ? '' : ` (put each whole action in quotes, as in 'click e3')`;
       throw new InputError(`action ${index + 1}: ${reason}${hint}; nothing was done`);
     }
   });
@@ -43,7 +46,7 @@ export function actionsIn(lines: readonly string[]): Action[] {
 function actionIn(line: string): Action {
   const [first = '', ...words] = line.match(WORD) ?? [];
   const name = first.replace('_', '-');
-  if (name === 'observe') throw new InputError('a batch holds only actions on the page: observe after it');
+  if (LOOKS.has(name)) throw new InputError(`a batch holds only actions on the page: ${name} after it`);
   if (!Object.hasOwn(ACTION_COMMANDS, name)) throw new InputError(`${quoted(first, 30)} is no action`);
   const command = new Command(name)
     .exitOverride()

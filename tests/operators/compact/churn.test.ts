@@ -37,6 +37,7 @@ describe('time passing', () => {
 
   it('is known by its datetime, however it is worded', () => {
     expect(changing('5m', '6m', ['2026-01-01T10:00Z', '2026-01-01T10:00Z'])).toBe('no change');
+    expect(changing('closed now', 'closed 1 minute ago', ['2026-01-01T10:00Z', '2026-01-01T10:00Z'])).toBe('no change');
     expect(changing('5m', '6m', ['2026-01-01T10:00Z', '2026-01-01T09:59Z'])).toBe('~ "5m" → "6m"');
   });
 
@@ -47,12 +48,15 @@ describe('time passing', () => {
   });
 
   it('is no difference between two loads of a page either, unlike a count beside it', () => {
-    const loading = (was: string, is: string) => {
-      const around = (words: string) => site(text(3, words), element(4, 'contentinfo', {}, [text(5, 'Page: 9ms')]));
+    const loading = (was: string, is: string, datetime?: string) => {
+      const around = (words: string) =>
+        site({ ...text(3, words), datetime }, element(4, 'contentinfo', {}, [text(5, 'Page: 9ms')]));
       return told(around(was), look(), { to: loadedAgain(around(is)) });
     };
     expect(loading('3 replies, 1 minute ago', '3 replies, 2 minutes ago')).toMatch(/as before$/);
     expect(loading('3 replies, 1 minute ago', '4 replies, 2 minutes ago')).toContain('4 replies');
+    for (const was of ['now', '1 minute ago'])
+      expect(loading(was, '2 minutes ago', '2026-01-01')).toMatch(/as before$/);
     expect(loading('Synced 9 minutes ago', 'Synced 2 seconds ago')).toContain('2 seconds');
   });
 });

@@ -32,6 +32,15 @@ it('leaves out the options that select went through, but not a message', () => {
   expect(between.gone.map(({ text }) => text)).toEqual(['Not saved']);
 });
 
+it('leaves out an age that turned before it went', () => {
+  const page = sketchedPage(text('age', '1 minute ago'));
+  const { between } = page.step('click', () => {
+    page.draw([text('age', '2 minutes ago')]);
+    page.draw([]);
+  });
+  expect(between.gone).toEqual([]);
+});
+
 it('keeps the messages that pass while typing, and a list that passes after a click', () => {
   expect(goneWhileTyping([text('a', 'Not saved'), text('b', 'No connection')])).toEqual(['Not saved', 'No connection']);
   expect(goneWhileTyping([text('a', '"Norse" is taken')])).toEqual(['"Norse" is taken']);

@@ -80,6 +80,13 @@ describe('states', () => {
     expect(await live.click('Urgent')).toMatch(/"Urgent" checked$/);
   });
 
+  it('takes no ornament for a state because its dialog faded in', async () => {
+    await live.visit(`<button onclick="ask.hidden = false; setTimeout(() => ask.style.opacity = 1, 100)">Delete</button>
+      <div id="ask" hidden style="opacity: 0"><button>${icon('check')} Confirm</button></div>`);
+    expect(await live.click('Delete')).toContain('"Confirm"');
+    expect(namesWith('checked')).toEqual([]);
+  });
+
   it('tells where the highlight and the caret arrive', async () => {
     await live.visit(`<input aria-label="Kind" role="combobox" onkeydown="this.setAttribute('aria-activedescendant', 'o' + ++this.dataset.at)" data-at="0">
       <ul role="listbox"><li id="o1" role="option">Mono<li id="o2" role="option">Node</ul><textarea aria-label="Poem">a\nb\nc</textarea>`);

@@ -25,6 +25,7 @@ test.each([
 });
 
 test.each([
+  ['screenshot', 'screenshot after it'],
   ['e3', 'put each whole action in quotes'],
   ['click', 'missing required argument'],
   ['type Last name Lee', 'too many words'],
