@@ -41,6 +41,9 @@ export const BrowserEvent = z.intersection(
 export type BrowserEvent = z.infer<typeof BrowserEvent>;
 export type Blocked = Extract<BrowserEvent, { type: 'blocked' }>;
 
+/** How the notice ends when a click in a batch lands on mere words, and the page's tree stays as it was. */
+export const CLICKED_TEXT = 'clicked plain text, not a control';
+
 /** How the notice begins when the browser refuses a form for a reason that the page already shows. */
 export const FORM_REFUSED = 'the form was refused again';
 

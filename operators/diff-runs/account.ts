@@ -1,9 +1,10 @@
 // What is kept of a run for comparing it: no refs, trees or pictures.
+
 import { type Action, EXPECTED, expectationOf, isScopedLook } from '../../model/action.js';
 import { isMidBatch } from '../../model/batch.js';
 import { isSameDocument } from '../../model/document.js';
 import { InputError, messageOf } from '../../model/errors.js';
-import { type BrowserEvent, noisyRefs, type Transient } from '../../model/happening.js';
+import { type BrowserEvent, CLICKED_TEXT, noisyRefs, type Transient } from '../../model/happening.js';
 import { hasRoughLayout, type PageState } from '../../model/state.js';
 import { requireTransition, type Transition } from '../../model/transition.js';
 import { actionWords } from '../wording/action.js';
@@ -167,6 +168,8 @@ function newEvents(events: BrowserEvent[], passedOn: BrowserEvent[], scrub: Scru
   return events.flatMap((event) => {
     // An open dialog is in the state, and one that has closed has an event of its own.
     if (event.type === 'dialog_opened' || (event.type === 'notice' && NOTICES_OF_PACE.test(event.message))) return [];
+    // Only a batch says so, and the same actions may be done one by one.
+    if (event.type === 'notice' && event.message.endsWith(CLICKED_TEXT)) return [];
     const words = wordsOf(event);
     const text = eventWords({ ...event, count: 1 }, '');
     const count = (event.count ?? 1) - (told.get(words.join()) ?? 0);

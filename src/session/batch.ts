@@ -1,7 +1,7 @@
 import { type Action, expectationOf } from '../../model/action.js';
 import type { BatchPlace } from '../../model/batch.js';
 import type { SourceEvent } from '../../model/event.js';
-import type { BrowserEvent } from '../../model/happening.js';
+import { type BrowserEvent, CLICKED_TEXT } from '../../model/happening.js';
 import type { LivePage } from '../live/checkpoint.js';
 import { type Page, refsOf, surpriseIn } from './surprises.js';
 
@@ -16,6 +16,7 @@ export class BatchRun {
   #before: Page | undefined;
   #events: BrowserEvent[] = [];
   #hasFailed = false;
+  #hitText = false;
 
   constructor(
     private readonly page: LivePage,
@@ -35,8 +36,10 @@ export class BatchRun {
   take(event: SourceEvent): void {
     if (event.type === 'action_started') this.#events = [];
     else if (event.type === 'browser' && this.#events.length < MAX_EVENTS) this.#events.push(event.event);
-    else if (event.type === 'action_ended') this.#hasFailed = !event.result.ok;
-    else if (event.type === 'checkpoint') {
+    else if (event.type === 'action_ended') {
+      this.#hasFailed = !event.result.ok;
+      this.#hitText = event.result.ok && this.next?.type === 'click' && event.result.target?.role === 'text';
+    } else if (event.type === 'checkpoint') {
       this.#before = event.snapshot.state;
       this.#isStopped = event.batch?.stopped !== undefined;
       this.#done++;
@@ -48,6 +51,11 @@ export class BatchRun {
     this.#hasFailed ||= hasMissed;
     const place = { position: this.#done + 1, size: this.actions.length };
     const stopped = this.#whyStop(read);
+    // By itself such a click reads "no change". Here the other actions' changes would hide that its name missed.
+    if (this.#hitText && place.size > 1 && read && read.tree === this.#before?.tree) {
+      const message = `action ${place.position} ${CLICKED_TEXT}`;
+      this.page.feed.push({ type: 'browser', event: { type: 'notice', message } });
+    }
     return stopped === undefined ? place : { ...place, stopped };
   }
 

@@ -45,6 +45,11 @@ test('what it has typed casts no doubt on the button beside the field', async ()
   expect(live.last.result.target.name).toBe('Try');
 });
 
+test('a name that hit only plain text is pointed out', async () => {
+  await live.visit(FORM);
+  expect(await live.ok([type('Name', 'Kim'), click('who you are')])).toContain('action 2 clicked plain text');
+});
+
 test('a failure ends it, with what was done before', async () => {
   await live.visit(FORM);
   const text = await live.fails([type('Name', 'Kim'), click('Nothing'), type('Town', 'Leeds'), click('Name')]);
