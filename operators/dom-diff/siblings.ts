@@ -19,10 +19,21 @@ export interface SiblingMatch {
 
 /** Matches a node's children before and after, looking through wrappers that came or went. */
 export function matchSiblings(before: TreeNode, after: TreeNode, trees: StepTrees): SiblingMatch {
-  const [oldChildren, newChildren] = [before.children ?? [], after.children ?? []];
+  return matchChildren(before.children ?? [], after.children ?? [], trees);
+}
+
+function matchChildren(oldChildren: TreeNode[], newChildren: TreeNode[], trees: StepTrees): SiblingMatch {
   const { head, tail } = commonEnds(oldChildren, newChildren);
   const old = unwrapped(oldChildren.slice(head, oldChildren.length - tail), trees.after);
   const now = unwrapped(newChildren.slice(head, newChildren.length - tail), trees.before);
+  // A block that comes or goes in the middle of a line breaks or joins it, and nothing in the line has moved.
+  const lines = new Set([...linesHolding(now, trees.before), ...linesHolding(old, trees.after)]);
+  const isRebroken = ({ ref }: TreeNode): boolean => lines.has(ref);
+  if (lines.size > 0 && oldChildren.some(isRebroken) && newChildren.some(isRebroken)) {
+    const opened = (nodes: TreeNode[]): TreeNode[] =>
+      nodes.flatMap((it) => (isRebroken(it) ? (it.children ?? []) : it));
+    return matchChildren(opened(oldChildren), opened(newChildren), trees);
+  }
   const middle = matchMiddle(old, now, trees);
 
   const stayed = (start: number, end: number, offset: number): Sibling[] => {
@@ -35,6 +46,15 @@ export function matchSiblings(before: TreeNode, after: TreeNode, trees: StepTree
   };
   const last = stayed(newChildren.length - tail, newChildren.length, oldChildren.length - newChildren.length);
   return { siblings: stayed(0, head, 0).concat(middle.siblings, last), removed: middle.removed };
+}
+
+/** The refs of the lines in which these nodes stand in the other tree. */
+function linesHolding(nodes: TreeNode[], other: TreeIndex): string[] {
+  return nodes.flatMap(({ ref }) => {
+    const there = other.get(ref);
+    const parent = there && other.parentOf(there);
+    return parent?.inline && isWrapper(parent) ? parent.ref : [];
+  });
 }
 
 function matchMiddle(old: TreeNode[], now: TreeNode[], trees: StepTrees): SiblingMatch {

@@ -81,10 +81,10 @@ async function revive(context: ActionContext): Promise<void> {
 
 export async function newTab(context: ActionContext, { url }: Action): Promise<void> {
   // A refused address leaves no empty tab behind.
-  if (url != null && URL.canParse(url)) addressOf(context, url);
+  const address = url == null ? undefined : addressOf(context, url);
   const attached = firstValueFrom(context.source.attached$.pipe(timeout(NEW_TAB_MS)));
   await Promise.all([context.browserContext.newPage(), attached]);
-  if (url != null) await goto(context, url);
+  if (address !== undefined) await goto(context, address);
 }
 
 export async function switchTab(context: ActionContext, { tab: id }: Action): Promise<void> {

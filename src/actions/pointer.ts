@@ -113,13 +113,17 @@ export async function place(
 }
 
 async function aim(context: ActionContext, found: Found, purpose: Purpose): Promise<Point> {
+  // Found by its name or a selector, it need not be as the agent last saw it.
+  const wasInDoubt = typeof context.query.lookUp(found.node.ref) === 'string';
   let aimed = await pointAt(context, found, purpose);
   if (aimed.scrolled) {
     // Scrolling can make a list reuse the element, and the browser routes input by the last frame that it drew.
     await nextFrame(context.tab.main);
     await found.probe.call('flush');
     context.feed.tree(context.tab);
-    if (context.query.nodeAt(found.probe.addressOf(found.id))) findByRef(context, found.node.ref);
+    const now = context.query.nodeAt(found.probe.addressOf(found.id));
+    const isAsFound = now?.ref === found.node.ref && now.name === found.node.name;
+    if (now && !(wasInDoubt && isAsFound)) findByRef(context, found.node.ref);
     aimed = await pointAt(context, found, purpose);
   }
   if (context.target?.ref === found.node.ref) context.target.box = aimed.box;

@@ -30,7 +30,9 @@ it('follows a popup, keeps refs apart, and returns when it closes itself', async
 
 it('opens, switches and closes tabs', async () => {
   await live.visit('<h1>First</h1>');
-  expect(await live.ok({ type: 'new_tab', url: live.site.add('<h1>Second</h1>') })).toContain('Second');
+  expect(await live.ok({ type: 'new_tab', url: new URL(live.site.add('<h1>Second</h1>')).pathname })).toContain(
+    'Second',
+  );
   const { id } = live.last.after.state.tabs.find(({ active }) => active);
   expect(await live.ok({ type: 'switch_tab', tab: 1 })).toContain('First');
   expect(await live.ok({ type: 'close_tab', tab: id })).toContain(`tab ${id} closed`);

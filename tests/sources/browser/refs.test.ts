@@ -139,3 +139,10 @@ it("names a link by the age that it shows and not by that age's tooltip, but a d
     `<p><a href="#"><time datetime="2026-03-05" aria-label="5 March 2026">${words}</time></a>`;
   expect(await live.visit(link('last week') + link('5'))).toMatch(/"last week".*"5 March 2026"/s);
 });
+
+it('moves nothing when a paragraph breaks a line, or joins it by going', async () => {
+  await live.visit(`<button onclick="note.textContent = note.textContent ? '' : 'Placed'">Order</button> <button>Keep</button>
+    <p id="note"></p><a href="/a">Export</a> <a href="/b">Print</a><h2>Orders</h2>`);
+  expect(await live.click('Order')).toMatch(/^\+ "Placed"[^\n]*$/);
+  expect(await live.click('Order')).toMatch(/^- "Placed"[^\n]*$/);
+});

@@ -50,6 +50,12 @@ test('a name that hit only plain text is pointed out', async () => {
   expect(await live.ok([type('Name', 'Kim'), click('who you are')])).toContain('action 2 clicked plain text');
 });
 
+test('a control that it has renamed is found by its new name, also below the fold', async () => {
+  await live.visit(`<input aria-label="Note" oninput="send.textContent = 'Send note'">
+    <p style="margin-top: 2000px"><button id="send" onclick="this.disabled = true">Send</button>`);
+  expect(await live.ok([type('Note', 'Hi'), click('Send note')])).toContain('disabled');
+});
+
 test('a failure ends it, with what was done before', async () => {
   await live.visit(FORM);
   const text = await live.fails([type('Name', 'Kim'), click('Nothing'), type('Town', 'Leeds'), click('Name')]);
