@@ -23,7 +23,7 @@ export interface Passing extends Setting {
   shownMs: number;
   /** Something else came as it went. */
   wasReplaced: boolean;
-  /** Nothing else went with it, so it was no menu or form. */
+  /** Nothing else went with it. What gives way to something by itself, as a turned card does, was no menu or form. */
   isAlone?: boolean;
   /** Its document is new in this step. */
   inNewDocument: boolean;
@@ -44,7 +44,10 @@ const PASSING_RULES: Rules<[Passing]> = {
   'it was in a dropdown that select opened and closed': ({ whileChoosing, inList, inControl, inMessage }) =>
     whileChoosing === true && (inList || inControl) && !inMessage,
   'it was a menu, a form or a page that a batch went through': (it) =>
-    it.stoodInBatch === true && !it.inMessage && !it.isAlone && (it.inControl || it.inList || it.inNewDocument),
+    it.stoodInBatch === true &&
+    !it.inMessage &&
+    !(it.isAlone && it.wasReplaced) &&
+    (it.inControl || it.inList || it.inNewDocument),
   // A message leaves by itself. A placeholder gives way to something, and a control is moved or restyled away.
   'it was a stage of a loading page': (it) =>
     it.inNewDocument && it.shownMs < MAX_LOADING_MS && !it.inMessage && (it.wasReplaced || it.inControl),

@@ -37,6 +37,14 @@ test('an answer is told, though a later action replaced it', async () => {
   expect(await live.ok([click('Two'), click('Seven')])).toMatch(/Too low/);
 });
 
+test('a card that it turned over and back is told, but not a button that went with its page', async () => {
+  const turn = (face) => `onclick="table.innerHTML = '<button>${face}</button>'"`;
+  await live.visit(`<h1>Cards</h1><p id="table"></p><button ${turn('Ace')}>First</button><button ${turn('Two')}>Second</button>
+    <a href="${live.site.add('<h1>Scores</h1>')}">Leave</a>`);
+  expect(await live.ok([click('First'), click('Second')])).toContain('Ace');
+  expect(await live.ok([click('First'), click('Leave')])).not.toContain('Ace');
+});
+
 test('what it has typed casts no doubt on the button beside the field', async () => {
   const page = await live.visit(
     '<h1>Guess</h1><form onsubmit="return false"><input id="n" value="5"><button>Try</button></form>',
