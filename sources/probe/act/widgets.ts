@@ -1,11 +1,12 @@
 // Sliders, dropdowns and checkboxes that a page has built for itself.
 import { closest, focusedElement, isWithin, renderedParent } from '../flat-tree.js';
 import type { SliderState } from '../protocol.js';
+import { SLIDER_HANDLE } from '../read/role.js';
 import { oneLine } from '../read/text.js';
 import { isDisabled } from './aim.js';
 import { fieldIn } from './edit.js';
 
-const SLIDERS = '[role=slider], [role=spinbutton], [class*=slider i][class*=handle i][tabindex]';
+const SLIDERS = `[role=slider], [role=spinbutton], ${SLIDER_HANDLE}`;
 const DROPDOWNS = `[role=combobox], [role=listbox], [role=menu], [role=menubar], [role=radiogroup], [aria-expanded],
   [aria-haspopup]:not([aria-haspopup=false]), [aria-autocomplete], [class*=dropdown i], [class*=combo i]`;
 /** As in `select__control`, and not in `selected` or the utility class `select-none`. */

@@ -56,6 +56,8 @@ const ROLE_OF_INPUT: Record<string, string> = {
 };
 
 export const ICON_SIZE = 48;
+/** As jQuery UI's, which has no role. */
+export const SLIDER_HANDLE = '[class*=slider i][class*=handle i][tabindex]';
 const SECTIONING = new Set(['article', 'aside', 'main', 'nav', 'section']);
 
 /** The element's role, or nothing for one that only carries text or style. */
@@ -100,6 +102,7 @@ function implicitRole(element: Element): string | undefined {
       return tableRole(element);
     default:
       if (isTitledShape(element)) return 'img';
+      if (element.hasAttribute('tabindex') && element.matches(SLIDER_HANDLE)) return 'slider';
       return Object.hasOwn(ROLE_OF_TAG, tag) ? ROLE_OF_TAG[tag] : undefined;
   }
 }

@@ -96,7 +96,7 @@ describe('sliders', () => {
   });
 
   it('sets one whose value is only written beside it', async () => {
-    await live.visit(slider('class="ui-slider-handle"', 'o.textContent = picked'));
+    expect(await live.visit(slider('class="ui-slider-handle"', 'o.textContent = picked'))).toMatch(/e\d+ slider/);
     await live.ok(type('5'));
     expect(await picked()).toBe(5);
   });
