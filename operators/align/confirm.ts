@@ -61,8 +61,10 @@ function changesInPlace(item: Item, within: Box, scene: Scene, frames: Frames): 
   const faint = hasNewGround ? [within] : [];
   const { shift } = item;
   const isOffGrid = [shift.x, shift.y].some((distance) => Math.abs(distance - Math.round(distance)) > 0.01);
-  // The browser scales a photograph more or less finely as it has time.
-  const isUntouchedImage = isUntouched && tagName(item.entry) === 'img' && !item.after?.restyled;
+  // The browser scales a photograph, and smooths an icon's edges, more or less finely as it has time.
+  const tag = tagName(item.entry);
+  const isUntouchedImage =
+    isUntouched && (tag === 'img' || (tag === 'svg' && isUntouchedIcon)) && !item.after?.restyled;
   const compared = isOffGrid || isUntouchedImage ? { ...frames, ...OFF_GRID } : frames;
   // Covers take a pass over the whole layout to find, and most pictures that moved match without them.
   if (changesIn(compared, { within, shift, faint }).length === 0) return [];

@@ -39,6 +39,21 @@ test('a page that was read before it was drawn is not compared', async () => {
   expect(routing!.route).toBe('text_only');
 });
 
+test("an icon's edge that is smoothed a shade differently is no change, unlike one that goes", async () => {
+  const layout = [{ id: 'i', tag: 'svg', ref: 'e9', box: box(40, 40, 20, 20), paint: 1, picture: true }];
+  const withEdge = (grey: number) =>
+    screen({
+      layout,
+      shapes: [
+        [box(44, 44, 4, 12), BLACK],
+        [box(48, 44, 2, 12), [grey, grey, grey]],
+      ],
+    });
+  const routeOf = async (grey: number) =>
+    (await routed(step(await withEdge(168), await withEdge(grey)))).routing!.route;
+  expect([await routeOf(179), await routeOf(255)]).toEqual(['text_only', 'crop_with_context']);
+});
+
 test('what a larger viewport adds is no change', async () => {
   const larger = await screen({ viewport: { width: 1400, height: 720 }, shapes: [[box(1300, 50, 60, 60), BLACK]] });
   const { pixels, routing } = await routed(step(await screen({}), larger));
