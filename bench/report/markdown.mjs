@@ -1,8 +1,8 @@
 export const whole = (value) => Math.round(value).toLocaleString('en-US');
 
-/** The first column is words; the others are figures unless `words` is set. */
-export function table(head, rows, { words = false } = {}) {
-  const rule = head.map((_, column) => (column === 0 || words ? '---' : '---:'));
+/** The first column is words; the others are figures. */
+export function table(head, rows) {
+  const rule = head.map((_, column) => (column === 0 ? '---' : '---:'));
   return [head, rule, ...rows].map((cells) => `| ${cells.join(' | ')} |`).join('\n');
 }
 

@@ -44,11 +44,6 @@ export function seenTable(results, isIncluded) {
   return table(['', 'Steps visible', 'Median text tokens', 'Text tokens', 'Image tokens', 'Total'], rows);
 }
 
-export function missesTable(results) {
-  const rows = summaries(results, () => true).map(({ label, missed }) => [label, missed.join(', ') || 'none']);
-  return table(['', 'Cases with a step that was not visible'], rows, { words: true });
-}
-
 /** The cases in which a peer's text alone showed every change for fewer tokens than we spent. */
 export function dearerCasesTable({ browserdelta, ...peers }) {
   const rows = Object.entries(browserdelta).flatMap(([id, steps]) => {

@@ -7,7 +7,7 @@ import { loadResults, PUBLISHED } from '../rig/results.mjs';
 import { idleTable, medianStepsTable, remoteTable, storedTable } from './by-page.mjs';
 import { stepsChart } from './chart.mjs';
 import { fillIn } from './markdown.mjs';
-import { dearerCasesTable, inApps, inTruthSuite, missesTable, seenTable } from './seen.mjs';
+import { dearerCasesTable, inApps, inTruthSuite, seenTable } from './seen.mjs';
 import { compactionTable, stepsTable, watchingTable } from './speed.mjs';
 import { targetsTable } from './targets.mjs';
 import { journeysTable, startupTable, widgetsTable } from './tasks.mjs';
@@ -25,7 +25,6 @@ export function writeDocs(sections) {
     startup: startupTable(results.startup),
     truth: seenTable(results.seen, inTruthSuite),
     apps: seenTable(results.seen, inApps),
-    misses: missesTable(results.seen),
     dearer: dearerCasesTable(results.seen),
     steps: stepsTable(results.steps),
     remote: remoteTable(results.remote),
