@@ -46,7 +46,7 @@ test("an icon's edge that is smoothed a shade differently is no change, unlike o
       layout,
       shapes: [
         [box(44, 44, 4, 12), BLACK],
-        [box(48, 44, 2, 12), [grey, grey, grey]],
+        [box(48, 44, 2, 3), [grey, grey, grey]],
       ],
     });
   const routeOf = async (grey: number) =>
