@@ -24,9 +24,10 @@ export async function type(context: ActionContext, action: Action): Promise<void
   // A secret is never meant for a slider or a dropdown.
   if (action.secret) return typeInto(context, found, action);
   if (kind === 'slider' || kind === 'dropdown') return setWidget(context, found, action, kind);
-  await typeInto(context, found, action).catch((error: unknown) => {
-    // A spinner may take only its arrow keys.
+  await typeInto(context, found, action).catch(async (error: unknown) => {
     if (!(error instanceof TextRefused) || found.node.role !== 'spinbutton' || context.secret === 'yes') throw error;
+    // A spinner that the page has built may take only its arrow keys.
+    if (!(await found.probe.call('sliderState', found.id))) throw error;
     return setWidget(context, found, action, 'slider');
   });
 }
