@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { Box, Point } from './geometry.js';
-import { laterKeys } from './input/misspelt-key.js';
+import { laterKeys } from './input/later-keys.js';
 
 /** What stands in for a secret. A second and later secret in a session reads `[secret 2]` and so on. */
 export const SECRET_MASK = '[secret]';

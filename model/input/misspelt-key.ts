@@ -1,13 +1,11 @@
 import { z } from 'zod';
 import type { FieldPath } from './json.js';
+import { laterKeys } from './later-keys.js';
 import { likelyMeant } from './suggest.js';
 
 export function isRecord(value: unknown): value is Record<string, unknown> {
   return typeof value === 'object' && value !== null && !Array.isArray(value);
 }
-
-/** The schemas of keys that are younger than some input, which may have its own keys that resemble them. */
-export const laterKeys = z.registry();
 
 /** Unknown keys pass through, so a typo in an optional one would go unnoticed: finds one that resembles an absent key. */
 export function misspeltKey(
