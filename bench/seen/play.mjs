@@ -18,6 +18,8 @@ async function parkPointer(tab) {
 }
 
 async function* playOurs(tool, { url, steps }) {
+  // The cases share a site, and one must not be told in terms of another.
+  await tool.forget();
   await tool.open(url);
   for (const [action] of steps) yield tool.step(action);
 }
