@@ -1,7 +1,6 @@
 // Records each task in Gitea once, and then replays it round after round. Every run has a new server on a new port, seeded
 // anew. Only the sign-in gets a copy of one database: it ends on the dashboard, whose feed sorts by the second, and so
 // lists other issues after each seeding.
-import { execFileSync } from 'node:child_process';
 import { once } from 'node:events';
 import fs from 'node:fs';
 import path from 'node:path';
@@ -25,10 +24,7 @@ const total = { replays: 0, clean: 0, steps: 0 };
 await withScratch(async (scratch) => {
   const runsDir = program.opts().keep ?? scratch;
   const seeded = path.join(scratch, 'seeded');
-  // What is left in Gitea's queues would be done by each copy, in an order of its own.
-  const env = { ...process.env, GITEA_WORK_DIR: seeded };
-  const flush = () => execFileSync(process.env.GITEA_BIN ?? 'gitea', ['manager', 'flush-queues'], { env });
-  await withGitea(seeded, ['kim'], flush);
+  await withGitea(seeded, ['kim'], () => {});
   const ids = Object.keys(giteaTasks(''));
   const withFreshGitea = (id, work) =>
     withScratch((folder) => {
