@@ -7,6 +7,8 @@ import { canLock, isLocked, lock, tryLock } from './lock.js';
 const LOCK_SUFFIX = '.lock';
 /** A file that names the adopted folder. */
 const ADOPTED = '.adopted';
+/** Ends the name of a folder whose maker has no locks. In use, it looks the same as an abandoned one. */
+const UNLOCKED = '-u';
 const WHOLE = { recursive: true, force: true, maxRetries: 5 };
 
 export interface TemporaryFolder {
@@ -27,7 +29,7 @@ export interface TemporaryFolder {
  */
 export async function temporaryFolder(parent: string, prefix: string, adopts?: string): Promise<TemporaryFolder> {
   // Short, since it may hold a socket, whose whole path is limited to about 100 bytes.
-  const folder = path.resolve(parent, prefix + randomBytes(6).toString('hex'));
+  const folder = path.resolve(parent, prefix + randomBytes(6).toString('hex') + ((await canLock()) ? '' : UNLOCKED));
   // The lock comes first and goes last, so a folder without one is abandoned.
   const held = await lock(folder + LOCK_SUFFIX);
   await fs.mkdir(folder, { mode: 0o700 }).catch((error: unknown) => {
@@ -67,8 +69,9 @@ async function foldersIn(parent: string, prefix: string): Promise<string[]> {
 }
 
 async function removeIfAbandoned(folder: string, adopts: string | undefined): Promise<void> {
-  // Without locks, a folder in use looks the same as an abandoned one.
-  if (!(await canLock()) || !isOurs(await fs.lstat(folder).catch(() => fs.lstat(folder + LOCK_SUFFIX)))) return;
+  // It takes locks on both sides to tell.
+  if (folder.endsWith(UNLOCKED) || !(await canLock())) return;
+  if (!isOurs(await fs.lstat(folder).catch(() => fs.lstat(folder + LOCK_SUFFIX)))) return;
   const held = await tryLock(folder + LOCK_SUFFIX);
   if (!held) return;
   try {

@@ -1,6 +1,9 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
 import fs from 'node:fs';
 import path from 'node:path';
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test } from 'vitest';
+import { temporaryFolder } from '../../sinks/files/temporary-folder.js';
 import { bdFlow } from '../support/bd-flow.js';
 import { readLines, scratch, writeFile } from '../support/scratch.js';
 
@@ -19,5 +22,19 @@ test.runIf(process.platform === 'linux')('with no lock library, runs are recorde
   fs.cpSync(path.join(cwd, 'runs/one'), path.join(cwd, 'runs/two'), { recursive: true });
   await succeedsWithOneWarning('compact', 'runs/one', 'runs/two', '--jobs', '2');
   expect(readLines(cwd, 'runs/two/compact_observations.jsonl')[0].llm_observation).toContain('"Saved"');
+  expect(fs.existsSync(inUse)).toBe(true);
+});
+
+test.runIf(process.platform === 'linux')('a process with locks spares the folder of one without', async () => {
+  const parent = scratch();
+  const module = new URL('../../dist/sinks/files/temporary-folder.js', import.meta.url).href;
+  const script = `import(process.argv[1]).then(async ({ temporaryFolder }) => {
+    process.stdout.write((await temporaryFolder(process.argv[2], 'ours-')).path);
+    process.stdin.resume();
+  })`;
+  const child = spawn(process.execPath, ['-e', script, module, parent], { env: { ...process.env, ...env } });
+  onTestFinished(() => void child.kill());
+  const inUse = String(await once(child.stdout, 'data'));
+  await (await temporaryFolder(parent, 'ours-')).remove();
   expect(fs.existsSync(inUse)).toBe(true);
 });
