@@ -1,13 +1,12 @@
 // Transmission from Debian, with an archive's torrents. They have no tracker, and it looks for no peer.
 import { execFileSync } from 'node:child_process';
-import { createHash } from 'node:crypto';
 import fs from 'node:fs';
 import { isOnlyChange, keepSeeded } from '../hosting/changes.mjs';
 import { fromDebian, installedIn, prepareOnce, writeFiles } from '../hosting/programs.mjs';
 import { originOf, startServer } from '../hosting/servers.mjs';
+import { contentOf, torrentFileOf } from '../hosting/torrents.mjs';
 
 const TEMPLATE = installedIn('transmission');
-const PIECE = 32_768;
 const STATUS = { stopped: 0, downloading: 4, seeding: 6 };
 
 const SERIES = {
@@ -34,22 +33,7 @@ const TORRENTS = [
   })),
 ].map((torrent, n) => ({ ...torrent, shelf: 1000 + ((n * 3571) % 8999), isWhole: n % 2 === 0, paused: n % 5 === 4 }));
 
-function bencode(value) {
-  const join = (...parts) => Buffer.concat(parts.map((part) => Buffer.from(part)));
-  if (typeof value === 'number') return join(`i${value}e`);
-  if (typeof value === 'string' || Buffer.isBuffer(value)) return join(`${Buffer.byteLength(value)}:`, value);
-  if (Array.isArray(value)) return join('l', ...value.map(bencode), 'e');
-  return join('d', ...Object.entries(value).flat().map(bencode), 'e');
-}
-
-/** Each file is one piece. */
-const contentOf = (name, file) => Buffer.alloc(PIECE, `${name}/${file}`);
-
-function metainfoOf({ name, files, shelf }) {
-  const pieces = Buffer.concat(files.map((file) => createHash('sha1').update(contentOf(name, file)).digest()));
-  const info = { files: files.map((file) => ({ length: PIECE, path: [file] })), name, 'piece length': PIECE, pieces };
-  return bencode({ comment: `Shelf mark ${shelf}`, info: { ...info, private: 1 } }).toString('base64');
-}
+const metainfoOf = (torrent) => torrentFileOf(torrent, `Shelf mark ${torrent.shelf}`).toString('base64');
 
 async function call(port, method, args) {
   const url = `${originOf(port)}/transmission/rpc`;

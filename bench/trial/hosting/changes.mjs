@@ -24,3 +24,6 @@ export function isOnlyChange(folder, state, change, otherChange) {
   const ignored = differences(seeded(), other);
   return differences(wanted, state).every((path) => ignored.some((parent) => `${path}/`.startsWith(`${parent}/`)));
 }
+
+/** Records by one of their fields, so that each is compared by itself. */
+export const keyedBy = (field, records) => Object.fromEntries(records.map((record) => [record[field], record]));

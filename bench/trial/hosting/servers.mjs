@@ -29,8 +29,9 @@ export async function startServer(command, args, { isReady, ...options }) {
   throw new Error(`This did not start: ${command} ${args.join(' ')}`);
 }
 
-export const startPhp = (port, root, env, page = '/') =>
+export const startPhp = (port, root, env, page = '/', user = {}) =>
   startServer('php', ['-S', `127.0.0.1:${port}`, '-t', root], {
+    ...user,
     env: { ...process.env, PHP_CLI_SERVER_WORKERS: '4', ...env },
     isReady: answersAt(originOf(port) + page),
   });
@@ -38,6 +39,15 @@ export const startPhp = (port, root, env, page = '/') =>
 export async function listen(server, port) {
   await once(server.listen(port, '127.0.0.1'), 'listening');
   return { stop: () => server.close() };
+}
+
+/** For a server that needs more than its instance's two ports. */
+export async function sparePort() {
+  const server = net.createServer();
+  const { stop } = await listen(server, 0);
+  const { port } = server.address();
+  await once(stop(), 'close');
+  return port;
 }
 
 /** Another server on the port would pass for the one that is starting. */
@@ -59,4 +69,11 @@ export async function startAll(...starts) {
     throw error;
   }
   return { stop };
+}
+
+/** A call to an application's own API. It throws unless the answer is a success. */
+export async function request(url, options) {
+  const response = await fetch(url, { ...options, signal: AbortSignal.timeout(30_000) });
+  if (!response.ok) throw new Error(`${url}: ${response.status} ${await response.text()}`);
+  return response;
 }
