@@ -20,6 +20,10 @@ export function sql(folder, query) {
   return execFileSync('mariadb', args, { input: query, encoding: 'utf8', stdio: 'pipe' }).split('\n').filter(Boolean);
 }
 
+/** The rows as objects. `fields` are the arguments of JSON_OBJECT. */
+export const recordsIn = (folder, database, fields, from) =>
+  sql(folder, `use ${database}; select json_object(${fields}) from ${from}`).map((row) => JSON.parse(row));
+
 const start = (folder) =>
   startServer('/usr/sbin/mariadbd', [...optionsFor(folder), `--socket=${folder}/db.sock`, '--skip-networking'], {
     isReady: async () => sql(folder, 'select 1'),
