@@ -36,6 +36,16 @@ export function targetFor(node: TreeNode, resolver: Resolver, alwaysScoped = fal
   return printTarget(choices.find(finds) ?? { ref }, MAX_NAME_CHARS);
 }
 
+/** What inexact words were taken for, with the words that their scope was taken for. */
+export function hitOf(node: TreeNode, reading: Description | undefined, resolver: Resolver): string {
+  const [scope, outer] = reading?.scopes ?? [];
+  if (!scope) return targetFor(node, resolver);
+  const names = new Set(resolver.anchorsOf(scope).map((it) => it.node.name));
+  const [name] = names.size === 1 && !outer ? names : [];
+  if (!name) return targetFor(node, resolver, true);
+  return printTarget({ ref: node.ref, role: roleWord(node), name: node.name, scopes: [{ name }] }, MAX_NAME_CHARS);
+}
+
 /** The first few, as targets. */
 export function listed(nodes: readonly TreeNode[], resolver: Resolver, alwaysScoped = false): string {
   const targets = nodes.slice(0, MAX_LISTED).map((node) => targetFor(node, resolver, alwaysScoped));

@@ -8,18 +8,20 @@ import type { PlacedTree } from './placed-tree.js';
 import type { Target } from './syntax.js';
 import { folded } from './words.js';
 
-const FILLERS = new Set('a an and the of for my your'.split(' '));
+const FILLERS = new Set('a an and the this of for my your'.split(' '));
 /** Left unsaid, one of these makes a name another. */
-const CONTRARY = /^(?:no|not|non|never|without|except|off|only|all|new|old|dis\p{L}+|un\p{L}+)$|\d/u;
+export const CONTRARY = /^(?:no|not|non|never|without|except|off|only|all|new|old|dis\p{L}+|un\p{L}+)$|\d/u;
 /** The second guard, after a control's kind. */
 const COMMAND =
   /\b(?:delet|remov|eras|destroy|drop|empt|clear|purg|reset|discard|archiv|revok|cancel|deactivat|disabl|leav|send|sav|submit|pay|buy|publish|(?:log|sign) ?(?:out|off))/i;
+const DESTROYS =
+  /^[^\p{L}]*(?:delete|remove|erase|destroy|drop|empty|clear|purge|reset|discard|revoke|cancel|deactivate|disable|disconnect|uninstall|block|ban|leave)\b/iu;
 const MIN_STEM_CHARS = 3;
 const MAX_NAME_WORDS = 8;
 /** More choices than this are a list of records. */
 const MAX_TABS = 12;
 
-const wordsOf = (text: string): string[] =>
+export const wordsOf = (text: string): string[] =>
   (text.match(/[\p{L}\p{N}\p{M}]+/gu) ?? []).filter((word) => !FILLERS.has(word.toLowerCase()));
 
 /** English endings. In other languages, words must be the same. */
@@ -34,6 +36,9 @@ function stemOf(word: string, isVerbToo: boolean): string {
 export const loosely = (target: Target): Target => (target.kind === 'words' ? { ...target, mayGuess: true } : target);
 
 export const isCommand = ({ name = '', label = '' }: TreeNode): boolean => COMMAND.test(`${name} ${label}`);
+
+/** Whether a name begins with an order that takes something away. */
+export const isDestructive = (name: string): boolean => DESTROYS.test(name);
 
 /** A tab by its role, or one of a few controls of which one is chosen. */
 export function isTab(node: TreeNode, tree: PlacedTree): boolean {

@@ -76,7 +76,8 @@ function beside(node: TreeNode, tree: PlacedTree): string[] {
     const [before, after] = [-1, 1].map((step) => runFrom(siblings, at, step)) as [Run, Run];
     const isAlone = !before.meetsInput && !after.meetsInput;
     if (before.texts.length + after.texts.length === 0) {
-      if (!isAlone) return [];
+      // A slider and the box that shows its number share their label.
+      if (!isAlone && !(node.role === 'slider' && siblings.length === 2)) return [];
       continue;
     }
     // A hint may stand between a field and its label. One that has a name is not also called by remoter words.

@@ -1,7 +1,7 @@
 // Links that are no choice, since they lead to one place.
 import type { TreeNode } from '../tree.js';
 import { isCommand } from './guess.js';
-import { folded } from './words.js';
+import { folded, wordMatcher } from './words.js';
 
 /** A bare `#part` may be a script's handle, and proves nothing. */
 function addressOf({ role, href = '' }: TreeNode, base: string): URL | undefined {
@@ -12,7 +12,7 @@ function addressOf({ role, href = '' }: TreeNode, base: string): URL | undefined
 
 /**
  * As a link in a menu and its twin on the page do. Where the address has the link's own name, and so says which record
- * is meant, one of them may spell out a parameter that the other leaves to its default.
+ * is meant, one of them may spell out a parameter that the other leaves to its default, or words to highlight.
  */
 export function leadToOnePlace(one: TreeNode, other: TreeNode, base: string): boolean {
   const [a, b, name] = [addressOf(one, base), addressOf(other, base), folded(one.name ?? '')];
@@ -22,9 +22,12 @@ export function leadToOnePlace(one: TreeNode, other: TreeNode, base: string): bo
   const [fewer, more] = a.searchParams.size <= b.searchParams.size ? [a, b] : [b, a];
   const shared = [...fewer.searchParams];
   const added = [...more.searchParams].filter(([key]) => !fewer.searchParams.has(key));
+  const plain = (text: string): string => text.replace(/[\s_-]+/g, ' ');
+  const isIdle = (value: string): boolean =>
+    /^[01]?$/.test(value) || wordMatcher(plain(value))(plain(name)) !== undefined;
   return (
     shared.every(([key, value]) => more.searchParams.get(key) === value) &&
-    shared.some(([, value]) => folded(value) === name) &&
-    added.every(([key, value]) => /^[01]?$/.test(value) && !/id$/i.test(key) && !isCommand({ ...one, name: key }))
+    [a.pathname, ...shared.map(([, value]) => value)].some((it) => wordMatcher(plain(name))(plain(it))) &&
+    added.every(([key, value]) => isIdle(value) && !/id$/i.test(key) && !isCommand({ ...one, name: key }))
   );
 }

@@ -4,9 +4,10 @@ import { quoted } from '../text.js';
 import type { TreeNode } from '../tree.js';
 import { listed } from './describe.js';
 import { labelsOf } from './labels.js';
+import { isSearchBox } from './preferences.js';
 import type { Resolver, Suits } from './resolve.js';
 import { nearestTo } from './scope.js';
-import { type Description, parseTarget, type Target } from './syntax.js';
+import { type Description, parseTarget, type Target, type Term } from './syntax.js';
 import { folded } from './words.js';
 
 const MAX_NEAREST = 4;
@@ -17,7 +18,6 @@ const MIN_STEM_CHARS = 3;
 const MAX_COMPARED_CHARS = 200;
 /** With no name that is near, the controls that could be meant are listed only if they are this few. */
 const MAX_UNRELATED = 8;
-const SEARCHES = /search|filter|such|recherch|busca|cerca|zoek|поиск|搜索|検索|검색/i;
 const TURNS_PAGE =
   /^(?:[›»→>] ?)?(?:next(?: page)?|older|(?:load|show) more|weiter|suivante?|siguiente|далее|下一页|次へ)(?: ?[›»→>])?$|^[›»]$/i;
 
@@ -27,7 +27,11 @@ export function alternativesTo(target: Target, resolver: Resolver, suits?: Suits
     return alternativesTo(parseTarget(target.body), resolver, suits);
   if (target.kind !== 'words') return [];
   const { readings } = target;
-  const reading = readings.find(({ ref, scopes, isWhole }) => ref ?? (scopes?.length && !isWhole)) ?? readings[0];
+  // Without quotes, "in" may be a word of the name.
+  const isOnPage = (scope: Term): boolean => resolver.anchorsOf(scope).length > 0;
+  const reading =
+    readings.find(({ ref, scopes = [], isWhole }) => ref ?? (isWhole ? scopes.some(isOnPage) : scopes.length)) ??
+    readings[0];
   const clause = (lead: string, nodes: TreeNode[], alwaysScoped = false): string[] =>
     nodes.length > 0 ? [`${lead} ${listed(nodes, resolver, alwaysScoped)}`] : [];
   if (reading.ref) return clause('that ref is', resolver.tree.all([reading.ref]), true);
@@ -61,7 +65,7 @@ export function waysToMore(target: Target, resolver: Resolver, suits?: Suits): s
   const says = (words: RegExp, { name, label, placeholder }: TreeNode): boolean =>
     [name, label, placeholder].some((it) => it && words.test(it));
   // The one of the list comes after that of the site.
-  const box = controls.findLast((it) => it.role === 'searchbox' || (it.role === 'textbox' && says(SEARCHES, it)));
+  const box = controls.findLast(isSearchBox);
   const pager = controls.findLast((it) => says(TURNS_PAGE, it));
   const ways = [box && `search in ${listed([box], resolver)}`, pager && `go on with ${listed([pager], resolver)}`];
   return box || pager ? [`if it is not shown yet, ${ways.filter(Boolean).join(' or ')}`] : [];

@@ -54,8 +54,13 @@ export function anchorsOf(term: Term, nodes: readonly TreeNode[], tree: PlacedTr
   const named = (exact.length > 0 || !term.role ? exact : matchesBy(nameMatcher(term, tree, true))).map(
     (it): Match => (it.fit === 'value' ? { ...it, fit: 'folded' } : it),
   );
-  if (named.length > 0 || term.name === undefined || term.ref || term.isWhole)
-    return innermost(lowest(named, rank), tree);
+  if (named.length > 0 || term.name === undefined || term.ref || term.isWhole) {
+    const best = innermost(lowest(named, rank), tree);
+    // An open section may repeat the words of its header, which has a status or a count beside them.
+    const heads = ({ node }: Match): boolean =>
+      node.expanded === true && best.some((it) => [...tree.lineage(it.node)].includes(tree.parentOf(node) as TreeNode));
+    return [...new Set([...best, ...named.filter(heads)])];
+  }
   // The words may run over several cells or lines.
   const matches = termMatcher(term);
   const spread = matchesBy((node) =>

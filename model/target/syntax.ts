@@ -121,14 +121,13 @@ function readingsOf(text: string): [Description, ...Description[]] {
   return [{ name: text, isBare: true }, ...unquotedReadingsOf(text)];
 }
 
-/** `Edit in Labels`, `button Save` and `Save button`. "Sign in now" looks the same, so only whole names will do. */
+/** `Edit in Labels`, `button Save` and `Save button`. "Sign in now" looks the same, so only the whole of a name will do. */
 function unquotedReadingsOf(text: string): Description[] {
   const scoped = [...text.matchAll(/\s+in\s+/g)].map(
     ({ index, 0: { length } }): Description => ({
       name: text.slice(0, index),
       isBare: true,
-      // An address is no part of a sentence.
-      scopes: [{ name: text.slice(index + length), isWhole: !/^\S+@\S+$/.test(text.slice(index + length)) }],
+      scopes: [{ name: text.slice(index + length) }],
     }),
   );
   const withRole = [/^(?<role>[a-z]+)\s+(?<name>.+)$/s, /^"?(?<name>.+?)"?\s+(?<role>[a-z]+)$/s].flatMap((form) => {

@@ -2,6 +2,7 @@
 import { asksForKeyframe, isScopedLook } from '../../model/action.js';
 import { isMidBatch } from '../../model/batch.js';
 import { noisyRefs } from '../../model/happening.js';
+import { groupBy } from '../../model/sequence.js';
 import { DEFAULT_MEMORY_TOKENS } from '../../model/settings.js';
 import { isSameDocument } from '../../model/state.js';
 import { descendants, type TreeNode } from '../../model/tree.js';
@@ -44,7 +45,12 @@ export class Renderer {
     if (isMidBatch(evidence)) return { kind: 'scoped', lines: [] };
 
     // The last step of a batch tells what all of its inexact names were taken for.
-    const matched = this.#batch.flatMap((it) => it.result.matched || []).join(', ');
+    const inexact = this.#batch.filter((it) => it.result.matched);
+    const takenFor = groupBy(
+      inexact,
+      ({ action, result }) => `${action.target}\n${action.type === 'select' && action.text}\n${result.target?.name}`,
+    );
+    const matched = Array.from(takenFor.values(), ([first]) => first?.result.matched).join(', ');
     const told = { ...this.#transcript.withoutKnownFailures(evidence), result: { ...result, matched } };
     const budget = budgetOf((action.type === 'observe' ? action.options?.maxTokens : undefined) ?? maxTokens);
     const rendering = this.#render(told, budget, trim);
@@ -103,9 +109,13 @@ export class Renderer {
     const { after } = scenes;
     const { opening, closing } = frameOf(evidence, scenes, budget);
     const available = budget - costOf([...opening, ...closing]);
-    const events = fitEntries(eventEntries(diff.changes, after.state), available / 2, after.tree);
+    // Another view has other styles, off screen too.
+    const news = diff.changes.filter(({ event }) => !(step?.isOtherView && event?.type === 'unseen_change'));
+    const events = fitEntries(eventEntries(news, after.state), available / 2, after.tree);
     const isLook = action.type === 'observe';
-    const isFirst = isLook ? !this.#transcript.view : !step || step.isOtherView || isLoad(evidence);
+    const isFirst = isLook
+      ? !this.#transcript.view
+      : !step || step.isOtherView || isLoad(evidence) || isUncovered(step);
     // A view that still shows what was entered is the answer to a search.
     const isAnswer = action.text && [...descendants(after.state.tree)].some(({ value }) => value === action.text);
     const options = {
@@ -157,9 +167,10 @@ function isMostOnScreen({ tree, inView }: Scene, test: (node: TreeNode) => boole
 const isRedraw = ({ before, after }: Step): boolean =>
   !after.state.modal && isMostOnScreen(before, ({ ref }) => !after.tree.has(ref));
 
-const uncoversUnread = ({ before, after, view }: Step): boolean =>
-  Boolean(before.state.modal && !after.state.modal) &&
-  isMostOnScreen(after, (node) => before.tree.has(node.ref) && !view.knows(node));
+const isUncovered = ({ before, after }: Step): boolean => Boolean(before.state.modal && !after.state.modal);
+
+const uncoversUnread = (step: Step): boolean =>
+  isUncovered(step) && isMostOnScreen(step.after, (node) => step.before.tree.has(node.ref) && !step.view.knows(node));
 
 function lookLines(evidence: Evidence, after: Scene, budget: number): Line[] {
   const { action, result, before } = evidence;

@@ -13,6 +13,7 @@ import type { View } from './transcript.js';
 
 const MAX_LABEL_CHARS = 40;
 const MAX_NEIGHBOUR_CHARS = 30;
+const MAX_CARD_CONTROLS = 10;
 /** How many siblings back a heading is looked for, at each level. */
 const MAX_HEADING_LOOKBACK_NODES = 200;
 
@@ -83,6 +84,8 @@ export function recordAround(parent: TreeNode, isCard: boolean, { before, after 
   const isClickableRow = !parent.name && [parent, before.tree.get(parent.ref)].some((it) => it?.role === 'clickable');
   const record = recordOf(parent, after.tree) ?? (isClickableRow ? parent : undefined);
   if (!record || (isCard && record === parent && !hasRecordRole(record))) return undefined;
+  // Two panels side by side pass for cards too, and their first words say nothing of the rest.
+  if (!hasRecordRole(record) && measure(record).controls > MAX_CARD_CONTROLS) return undefined;
   const added = [...descendants(record)].filter(({ ref }) => !before.tree.has(ref));
   return recordTitle(record, added);
 }

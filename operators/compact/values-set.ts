@@ -18,7 +18,7 @@ export function controlSetBy({ action, result, after }: Evidence): TreeNode | un
   return controls.find(({ ref }) => ref === result.target?.ref);
 }
 
-/** `set, now out of view: action 2 "12", 3 unchecked`, for the values that the last page does not show. */
+/** `entered, now out of view: action 2 "12", 3 unchecked`, for the values that the last page does not show. */
 export function valuesSetLines(steps: readonly { position: number; set?: TreeNode }[], tree: TreeNode): Line[] {
   if (!steps.some(({ set }) => set)) return [];
   const nodes = [...descendants(tree)];
@@ -31,5 +31,5 @@ export function valuesSetLines(steps: readonly { position: number; set?: TreeNod
     return text && !isShown ? `${position} ${quoted(text, MAX_VALUE_CHARS)}` : [];
   });
   const rest = words.length > MAX_VALUES ? ` … ${words.length - MAX_VALUES} more` : '';
-  return status(words.length > 0 && `set, now out of view: action ${words.slice(0, MAX_VALUES).join(', ')}${rest}`);
+  return status(words.length > 0 && `entered, now out of view: action ${words.slice(0, MAX_VALUES).join(', ')}${rest}`);
 }

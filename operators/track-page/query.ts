@@ -77,6 +77,12 @@ export class TreeQuery {
     return raw?.published && { document: raw.tree.key, id: raw.id, node: raw.published };
   }
 
+  /** The same control, if it has been drawn again under another ref since the agent was last shown the page. */
+  standInFor(ref: string): Located | undefined {
+    const node = this.ledger.standInFor(ref);
+    return node && this.holderOf(node.ref);
+  }
+
   /** The element that the agent was shown under this ref, or else what has become of it. */
   lookUp(ref: string): Located | string {
     const { ledger } = this;

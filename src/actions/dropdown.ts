@@ -9,9 +9,10 @@ import { atMost, ifAnswered, ignoreFailure } from '../../sources/browser/deadlin
 import type { OptionState } from '../../sources/probe/protocol.js';
 import { type ActionContext, ActionFailure, type Found, ifOutOfReach } from './context.js';
 import { pressKey } from './keyboard.js';
-import { isLooselyFor, isShortFor, isTitle, nearest } from './options.js';
+import { isLooselyFor, isShortFor, isTitle, nearest, optionsIn } from './options.js';
 import { clickOn, settled, Unreachable } from './pointer.js';
 import { currentTree, locate, revealed } from './revealed.js';
+import { tellMatch } from './targets.js';
 import { takesKeys, typeInto } from './typing.js';
 
 const OPTION_ROLES = new Set(['option', 'menuitem', 'menuitemcheckbox', 'menuitemradio', 'treeitem', 'radio']);
@@ -61,7 +62,9 @@ export class Dropdown {
 
   async choose(): Promise<void> {
     try {
-      const option = (await this.#open()) ?? (await this.#seek());
+      const listed = await this.#open();
+      if (!listed && (await this.#chooseInRevealed())) return;
+      const option = listed ?? (await this.#seek());
       if (!option) throw this.#noOption();
       await this.#pick(option);
     } catch (error) {
@@ -95,8 +98,30 @@ export class Dropdown {
     return this.#awaitOption();
   }
 
+  /** What was pressed may be a tab or a value, behind which the real select is. */
+  async #chooseInRevealed(): Promise<boolean> {
+    const { context } = this;
+    const [node, other] = this.#parts.filter(({ options }) => options?.some((it) => isSpeltAs(it, this.words)));
+    const list = node && !other ? locate(context, node) : undefined;
+    if (!list || (await list.probe.call('choose', list.id, context.query.unmask(this.words), true)).status !== 'chosen')
+      return false;
+    tellMatch(context, described(list.node));
+    context.aimAt(list);
+    return true;
+  }
+
   /** Searches, scrolls, and only then settles for a longer label or a new option. */
   async #seek(): Promise<Found | undefined> {
+    const offered = optionsIn(this.context, this.words).slice(1);
+    const isListed = (words: string): boolean =>
+      [...this.#seen].some(
+        (label) => isShortFor(words, label) || isTitle(words, [label]) || isLooselyFor(words, label),
+      );
+    if (offered[0]) {
+      this.#wanted = offered.find(isListed) ?? offered[0];
+      const listed = await this.#look();
+      if (listed) return listed;
+    }
     const isLong = this.#options.length > 0;
     const box = holdsMask(this.#wanted) ? undefined : this.#searchBox();
     const option = (box && (await this.#searchFor(this.#wanted, box))) ?? (await this.#leafThrough());
@@ -141,8 +166,7 @@ export class Dropdown {
     // The list may still be sliding into place, or about to be drawn again.
     await settled(found, this.#search ? LIST_MS : GLANCE_MS, this.#search ? 'all' : 'brief');
     const option = (await this.#look()) ?? first;
-    if (this.#wanted !== plain(this.words))
-      context.matched = [context.matched, `option ${quoted(this.#wanted, 80)}`].filter(Boolean).join(', ');
+    if (this.#wanted !== plain(this.words)) tellMatch(context, `option ${quoted(this.#wanted, 80)}`);
     if ((await option.probe.call('optionState', option.id))?.chosen) return;
     const before = context.tree();
     await clickOn(context, option);

@@ -1,22 +1,25 @@
 // `type` and `select` each work on whatever takes a value, in the way that it takes one.
 import type { Action } from '../../model/action.js';
+import { wordsOf } from '../../model/target/guess.js';
 import { controlAfter } from '../../model/target/labels.js';
 import { PlacedTree } from '../../model/target/placed-tree.js';
 import { isSpeltAs } from '../../model/target/strict.js';
 import { parseTarget } from '../../model/target/syntax.js';
+import { folded } from '../../model/target/words.js';
 import { quoted } from '../../model/text.js';
 import { descendants, type TreeNode } from '../../model/tree.js';
 import { described } from '../../operators/wording/node.js';
+import { setChecked } from './check.js';
 import { typeInEditor } from './code-editor.js';
 import { type ActionContext, ActionFailure, codeOf, type Found } from './context.js';
 import { Dropdown } from './dropdown.js';
 import { openEditor, typeAtFocus } from './edit-in-place.js';
 import { pressKey } from './keyboard.js';
-import { isTitle, nearest } from './options.js';
+import { isTitle, nearest, optionsIn } from './options.js';
 import { click } from './pointer.js';
 import { locate } from './revealed.js';
 import { slide } from './slider.js';
-import { findField } from './targets.js';
+import { findField, resolverOf, tellMatch } from './targets.js';
 import { approach, TextRefused, takesKeys, typeInto } from './typing.js';
 
 const CHOICE_ROLES = new Set(['combobox', 'listbox', 'menu', 'radiogroup', 'slider']);
@@ -77,9 +80,37 @@ async function setWidget(
 
 export async function select(context: ActionContext, action: Action): Promise<void> {
   const text = action.text as string;
-  const suits = Object.assign((node: TreeNode) => offersChoice(node), { option: text });
-  const found = await findField(context, action.target as string, suits);
-  await selectIn(context, (found.node.control ? undefined : await labelledBy(context, found)) ?? found, text);
+  // A tab says that it is expanded too, and may have the name of the field on it.
+  const isList = (node: TreeNode): boolean =>
+    offersChoice(node) && node.role !== 'tab' && !(node.role === 'link' && node.expanded);
+  const found = await findField(context, action.target as string, Object.assign(isList, { option: text }));
+  const control = (found.node.control ? undefined : await labelledBy(context, found)) ?? found;
+  const box = boxAmong(context, control.node, text);
+  if (!box) return selectIn(context, control, text);
+  context.matched = described(box);
+  await setChecked(context, { type: 'check', target: box.ref }, true);
+}
+
+/** Where a label stands over checkboxes or radio buttons, the one with these words. */
+function boxAmong(context: ActionContext, named: TreeNode, words: string): TreeNode | undefined {
+  if (named.control && named.checked === undefined) return undefined;
+  const resolver = resolverOf(context);
+  const next = resolver.tree.parentOf(named)?.children?.[resolver.tree.positionOf(named) + 1];
+  const first = named.control ? named : next && [...descendants(next)].find(({ control }) => control);
+  if (first?.checked === undefined) return undefined;
+  const isBox = ({ role }: TreeNode): boolean => role === first.role;
+  const group = [...resolver.tree.lineage(first)].find((it) => [...descendants(it)].filter(isBox).length > 1);
+  const boxes = group ? [...descendants(group)].filter(isBox) : [];
+  const lettersOf = (text = ''): string => wordsOf(folded(text)).join(' ');
+  const isMeant = (option: string) => (node: TreeNode) =>
+    context.wholeNames.includes(words)
+      ? isSpeltAs(node.name ?? '', option)
+      : lettersOf(node.name) === lettersOf(option);
+  const [only, other] =
+    optionsIn(context, words)
+      .map((it) => boxes.filter(isMeant(it)))
+      .find(({ length }) => length > 0) ?? [];
+  return other ? undefined : only;
 }
 
 /** The control after a label, though it shows no sign in the tree of having a list. */
@@ -118,8 +149,11 @@ export async function clickOrChoose(context: ActionContext, action: Action): Pro
 async function selectIn(context: ActionContext, found: Found, text: string): Promise<void> {
   const isExact = context.wholeNames.includes(text);
   const isMeant = (option: string): boolean => (isExact ? isSpeltAs(option, text) : isTitle(text, [option]));
-  const choice = await found.probe.call('choose', found.id, context.query.unmask(text), isExact);
+  const choose = (option: string) => found.probe.call('choose', found.id, context.query.unmask(option), isExact);
+  const choice = await choose(text);
   if (choice.status === 'chosen') return;
+  for (const option of choice.status === 'no-option' ? optionsIn(context, text).slice(1) : [])
+    if ((await choose(option)).status === 'chosen') return tellMatch(context, `option ${quoted(option, 80)}`);
   // The browser draws a datalist's suggestions itself.
   const suggested = choice.status === 'dropdown' && found.node.options?.find(isMeant);
   if (suggested) return typeIn(context, found, { type: 'type', text: suggested });

@@ -1,7 +1,8 @@
 // What a person would try when a target is not there: a near name, the pointer on its row, and opening its section.
 import type { Action, ActionType } from '../../model/action.js';
+import { choicesIn } from '../../model/target/choices.js';
 import { listed, targetFor } from '../../model/target/describe.js';
-import { isCommand, isTab, loosely } from '../../model/target/guess.js';
+import { isCommand, isDestructive, isTab, loosely } from '../../model/target/guess.js';
 import type { Resolver } from '../../model/target/resolve.js';
 import { type Description, parseTarget } from '../../model/target/syntax.js';
 import { descendants, type TreeNode } from '../../model/tree.js';
@@ -43,8 +44,9 @@ export async function lastTry(context: ActionContext, action: Action, performer:
   if (row && (await hoverOver(context, row)) && !(await attempt())) return;
 
   const resolver = resolverOf(context);
-  const openers = (await openersOf(context, reading.name, resolver)).filter((it) => !reading.scopes || it === anchor);
-  const node = anchor ?? (openers.length === 1 && openers[0]?.expanded === false ? openers[0] : undefined);
+  const names = [reading.name, ...choicesIn(reading.name)];
+  const openers = (await openersOf(context, names, resolver)).filter((it) => !reading.scopes || it === anchor);
+  const node = anchor ?? (openers.length === 1 ? openers.find((it) => saysItOpens(it, resolver)) : undefined);
   const opener = node && onlyOpens(node, openers.includes(node), resolver) ? locate(context, node) : undefined;
   if (!opener) {
     const hint = openers.length > 0 ? `; it is hidden after ${listed(openers, resolver)}: click that first` : '';
@@ -61,8 +63,11 @@ export async function lastTry(context: ActionContext, action: Action, performer:
 
 /** The one thing that a reading's one scope names. */
 function anchorOf({ scopes: [scope, other] = [] }: Description, resolver: Resolver): TreeNode | undefined {
-  const [anchor, second] = scope && !other ? resolver.anchorsOf(scope) : [];
-  return second ? undefined : anchor?.node;
+  const all = scope && !other ? resolver.anchorsOf(scope).map(({ node }) => node) : [];
+  // Elsewhere the words may only mention it.
+  const closed = all.filter(({ expanded }) => expanded === false);
+  const [anchor, second] = closed.length > 0 ? closed : all;
+  return second ? undefined : anchor;
 }
 
 /** Many a row shows its buttons only under the pointer. Says whether the page has changed. */
@@ -82,20 +87,26 @@ async function shown(context: ActionContext, found: Found): Promise<TreeNode> {
   return currentTree(context);
 }
 
-/** The controls that stand right before something hidden which has these words. */
-async function openersOf(context: ActionContext, words: string, { tree }: Resolver): Promise<TreeNode[]> {
+/** The controls that would show something hidden which has one of these names. */
+async function openersOf(context: ActionContext, names: string[], resolver: Resolver): Promise<TreeNode[]> {
   const probe = context.tab.main;
-  const ids = (await probe?.call('openersOf', words)) ?? [];
+  const ids = probe ? (await Promise.all(names.map((it) => probe.call('openersOf', it)))).flat() : [];
   const refs = ids.flatMap((id) => (probe && context.query.nodeAt(probe.addressOf(id))?.ref) ?? []);
-  return tree.all([...new Set(refs)]).filter(({ control, disabled }) => control && !disabled);
+  return resolver.tree.all([...new Set(refs)]).filter((it) => it.control && !it.disabled && !resolver.isBlocked(it));
 }
 
-/** Whether a press only shows more. `holdsTarget` says that the target is hidden right after it. */
-function onlyOpens(node: TreeNode, holdsTarget: boolean, { tree }: Resolver): boolean {
-  if (!node.control || node.disabled || node.expanded || node.selected || isCommand(node)) return false;
-  if (node.checked !== undefined) return false;
+/** As a tab does, and a link to a place in the page. */
+const saysItOpens = (node: TreeNode, { tree }: Resolver): boolean =>
+  node.expanded === false || isTab(node, tree) || /^#\p{L}/u.test(node.href ?? '');
+
+/** Whether a press only shows more. `holdsTarget` says that the target is hidden in what it is tied to, or right after it. */
+function onlyOpens(node: TreeNode, holdsTarget: boolean, resolver: Resolver): boolean {
+  if (!node.control || node.disabled || node.expanded || node.selected || node.checked !== undefined) return false;
+  // A section may be called "Archive".
+  if (holdsTarget && node.expanded === false) return !isDestructive(node.name ?? '');
+  if (isCommand(node)) return false;
   if (node.expanded === false || node.role === 'tab') return true;
-  return holdsTarget && (node.role === 'clickable' || isTab(node, tree));
+  return holdsTarget && (node.role === 'clickable' || saysItOpens(node, resolver));
 }
 
 /** A tab's panel is not in the tab, and is known by having just come. */

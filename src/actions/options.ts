@@ -1,5 +1,6 @@
 // Which of a list's options some words mean. An option that merely holds them, as "Bern West" does "Bern", is another.
 import { distance } from 'fastest-levenshtein';
+import { choicesIn } from '../../model/target/choices.js';
 import { folded, wordMatcher } from '../../model/target/words.js';
 import { quoted } from '../../model/text.js';
 
@@ -16,6 +17,11 @@ const NUMBER = /^\d+(?:[.,]\d+)?$/;
 const UNIT = /^ ?(?:[%°]|per page|(?!(?:k|m|b|bn|million|billion|thousand)$)\p{L}+(?: per page)?)$/u;
 const DENIAL = /\b(?:no|not|non|never|without|except|but)\b/;
 const ADDRESS = /[^\s<(]*@[^\s>),]+/g;
+
+/** The words themselves, and then each that they offer, as in `None|Off`. A job's value is only itself. */
+export function optionsIn({ wholeNames }: { wholeNames: readonly string[] }, words: string): string[] {
+  return [words, ...(wholeNames.includes(words) ? [] : choicesIn(words))];
+}
 
 /** Whether the words are the title of an option that is drawn as these lines. */
 export function isTitle(words: string, lines: readonly string[]): boolean {
@@ -39,9 +45,10 @@ export function isLooselyFor(words: string, label: string): boolean {
   const [text, wanted] = [folded(label), folded(words)];
   if (NUMBER.test(wanted)) return text.startsWith(wanted) && UNIT.test(text.slice(wanted.length));
   if (wanted === 'none') return /^no \p{L}+$/u.test(text);
-  const fit = wordMatcher(words)(label);
-  if (!fit || /\d/.test(text) || DENIAL.test(text.replace(wanted, ''))) return false;
-  return fit !== 'part' || (label.includes(wanted) && /\p{Ll}/u.test(wanted) && /^[\p{L}\p{M} ,&]+$/u.test(label));
+  const title = label.replace(/ \([^()]*\)$/, '');
+  const fit = wordMatcher(words)(title);
+  if (!fit || /\d/.test(title) || DENIAL.test(text.replace(wanted, ''))) return false;
+  return fit !== 'part' || (title.includes(wanted) && /\p{Ll}/u.test(wanted) && /^[\p{L}\p{M} ,&]+$/u.test(title));
 }
 
 /** The options for a failure's message. Of a long list, those that are nearest to what was asked for. */

@@ -44,6 +44,7 @@ const NEED_THE_PAGE = new Set<ActionType>([
   'emulate',
   'script',
 ]);
+const FILL_IN = new Set<ActionType>(['type', 'select', 'check', 'uncheck', 'upload', 'hover', 'scroll']);
 const ALLOWED_UNDER_DIALOG = new Set<ActionType>(['dialog', 'observe', 'wait', 'close_tab']);
 
 export const PERFORMERS: Record<ActionType, Performer> = {
@@ -89,8 +90,11 @@ export async function perform(
   );
   // An action that has been reported must not go on if the page wakes up.
   context.abandoned = failure !== undefined;
-  if (!failure && action.type !== 'observe' && action.type !== 'wait') context.feed.treeBeforeAction = before;
-  const { target, matched, scope, scans } = context;
+  const { feed, target, matched, scope, scans } = context;
+  if (!failure && action.type !== 'observe' && action.type !== 'wait') {
+    feed.lastAction = { type: action.type, ref: target?.ref, before };
+    if (action.submit || !FILL_IN.has(action.type)) feed.lastPress = { ...feed.lastAction, name: target?.name };
+  }
   const outcome = failure ? { ok: false, message: 'failed', ...failure } : { ok: true, message: 'done' };
   return {
     action: recordable(context, action),

@@ -1,6 +1,6 @@
 import { isText } from '../../model/node-kinds.js';
 import { refIn } from '../../model/ref.js';
-import { listed, targetFor } from '../../model/target/describe.js';
+import { hitOf, listed } from '../../model/target/describe.js';
 import { leadToOnePlace } from '../../model/target/links.js';
 import { alternativesTo, waysToMore } from '../../model/target/nearest.js';
 import { type Resolution, Resolver, type Suits } from '../../model/target/resolve.js';
@@ -23,7 +23,7 @@ interface Candidates extends Omit<Resolution, 'nodes'> {
 export async function findTarget(context: ActionContext, text: string, suits?: Suits): Promise<Found> {
   const target = parseTarget(text);
   context.tree();
-  if (target.kind === 'ref') return findByRef(context, target.ref);
+  if (target.kind === 'ref') return standInOf(context, target.ref) ?? findByRef(context, target.ref);
   let candidates = await candidatesFor(context, text, suits);
   // An earlier try has searched already.
   const isLastTry = 'mayGuess' in context.narrowed(target);
@@ -44,12 +44,18 @@ export async function findTarget(context: ActionContext, text: string, suits?: S
   if (!only) throw new ActionFailure(whyNone(context, text, target, suits), 'no_target');
   const isTwin = ({ probe, node }: Found): boolean =>
     probe.document === only.probe.document && leadToOnePlace(only.node, node, context.page.url());
-  if (found.length > 1 && !found.every(isTwin) && !(await areOneBox(found))) {
+  if (found.length > 1 && !found.every(isTwin) && !(await areOneControl(found))) {
     const nodes = found.map(({ node }) => node);
     throw new ActionFailure(`${quoted(text, 120)} is ambiguous; use one of: ${listed(nodes, resolverOf(context))}`);
   }
-  if (!isExact) tellMatch(context, targetFor(only.node, resolverOf(context), Boolean(reading?.scopes?.length)));
+  if (!isExact) tellMatch(context, hitOf(only.node, reading, resolverOf(context)));
   return only;
+}
+
+/** For a ref that has ended in a redraw which the agent has not been told of. */
+function standInOf(context: ActionContext, ref: string): Found | undefined {
+  const standIn = context.query.standInFor(ref);
+  return standIn && foundAt(context, standIn);
 }
 
 export function tellMatch(context: ActionContext, hit: string): void {
@@ -57,16 +63,17 @@ export function tellMatch(context: ActionContext, hit: string): void {
 }
 
 /** A hidden checkbox is shown by each of its labels: its words, and the switch that is drawn for it. */
-async function areOneBox(candidates: readonly Found[]): Promise<boolean> {
+async function areOneControl(candidates: readonly Found[]): Promise<boolean> {
   const [one, other, third] = candidates;
-  if (!one || !other || third || one.probe !== other.probe || one.node.checked === undefined) return false;
+  if (!one || !other || third || one.probe !== other.probe) return false;
+  if (one.node.checked === undefined) return false;
   const [a, b] = await Promise.all([one, other].map(({ probe, id }) => probe.call('checkable', id)));
   return a !== undefined && a.id === b?.id;
 }
 
 export function resolverOf(context: ActionContext): Resolver {
   const { modal, focused_ref, layout } = context.query.latest ?? {};
-  return new Resolver({ tree: context.tree(), layout, modal, focused_ref, before: context.feed.treeBeforeAction });
+  return new Resolver({ tree: context.tree(), layout, modal, focused_ref, last: context.feed.lastAction });
 }
 
 function whyNone(context: ActionContext, text: string, target: Target, suits?: Suits): string {

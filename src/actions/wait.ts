@@ -140,8 +140,10 @@ async function poll(context: ActionContext, ask: () => Promise<boolean>, mayGoOn
 /** Whether the last action or this wait has put the words up, if only for a moment. */
 function hasCome({ feed }: ActionContext, words: string): boolean {
   const pattern = patternOfWords(words);
-  const { recent, treeBeforeAction: before } = feed;
-  return recent.texts.some((it) => pattern.test(it.normalize('NFKC'))) && !(before && shows([before], words, false));
+  const before = feed.lastAction?.before;
+  return (
+    feed.recent.texts.some((it) => pattern.test(it.normalize('NFKC'))) && !(before && shows([before], words, false))
+  );
 }
 
 /** Whether the observation of a wait for a text may show it after all: it came late, or is the title or a hint. */

@@ -4,6 +4,7 @@ import type { SourceEvent } from '../../model/event.js';
 import type { Size } from '../../model/geometry.js';
 import { type NamedSecret, placeholderOf } from '../../model/secrets/named.js';
 import { decodedPasswordIn } from '../../model/secrets/secrets.js';
+import type { Done } from '../../model/target/preferences.js';
 import type { TreeNode } from '../../model/tree.js';
 import { type PageQuery, PageTracker } from '../../operators/track-page/index.js';
 import type { TabConnection } from '../../sources/browser/tab-connection.js';
@@ -27,8 +28,10 @@ export class PageFeed {
   readonly layout = new LayoutWatch(this.query);
   readonly recent = new RecentChanges();
   readonly named: readonly NamedSecret[];
-  /** The page before the last action that was done on it. Among namesakes, a target prefers what has come since. */
-  treeBeforeAction: TreeNode | undefined;
+  /** Among namesakes, a target prefers what follows from it. */
+  lastAction: Done | undefined;
+  /** The last that did more than fill something in, and the name of its target. A dialog since then asks about it. */
+  lastPress: (Done & { name?: string | undefined }) | undefined;
   /** A list is being scrolled through, so what moves on screen does not move by itself. */
   isScanning = false;
 

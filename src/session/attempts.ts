@@ -4,8 +4,10 @@ import { parseTarget, refsInTarget } from '../../model/target/syntax.js';
 import { ignoreFailure } from '../../sources/browser/deadline.js';
 import type { ActionContext } from '../actions/context.js';
 import { hasLastTry, lastTry } from '../actions/last-try.js';
+import { answeringButton } from '../actions/page-dialog.js';
 import { PERFORMERS, type Performer, perform } from '../actions/perform.js';
 import { Unreachable } from '../actions/pointer.js';
+import { resolverOf } from '../actions/targets.js';
 import { isShownInTheEnd, Overdue, waitForTarget, waitOutSpinner, waitOutSplash } from '../actions/wait.js';
 import type { Judge } from '../live/checkpoint.js';
 
@@ -19,7 +21,7 @@ export class Attempts {
   constructor(
     private readonly plainContext: () => ActionContext,
     private readonly action: Action,
-    private readonly isInBatch: boolean,
+    private readonly place: 'alone' | 'batch' | 'job',
   ) {}
 
   private readonly newContext = (): ActionContext => {
@@ -40,13 +42,15 @@ export class Attempts {
   async perform(performer: Performer | undefined, onRetry: () => void): ReturnType<typeof perform> {
     const { action, newContext } = this;
     if (action.type === 'wait') return perform(newContext(), action, this.#puttingOffFailure(performer));
-    if (action.type === 'observe' && this.isInBatch) await waitOutSplash(newContext()).catch(ignoreFailure);
+    if (action.type === 'observe' && this.place !== 'alone') await waitOutSplash(newContext()).catch(ignoreFailure);
     const context = newContext();
+    if (action.type === 'dialog' && this.place !== 'job' && context.source.active && !context.source.active.dialog)
+      return this.#answerPage(context);
     const isLeaving = context.source.active?.leavingFor !== undefined;
     let wasUnreachable = false;
     const noting: Performer = (...given) =>
       (performer ?? PERFORMERS[action.type])(...given).catch((error: unknown) => {
-        wasUnreachable = error instanceof Unreachable && ONE_GESTURE.has(action.type);
+        wasUnreachable = error instanceof Unreachable;
         throw error;
       });
     const once = (on: ActionContext): ReturnType<typeof perform> => perform(on, action, noting);
@@ -60,9 +64,13 @@ export class Attempts {
     // Once it has a target, the action may have done something.
     if (!ok && !touched && (code === 'no_target' || isLeaving) && isNamed(action.target))
       await again(waitForTarget(newContext(), action.target));
-    if (done.result.code === 'no_target' && !done.result.target && hasLastTry(action))
-      done = await perform(newContext(), action, (on, given) => lastTry(on, given, noting));
-    if (wasUnreachable) await again(waitOutSpinner(newContext()));
+    const isMissing = done.result.code === 'no_target' && !done.result.target;
+    const isBlocked = !done.result.ok && wasUnreachable && isBehindModal(newContext(), done.result.target?.ref);
+    if ((isMissing || isBlocked) && hasLastTry(action)) {
+      const last = await perform(newContext(), action, (on, given) => lastTry(on, given, noting));
+      if (isMissing || last.result.code !== 'no_target') done = last;
+    }
+    if (wasUnreachable && !done.result.ok && ONE_GESTURE.has(action.type)) await again(waitOutSpinner(newContext()));
     return done;
   }
 
@@ -72,6 +80,26 @@ export class Attempts {
       ? this.newContext().query.mask(this.#overdue.message)
       : undefined;
 
+  /** It is recorded as the click that it comes to, so that a replay or an export does the same. */
+  async #answerPage(context: ActionContext): ReturnType<typeof perform> {
+    const { action } = this;
+    const { expect, metadata } = action;
+    const rest = { ...(expect && { expect }), ...(metadata && { metadata }) };
+    let button: ReturnType<typeof answeringButton>;
+    try {
+      button = answeringButton(context, action);
+    } catch (error) {
+      return perform(context, action, () => Promise.reject(error));
+    }
+    context.matched = button?.target;
+    if (button) return perform(context, { type: 'click', target: button.ref, ...rest });
+    if (this.place === 'alone') return perform(context, action);
+    // A plan may well provide for a confirmation that does not come.
+    const message = 'no dialog had opened, so none was answered';
+    context.feed.push({ type: 'browser', event: { type: 'notice', code: 'no_effect', message } });
+    return perform(context, { type: 'wait', amount: 0, ...rest });
+  }
+
   #puttingOffFailure(performer = PERFORMERS.wait): Performer {
     return (context, action) =>
       performer(context, action).catch((error: unknown) => {
@@ -79,6 +107,12 @@ export class Attempts {
         this.#overdue = error;
       });
   }
+}
+
+function isBehindModal(context: ActionContext, ref: string | undefined): boolean {
+  if (!ref || !context.query.latest?.modal || !context.source.active || !context.feed.tree(context.tab)) return false;
+  const resolver = resolverOf(context);
+  return resolver.tree.all([ref]).some((node) => resolver.isBlocked(node));
 }
 
 /** What a ref stands for has been on the page, and so is not on its way. */

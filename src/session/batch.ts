@@ -40,6 +40,10 @@ export class BatchRun {
     this.#before = query.latest;
   }
 
+  get kind(): 'batch' | 'job' {
+    return this.job ? 'job' : 'batch';
+  }
+
   get next(): Action | undefined {
     return this.#isStopped ? undefined : this.actions[this.#done];
   }

@@ -59,6 +59,7 @@ const MAX_EXTRA_MS = 10_000;
 const idleLoopsOf = new WeakMap<object, IdleLoops>();
 
 interface InBatch {
+  kind: 'batch' | 'job';
   placeOf: PlaceInBatch;
   /** The next action needs this step's work to be over. */
   isFollowed: boolean;
@@ -190,7 +191,7 @@ export class Driver {
       this.findsErrors || placeInBatch || action.expect?.no_errors ? new StepErrors(this, action) : undefined;
     this.errors = errors;
     const expected = action.expect ? new Expected(this, action.type, action.expect, errors) : undefined;
-    const attempts = new Attempts(() => this.context(step.signal), action, placeInBatch !== undefined);
+    const attempts = new Attempts(() => this.context(step.signal), action, batch?.kind ?? 'alone');
     const judge: Judge = (read) => attempts.judge(read) ?? expected?.judge(read);
     const idle = new IdleClick(this, action);
     // A look shows a picture only if its selector asks for one.

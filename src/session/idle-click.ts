@@ -71,10 +71,14 @@ export class IdleClick {
     if (!ok)
       return wasClickCancelled && (type === 'check' || type === 'uncheck') ? ['no_effect', CANCELLED] : undefined;
     const isClick = type === 'click' || type === 'double_click';
-    if (!isClick && !(type === 'press' && wasClickCancelled)) return undefined;
+    if (!isClick && type !== 'drag' && !(type === 'press' && wasClickCancelled)) return undefined;
     if (this.#hasEvents || work.length > 0 || hasUnawaited || !this.#before || !isSame(this.#before, after))
       return undefined;
     if (size === 1) return wasClickCancelled ? ['no_effect', CANCELLED] : undefined;
+    if (type === 'drag')
+      return target && !QUIET_ROLES.has(target.role)
+        ? ['no_effect', `action ${position} (drag) changed no text or control`]
+        : undefined;
     const which = `action ${position}${isClick && target ? ` (click on ${described(target)})` : ''}`;
     if (wasClickCancelled) return ['no_effect', `${which}: ${CANCELLED}`];
     if (!target) return undefined;

@@ -4,6 +4,7 @@ import type { BrowserEvent, Work } from '../../model/happening.js';
 import { holdsMask } from '../../model/secrets/spellings.js';
 import { patternOfWords } from '../../model/shown-words.js';
 import type { PageState } from '../../model/state.js';
+import { loosely } from '../../model/target/guess.js';
 import { resolveTarget } from '../../model/target/resolve.js';
 import { parseTarget, refsInTarget, type Target } from '../../model/target/syntax.js';
 import { folded } from '../../model/target/words.js';
@@ -140,14 +141,21 @@ function unforeseenError({ action, errors, after, rest }: Outcome): string | und
 
 function modalInTheWay({ before, after, rest: [next] }: Outcome): string | undefined {
   const refs = after.modal?.refs ?? [];
-  if (!refs.some((ref) => !before.modal?.refs.includes(ref)) || next.type === 'wait') return undefined;
+  if (!refs.some((ref) => !before.modal?.refs.includes(ref)) || next.type === 'wait' || next.type === 'dialog')
+    return undefined;
   // Only the browser can tell what a selector means, and it refuses what is covered. Escape is harmless.
   if (aimOf(next)?.kind === 'selector' || next.key === 'Escape') return undefined;
   // What is nowhere yet may be on its way into the dialog, and is waited for.
   const aim = aimOf(next);
   if (aim?.kind === 'words' && resolveTarget(aim, { tree: after.tree }).nodes.length === 0) return undefined;
   const onTop = [...descendants(after.tree)].filter(({ ref }) => refs.includes(ref));
-  return aimsAt(next, onTop, after) ? undefined : 'a dialog opened, and the next action names nothing in it';
+  const suits = next.type === 'type' ? takesKeys : undefined;
+  // A field may be called by a near name, which the page behind happens to have too.
+  const near = suits && aim ? resolveTarget(loosely(aim), after, suits).nodes : [];
+  const inside = new Set(onTop.flatMap((root) => [...descendants(root)]));
+  return aimsAt(next, onTop, after) || near.some((node) => inside.has(node))
+    ? undefined
+    : 'a dialog opened, and the next action names nothing in it';
 }
 
 /** Whether the action names something in these nodes, and so expects them. */

@@ -310,11 +310,11 @@ describe('among equals', () => {
 
   it('the open dialog or menu comes first, then what was revealed, then what is enabled', () => {
     const overlay = group(first);
-    const before = page(first);
-    expect(found('Save', page(overlay, second), { modal: { refs: [overlay.ref] }, before })).toBe('e1');
-    expect(found('Save', page(box('dialog', first), second), { before })).toBe('e1');
+    const last = { type: 'click', before: page(first) };
+    expect(found('Save', page(overlay, second), { modal: { refs: [overlay.ref] }, last })).toBe('e1');
+    expect(found('Save', page(box('dialog', first), second), { last })).toBe('e1');
     expect(found('Save', page(box('menu', first), second), { focused_ref: 'e1' })).toBe('e1');
-    expect(resolve('Save', page(first, second), { before })).toMatchObject({ nodes: [second], isExact: false });
+    expect(resolve('Save', page(first, second), { last })).toMatchObject({ nodes: [second], isExact: false });
     expect(found('Save', page(first, { ...second, disabled: true }))).toBe('e1');
   });
 
@@ -339,7 +339,9 @@ describe('among equals', () => {
 
   it('a standing menu and a redrawn control do not', () => {
     expect(found('Save', page(box('menu', first), second))).toBe('e1,e2');
-    expect(found('Save', page(first, second), { before: page(first, button('Save')) })).toBe('e1,e2');
+    expect(found('Save', page(first, second), { last: { type: 'click', before: page(first, button('Save')) } })).toBe(
+      'e1,e2',
+    );
   });
 
   it('`focused` is what has the focus', () => {
@@ -552,4 +554,46 @@ it("a row's link is not passed over for the checkbox that borrows its words", ()
     });
   const tree = page(box('list', row('3 May', 'e1'), row('4 June', 'e2')));
   expect([found('Compare in "3 May"', tree), found('Compare in "4 June"', tree)]).toEqual(['e1', 'e2']);
+});
+
+describe('a name that was guessed', () => {
+  const guessed = (target: string, tree: TreeNode) =>
+    resolveTarget(loosely(parseTarget(target)), { tree }).nodes.length;
+
+  it.each([
+    ['Add Location', button('+ Add Practice Location'), 1],
+    ['Create filter', button('Create a new filter'), 1],
+    ['Save Changes', button('Save'), 1],
+    ['Restore this revision', control('link', 'Restore'), 1],
+    ['Add users', button('Add all users'), 0],
+    ['Remove Kim', button('Remove Bo and Kim'), 0],
+    ['Kim account', button('Kim Lee delete account'), 0],
+    ['John Smith', control('link', 'John Paul Smith'), 0],
+    ['Edit Kim', button('Edit'), 0],
+    ['Delete comment', button('Delete'), 0],
+    ['Save all', button('Save'), 0],
+    ['Passport', button('Disable Passport'), 0],
+  ])('%j for %j finds %i', (target, node, count) => expect(guessed(target, page(node))).toBe(count));
+
+  it('may be one of several, which share their scope', () => {
+    const row = (name: string, own: TreeNode) => box('listitem', name, own);
+    const tree = page(
+      button('Edit'),
+      box('list', row('Ada Byron', button('Change', 'e1')), row('Bo', button('Change', 'e2'))),
+    );
+    expect(found('Edit|Change in Ada', tree)).toBe('e1');
+    expect(found('"Go on"|Change in "Bo"', tree)).toBe('e2');
+    expect(found('Edit|Change in Cy', tree)).toBe('');
+    expect(found('a|b', page(button('a'), button('a|b', 'e3')))).toBe('e3');
+  });
+
+  it('may be the header of an open section that repeats its words', () => {
+    const open = group(
+      button('Up to Date Photos', 'e1', { expanded: true }),
+      group(box('table', box('row', 'Folder', 'photos')), button('Edit', 'e2')),
+    );
+    expect(found('Edit in Photos', page(group(open, button('Up to Date Scans', 'e3', { expanded: false }))))).toBe(
+      'e2',
+    );
+  });
 });

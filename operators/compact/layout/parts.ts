@@ -32,6 +32,7 @@ export const LONG_LIST = 20;
 /** Less than this off screen costs less than the chance of needing a look to fetch it. */
 const MIN_TAIL_RECORDS = 8;
 const MIN_TAIL_CHARS = 500;
+const MAX_KINDS_OF_RECORD = 2;
 const OUTLINE_CONTROL_LINES = 24;
 const OUTLINE_HEADINGS = 12;
 /** When none of a long list is on screen, this much of it is printed. */
@@ -165,7 +166,7 @@ export function withoutTails({ inView, keep }: Priorities): Filter {
         !isWanted(node),
     );
     const characters = tail.reduce((sum, node) => sum + measure(node).characters, 0);
-    return new Set(tail.length >= MIN_TAIL_RECORDS && characters >= MIN_TAIL_CHARS ? tail : []);
+    return new Set(tail.length >= MIN_TAIL_RECORDS && characters >= MIN_TAIL_CHARS && !areSettings(tail) ? tail : []);
   };
   return (node, parent) => {
     if (!parent) return true;
@@ -174,6 +175,13 @@ export function withoutTails({ inView, keep }: Priorities): Filter {
     tails.set(parent.node, tail);
     return !tail.has(node);
   };
+}
+
+/** Records have the same inputs. The rows of a form each have their own, so the first few say nothing of the rest. */
+function areSettings(rows: readonly TreeNode[]): boolean {
+  const inputsOf = (row: TreeNode): string[] =>
+    [...descendants(row)].flatMap((it) => (it.control && !isPressable(it) ? it.role : []));
+  return new Set(rows.slice(0, LONG_LIST).map((row) => inputsOf(row).join())).size > MAX_KINDS_OF_RECORD;
 }
 
 /** The first fields, buttons and main headings off screen: a form's end is needed more than the prose before it. */

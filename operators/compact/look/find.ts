@@ -1,8 +1,11 @@
 import type { ObserveOptions } from '../../../model/action.js';
+import { isText } from '../../../model/node-kinds.js';
 import type { Scan } from '../../../model/scan.js';
+import { choicesIn } from '../../../model/target/choices.js';
 import { folded as foldedWords } from '../../../model/target/words.js';
 import { quoted } from '../../../model/text.js';
 import { descendants, type TreeNode } from '../../../model/tree.js';
+import type { TreeIndex } from '../../../model/tree-index.js';
 import { counted } from '../../wording/node.js';
 import { type Listing, listingsIn, unreadWords } from '../../wording/scan.js';
 import { listWithin } from '../budget.js';
@@ -16,6 +19,7 @@ import { holderOf, type Scene } from '../scene.js';
 const FIND_BUDGET = 300;
 const MAX_WHOLE_LINE_CHARS = 200;
 const CONTEXT_CHARACTERS = 40;
+const MAX_VALUE_CHARS = 80;
 
 interface Place {
   text: string;
@@ -47,6 +51,38 @@ export function find(
 ): Line[] {
   const listings = listingsIn(roots, scene.tree, scans);
   const all = [...placesIn(roots, scene, listings), ...listings.flatMap(undrawnRows)];
+  const offered = choicesIn(phrase);
+  const literal = placesWith(phrase, all);
+  const found = literal.length > 0 ? literal : offered.flatMap((it) => placesWith(it, all));
+  const places = found.filter(
+    ({ place }, at) => offered.length === 0 || found.findIndex((it) => it.place === place) === at,
+  );
+
+  const unread = listings.flatMap((it) =>
+    unreadWords(it).map((words) => line('status', spans`${refOf(it.node)}: ${words}`)),
+  );
+  const where = unread.length > 0 ? ' in what was read' : '';
+  if (places.length === 0) {
+    const closed = roots.some((root) => [...descendants(root)].some(isClosed)) ? '; collapsed parts were not read' : '';
+    return [...status(`${quoted(phrase, 60)} not found${where}${closed}`), ...unread];
+  }
+  const head = status(`${counted(places.length, 'place')}${where}:`);
+  const hint = status(
+    places.some(({ place }) => place.isUndrawnRow) && "a target with an undrawn row's words scrolls to it",
+  );
+  function* lines(): Generator<Line> {
+    for (const { place, words } of places) yield place.print(words);
+  }
+  const rest = (count: number): Line => line('count', `… ${count} more: add words, or allow more tokens`);
+  const within = (budget: number): Line[] =>
+    listWithin(lines(), places.length, Math.min(allowed, budget) - costOf([...head, ...hint, ...unread]), rest);
+  const most = within(maxTokens === undefined ? 2 * FIND_BUDGET : allowed);
+  const isCut = maxTokens === undefined && most.at(-1)?.kind === 'count';
+  return [...head, ...(isCut ? within(FIND_BUDGET) : most), ...hint, ...unread];
+}
+
+/** Each with the words that it was found by. */
+function placesWith(phrase: string, all: Place[]): { place: Place; words: string[] }[] {
   const words = phrase.split(/\s+/).filter(Boolean).map(squeezed);
   const holding = (among: Place[], needles: string[]): Place[] =>
     among
@@ -66,27 +102,7 @@ export function find(
   let found = holding(all, [words.join('')]);
   if (found.length === 0) found = holding(all, words);
   if (found.length === 0 && words.length > 1) found = [...new Set(pairs())];
-  const places = [...found.filter((place) => !isMention(place)), ...found.filter(isMention)];
-
-  const unread = listings.flatMap((it) =>
-    unreadWords(it).map((words) => line('status', spans`${refOf(it.node)}: ${words}`)),
-  );
-  const where = unread.length > 0 ? ' in what was read' : '';
-  if (places.length === 0) {
-    const closed = roots.some((root) => [...descendants(root)].some(isClosed)) ? '; collapsed parts were not read' : '';
-    return [...status(`${quoted(phrase, 60)} not found${where}${closed}`), ...unread];
-  }
-  const head = status(`${counted(places.length, 'place')}${where}:`);
-  const hint = status(places.some((it) => it.isUndrawnRow) && "a target with an undrawn row's words scrolls to it");
-  function* lines(): Generator<Line> {
-    for (const place of places) yield place.print(words);
-  }
-  const rest = (count: number): Line => line('count', `… ${count} more: add words, or allow more tokens`);
-  const within = (budget: number): Line[] =>
-    listWithin(lines(), places.length, Math.min(allowed, budget) - costOf([...head, ...hint, ...unread]), rest);
-  const most = within(maxTokens === undefined ? 2 * FIND_BUDGET : allowed);
-  const isCut = maxTokens === undefined && most.at(-1)?.kind === 'count';
-  return [...head, ...(isCut ? within(FIND_BUDGET) : most), ...hint, ...unread];
+  return [...found.filter((place) => !isMention(place)), ...found.filter(isMention)].map((place) => ({ place, words }));
 }
 
 function placesIn(roots: readonly TreeNode[], scene: Scene, listings: Listing[]): Place[] {
@@ -150,7 +166,20 @@ function placeLine(part: Part, heading: TreeNode | undefined, text: string, word
   const around = refOf(isAlone ? node : holderOf([parent.node], tree));
   if (text.length > MAX_WHOLE_LINE_CHARS)
     return line('content', spans`${excerpt(text, words)} in ${node.control ? summaryOf(node) : around}${under}`);
-  return contentLine(spans`${wordsOfLine(node, {})}${!node.control && spans` in ${around}`}${under}`, [node], node);
+  const value = squeezed(text).replace(/:$/, '') === words.join('') ? valueAfter(node, tree) : undefined;
+  const own = spans`${wordsOfLine(node, {})}${value && spans` ${wordsOfLine(value, {})}`}`;
+  return contentLine(
+    spans`${own}${!node.control && spans` in ${around}`}${under}`,
+    value ? [node, value] : [node],
+    node,
+  );
+}
+
+/** Who looks for a label wants what follows it. */
+function valueAfter(label: TreeNode, tree: TreeIndex): TreeNode | undefined {
+  const next = isText(label) ? tree.parentOf(label)?.children?.[tree.positionOf(label) + 1] : undefined;
+  const fits = next && measure(next).lines <= 2 && measure(next).characters <= MAX_VALUE_CHARS;
+  return fits && next.role !== 'heading' && next.name !== label.name ? next : undefined;
 }
 
 function excerpt(text: string, words: string[]): string {

@@ -60,12 +60,16 @@ export function rows(
     ? cells.flatMap((row, at) => (isWanted(row) ? { row, at: offset + at } : []))
     : Array.from(cells.filter(isWanted), (row, at) => ({ row, at })).slice(offset);
   const unread = chief?.listing ? unreadWords(chief.listing, true) : [];
+  // Header rows come first, and have no cells of their own.
+  const recordOf = new Map(cells.map((row, at) => [row, chief?.records.at(at - cells.length)]));
+  const bold = wanted.flatMap(({ row }, at) => (recordOf.get(row)?.bold ? at + 1 : []));
   const about = {
     url: state.url,
     from: chief ? nameOf(chief) : 'no table or list',
     ...(unread.length > 0 && { incomplete: unread.join('; ') }),
     ...(others.length > 0 && { others: others.slice(0, MAX_OTHERS).map(nameOf) }),
     ...(columns && { columns }),
+    ...(bold.length > 0 && { bold_rows: bold }),
   };
   const json = (text: string): Line => line('content', text);
   const head = json(`${printableJson(about).slice(0, -1)},"rows":[`);
@@ -75,8 +79,6 @@ export function rows(
   const fitting = Number.isFinite(budget) ? listWithin(all, all.length, budget - costOf([head, end]), rest) : all;
   // Without at least one row, a reader who follows `next_offset` would never get further.
   const count = fitting.at(-1) === all.at(-1) ? all.length : Math.max(1, fitting.length - 1);
-  // Header rows come first, and have no cells of their own.
-  const recordOf = new Map(cells.map((row, at) => [row, chief?.records.at(at - cells.length)]));
   const body = wanted
     .slice(0, count)
     .map(({ row }, at) => ({ ...json(printableJson(row) + (at < count - 1 ? ',' : '')), record: recordOf.get(row) }));

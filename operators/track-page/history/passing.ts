@@ -44,6 +44,10 @@ export interface Passing extends Setting {
   wasReplaced: boolean;
   /** Nothing else went with it. What gives way to something by itself, as a turned card does, was no menu or form. */
   isAlone?: boolean;
+  /** More went with it than a message has. */
+  wentWithView?: boolean;
+  /** It is a button, and all that went with it were. */
+  isAmongButtons?: boolean;
   /** Its document is new in this step. */
   inNewDocument: boolean;
   /** If it went while a field was being typed into, the values that the field had, in order. */
@@ -71,7 +75,8 @@ const PASSING_RULES: Rules<[Passing]> = {
     it.stoodInBatch === true &&
     !it.inMessage &&
     !(it.isAlone && it.wasReplaced) &&
-    (it.inControl || it.inList || it.inPanel || it.inView || it.inNewDocument),
+    (it.inControl || it.inList || it.inPanel || it.inView || it.inNewDocument || it.wentWithView === true),
+  'it was a button that the pointer revealed': (it) => it.isAmongButtons === true && !it.inMessage,
   'it was the tooltip of an icon beside a form': (it) =>
     it.role === 'img' &&
     !it.inMessage &&

@@ -9,6 +9,8 @@ import { isPassing, type Setting, settingReader } from './passing.js';
 
 const MAX_SIGHTINGS = 2000;
 const MAX_TEXTS_IN_MESSAGE = 20;
+/** A title, a text and a button. */
+const MAX_TOAST_TEXTS = 3;
 const MAX_DEPARTURES = 200;
 const MAX_TYPED_VALUES = 200;
 const MAX_TOGGLES = 20;
@@ -28,6 +30,7 @@ interface Departure {
   refilled: Set<RawNode | undefined>;
   typed: string[] | undefined;
   whileChoosing: boolean;
+  wentWithView: boolean;
 }
 
 /** A switch that was thrown after the last look. It has an `until` if it went back, as when a save is refused. */
@@ -62,7 +65,9 @@ export class TransientLog {
     const settingOf = settingReader(changes);
     const refilled = new Set<RawNode | undefined>();
     const departed: Sighting[] = [];
+    let gone = 0;
     const depart = (node: RawNode, text: string | undefined): void => {
+      gone++;
       const sighting = this.#showing.get(node);
       this.#showing.delete(node);
       if (sighting) departed.push(sighting);
@@ -98,7 +103,8 @@ export class TransientLog {
     }
     for (const node of this.#showing.keys()) if (node.removed) depart(node, undefined);
     if (departed.length === 0) return;
-    const departure = { sightings: departed, until: time, refilled, typed: this.#typed, whileChoosing: this.#choosing };
+    const during = { typed: this.#typed, whileChoosing: this.#choosing };
+    const departure = { sightings: departed, until: time, refilled, wentWithView: gone > MAX_TOAST_TEXTS, ...during };
     this.#departures = [...this.#departures.slice(1 - MAX_DEPARTURES), departure];
   }
 
@@ -128,7 +134,8 @@ export class TransientLog {
       !isEarlierForm(text, node.removed ? undefined : node.fields.name);
     const gone: Transient[] = [];
     if (commit) this.#floodAt = 0;
-    for (const { sightings, until, refilled, typed, whileChoosing } of this.#departures) {
+    for (const { sightings, until, refilled, typed, whileChoosing, wentWithView } of this.#departures) {
+      const isAmongButtons = sightings.every(({ node }) => node.removed && node.fields.role === 'button');
       const isChurn = ({ node, since, ...sighting }: Sighting): boolean =>
         isPassing({
           ...sighting,
@@ -139,6 +146,8 @@ export class TransientLog {
           inNewDocument: this.#newDocuments.has(node.tree),
           typed,
           whileChoosing,
+          wentWithView,
+          isAmongButtons,
           staying,
         });
       const news = sightings.filter((sighting) => isNews(sighting) && !isChurn(sighting));

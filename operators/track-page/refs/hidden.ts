@@ -66,6 +66,11 @@ export class HiddenRefs {
     return this.#byAddress.has(addressOf(raw));
   }
 
+  /** Its element is still in the document, so a namesake is another. */
+  isHidden(ref: string): boolean {
+    return this.#byRef.get(ref)?.raw.hidden === true;
+  }
+
   /** What to tell an agent that acts on this ref, if its element is still in the document but not shown. */
   describe(ref: string, isOnPage: IsOnPage): string | undefined {
     const absent = this.#byRef.get(ref);

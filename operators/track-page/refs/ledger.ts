@@ -13,6 +13,7 @@ import { type Matches, matchReplacements } from './matching.js';
 import { addressOf, PastPages } from './page-loads.js';
 import { acts, hasControl, Siblings } from './records.js';
 import { recycledAmong, type Survivor } from './recycling.js';
+import { standInFor } from './stand-in.js';
 import { affectedControls, type Context, controlsIn, nameTwoRecords, textOf } from './subject.js';
 
 const MAX_RETIREMENTS = 5000;
@@ -109,6 +110,15 @@ export class RefLedger {
     const [, replaced] = [...between, ...inBatch].find(([control]) => control.ref === ref) ?? [];
     const [before, after] = replaced ? [textOf(replaced.old), replaced.now].map((it) => quoted(it, 60)) : [];
     return replaced && `${described(seen)} may act on something else: ${before} has become ${after} since you saw it`;
+  }
+
+  standInFor(ref: string): TreeNode | undefined {
+    const [shown, page] = [this.#root && this.#shown.get(this.#root), this.#root?.published];
+    if (!shown || !page || shown.url !== this.#root?.tree.address || this.holderOf(ref)) return undefined;
+    const old = [...descendants(shown.tree)].find((node) => node.ref === ref);
+    const standIn = old?.control && !this.hidden.isHidden(ref) ? standInFor(old, shown.tree, page) : undefined;
+    const affected = standIn ? [...affectedControls(shown.tree, page, this.#context(this.#targets)).keys()] : [];
+    return affected.some((node) => node.ref === ref) ? undefined : standIn;
   }
 
   wasIssued(ref: string): boolean {

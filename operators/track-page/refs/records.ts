@@ -79,6 +79,9 @@ function numberedName(node: TreeNode): string | undefined {
   return NUMBERED.test(text) ? text : undefined;
 }
 
+/** The page itself says which part it is, whatever it holds. */
+const isNamedPart = ({ role, name }: TreeNode): boolean => role === 'region' && name !== undefined;
+
 function shapeOf({ role, children = [] }: TreeNode): string {
   return `${role}:${children.map((child) => child.role)}`;
 }
@@ -106,7 +109,7 @@ export class Siblings {
 
   /** A row, an item, or one of several cards that are built alike. */
   isRecord(node: TreeNode): boolean {
-    if (wordsOf(node).length > MAX_RECORD_WORDS || !node.children) return false;
+    if (wordsOf(node).length > MAX_RECORD_WORDS || !node.children || isNamedPart(node)) return false;
     if (hasRecordRole(node) || node.role === 'treeitem') return true;
     this.#byShape ??= groupBy(this.nodes, shapeOf);
     return (this.#byShape.get(shapeOf(node))?.length ?? 0) > 1 && hasControl(node);
@@ -115,7 +118,7 @@ export class Siblings {
   /** Also a row that is built a little differently, as one with a label more or under the pointer is. */
   mayBeRecord(node: TreeNode): boolean {
     if (this.isRecord(node)) return true;
-    if (wordsOf(node).length > MAX_RECORD_WORDS || !node.children?.some(hasControl)) return false;
+    if (wordsOf(node).length > MAX_RECORD_WORDS || !node.children?.some(hasControl) || isNamedPart(node)) return false;
     this.#byRoughShape ??= groupBy(this.nodes, roughShapeOf);
     const isInSeries = node.role === 'clickable' || (this.#byRoughShape.get(roughShapeOf(node))?.length ?? 0) > 1;
     return isInSeries && node.children.some((child) => !hasControl(child) || child.role === 'link');

@@ -1,25 +1,33 @@
-// The folded parts of a page: what a summary, an accordion's header or a menu's button would show.
+// The folded parts of a page: what a summary, a tab, an accordion's header or a menu's button would show.
 import { wordMatcher } from '../../../model/target/words.js';
 
 const MAX_OPENERS = 20;
 const MAX_NAME_CHARS = 200;
 const NOT_CONTENT = 'script, style, noscript, option';
 
-/** What stands right before each hidden part that has these words. */
+const isShown = (it: Element): boolean => it.checkVisibility({ visibilityProperty: true });
+
+/** What would show each hidden part that has these words. */
 export function openersOf(words: string): Element[] {
   const [matches, openers] = [wordMatcher(words), new Set<Element>()];
-  const isShown = (it: Element): boolean => it.checkVisibility({ visibilityProperty: true });
   const walker = document.createTreeWalker(document.body, NodeFilter.SHOW_TEXT);
   while (walker.nextNode() && openers.size < MAX_OPENERS) {
     const { data, parentElement } = walker.currentNode as Text;
-    if (!parentElement || data.length > MAX_NAME_CHARS || !matches(data)) continue;
+    if (!parentElement || !matches(data.trim().slice(0, MAX_NAME_CHARS))) continue;
     if (parentElement.matches(NOT_CONTENT) || isShown(parentElement)) continue;
     let fold = parentElement;
     while (fold.parentElement && !isShown(fold.parentElement)) fold = fold.parentElement;
     const opener = fold.parentElement?.matches('details')
       ? fold.parentElement.querySelector('summary')
-      : fold.previousElementSibling;
+      : (controllerOf(fold) ?? fold.previousElementSibling);
     if (opener && isShown(opener)) openers.add(opener);
   }
   return [...openers];
+}
+
+/** The control that the page has tied to a part by its id. */
+function controllerOf({ id }: Element): Element | undefined {
+  const [name, link] = [id, `#${id}`].map((it) => CSS.escape(it));
+  const tied = `[aria-controls~=${name}], a[href=${link}], [data-target=${link}], [data-bs-target=${link}]`;
+  return id ? [...document.querySelectorAll(tied)].find(isShown) : undefined;
 }

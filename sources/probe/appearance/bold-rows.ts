@@ -3,6 +3,7 @@ import { tagOf } from '../flat-tree.js';
 import { ElementRecord, type SemanticNode } from '../mirror/element-record.js';
 
 const ROW_ROLES = new Set(['row', 'listitem', 'article']);
+const FIELD_ROLES = new Set(['textbox', 'combobox', 'spinbutton']);
 const MAX_ROW_ELEMENTS = 120;
 /** Only a row's first few texts are compared. */
 const MAX_TEXTS = 4;
@@ -36,7 +37,7 @@ export function withBoldRows(list: ElementRecord, nodes: SemanticNode[]): Semant
   if (plain.size === 0 && varying.size === 0) return nodes;
   return nodes.map((node, at) => {
     const { selected, current } = node.fields;
-    return !selected && !current && rows[at]?.some(standsOut)
+    return !selected && !current && rows[at]?.some(standsOut) && !isFormOrMenu(node)
       ? { ...node, fields: { ...node.fields, bold: true } }
       : node;
   });
@@ -51,6 +52,11 @@ function isRow({ fields, controls, owner }: SemanticNode): boolean {
   const isAlike = (other: Element | null): boolean => other?.classList[0] === element.classList[0];
   const isRepeated = isAlike(element.previousElementSibling) || isAlike(element.nextElementSibling);
   return fields.role === 'group' && element.localName === 'div' && element.classList.length > 0 && isRepeated;
+}
+
+/** A field's label is bold for being one, and a menu for its current entry. */
+function isFormOrMenu({ fields, children = [] }: SemanticNode): boolean {
+  return FIELD_ROLES.has(fields.role) || (fields.role === 'group' && children.some((it) => it.fields.selected));
 }
 
 function childOf(list: ElementRecord, inner: ElementRecord): ElementRecord | undefined {

@@ -29,6 +29,8 @@ const NESTED = /"(?:[a-z]+ "[^"]+"|[^"]+) in "[^"]+""/;
 /** Quotes group words only where they open one, so that O'Brien and css=[name="a b"] stay as they are. */
 const WORD = new RegExp(String.raw`(?:${NESTED.source}|"(?:[^"\\]|\\.)*"|'[^']*'|(?:[^\s"]|"[^"]*")+)(?!\S)|\S+`, 'gs');
 const QUOTED = new RegExp(String.raw`^(?:${NESTED.source}|"(?:[^"\\]|\\.)*"|'[^']*')$`, 's');
+/** `"Log in"|Login`, whose quotes are the target's own. */
+const OFFERS = /^"[^"]+"\|/;
 /** A first argument that cannot be the first word of a name. */
 const WHOLE_TARGET = /^(?:["']|@?e\d+$|accept$)/;
 
@@ -144,7 +146,8 @@ function valueLength(flag: string | undefined, words: readonly string[]): number
 
 /** Words beyond the last argument belong to it, where that is the only way to read them: `click Sign in`. */
 function argumentsOf({ args, registeredArguments: wanted }: Command): string[] {
-  if (args.some((word) => word.startsWith('"') && !QUOTED.test(word))) throw new InputError('a quote is not closed');
+  if (args.some((word) => word.startsWith('"') && !QUOTED.test(word) && !OFFERS.test(word)))
+    throw new InputError('a quote is not closed');
   const names = wanted.map((argument) => argument.name());
   const last = names.at(-1) ?? '';
   const reach = names.length > 1 && names[0] === 'target' ? targetLength(args) : 1;

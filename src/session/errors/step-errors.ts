@@ -143,7 +143,8 @@ export class StepErrors {
     const hasFailedRequest = this.#events.some(({ type }) => type === 'network_error');
     const typed = texts.length + this.#flashes.size > 0 ? [before.tree, after.tree].flatMap(valuesIn) : [];
     if (this.#target) typed.push(...echoesOf(this.#target, candidates));
-    const isUnfolded = this.#target && this.page.feed.query.holderOf(this.#target.ref)?.node.expanded;
+    const pressed = this.#target && this.page.feed.query.holderOf(this.#target.ref)?.node;
+    const isUnfolded = pressed?.expanded ?? pressed?.selected ?? pressed?.current;
     const options = texts.filter((it) => isOwn(it) && it.node.control && formOf(it.words) !== 'sentence');
     const isOpened = (isUnfolded && this.action.type === 'click') || options.length >= MIN_OPTIONS;
     const setting = { texts: texts.length, asks, hasFailedRequest, isOpened };

@@ -1,0 +1,30 @@
+// A page may be drawn again in so many stages that no ref is carried through. The ends can still be compared.
+import { recordOf } from '../../../model/record.js';
+import { descendants, type TreeNode } from '../../../model/tree.js';
+import { TreeIndex } from '../../../model/tree-index.js';
+import { MAX_RECORD_WORDS, plainWordOf, stableText, wordsOf } from './records.js';
+
+/** The control of `now` that is `old` of `shown` drawn again: the only one of its name among the same words, in both. */
+export function standInFor(old: TreeNode, shown: TreeNode, now: TreeNode): TreeNode | undefined {
+  const [before, after] = [new TreeIndex(shown), new TreeIndex(now)];
+  const namesakesIn = (root: TreeNode): TreeNode[] =>
+    [...descendants(root)].filter(
+      ({ control, role, name, href }) => control && role === old.role && name === old.name && href === old.href,
+    );
+  const [olds, news] = [namesakesIn(shown), namesakesIn(now)];
+  const isNamed = old.name !== undefined && olds.length === 1 && news.length === 1;
+  const wordsAround = (node: TreeNode, tree: TreeIndex): string[] => {
+    const wordsIn = (holder: TreeNode): string[] =>
+      [...descendants(holder)].flatMap((it) => (it !== node && plainWordOf(it) && stableText(it)) || []);
+    const near = [...tree.lineage(node)].filter((it) => wordsOf(it).length <= MAX_RECORD_WORDS);
+    const holder = recordOf(node, tree) ?? (isNamed ? undefined : near.find((it) => wordsIn(it).length > 0));
+    return holder ? wordsIn(holder) : [];
+  };
+  const words = wordsAround(old, before);
+  const isAlike = (tree: TreeIndex) => (node: TreeNode) => {
+    const own = wordsAround(node, tree);
+    return isNamed ? words.every((it) => own.includes(it)) : words.length > 0 && String(own) === String(words);
+  };
+  const [only, other] = news.filter(isAlike(after));
+  return only && !other && !before.has(only.ref) && olds.filter(isAlike(before)).length === 1 ? only : undefined;
+}

@@ -1,0 +1,106 @@
+// Batches that were planned without seeing the page.
+import { expect, it } from 'vitest';
+import { sharedBrowser } from '../../support/live.js';
+
+const live = sharedBrowser();
+const hits = () => live.page.evaluate('hits.splice(0)');
+const click = (target: string) => ({ type: 'click', target });
+const [accept, dismiss] = [true, false].map((it) => ({ type: 'dialog', accept: it }));
+const button = (name: string, code = '') =>
+  `<button type="button" onclick="hits.push(textContent); ${code}">${name}</button>`;
+const visit = (body: string) => live.visit(`<script>hits = []</script>${body}`);
+const asking = (name: string, question: string, ...answers: string[]) =>
+  `${button(name, 'nextElementSibling.showModal()')}<dialog onclick="close()"><p>${question}</p>${answers.map((it) => button(it)).join('')}</dialog>`;
+
+it("answers the page's own confirmation, whatever its buttons say, and only one that was just asked for", async () => {
+  await visit(`${asking('Disable', 'They will lose access.', '×', 'Cancel', 'Confirm')}
+    ${asking('Cancel order', 'Sure?', 'Keep it', 'Cancel order')}${asking('Vernichten', 'Wirklich?', 'Abbrechen', 'Weg damit')}
+    ${asking('Delete', 'Which?', 'Delete this', 'Delete all', 'Cancel')}${asking('Archive', 'Done.', 'Undo', 'Close')}${button('Refresh')}`);
+  await live.ok([
+    click('Disable'),
+    accept,
+    click('Disable'),
+    dismiss,
+    click('Refresh'),
+    accept,
+    click('Cancel order'),
+    accept,
+  ]);
+  expect(await hits()).toEqual(['Disable', 'Confirm', 'Disable', 'Cancel', 'Refresh', 'Cancel order', 'Cancel order']);
+  expect(live.last.action).toMatchObject({ type: 'click' });
+  await live.ok([click('Vernichten'), accept]);
+  expect(await live.fails([click('Delete'), accept])).toContain('"Delete all"');
+  await live.ok(dismiss);
+  await live.fails([click('Archive'), accept]);
+  await live.ok(dismiss);
+  await live.fails(accept);
+  expect(await hits()).toEqual(['Vernichten', 'Weg damit', 'Delete', 'Cancel', 'Archive', 'Close']);
+});
+
+it('does not take the Save of a dialog that was open already for a confirmation', async () => {
+  await visit(
+    `${button('Edit', 'd.showModal()')}<dialog id="d"><input aria-label="Name">${button('Remove tag')}${button('Save')}${button('Cancel')}</dialog>`,
+  );
+  await live.ok([click('Edit'), { type: 'type', target: 'focused', text: 'Kim' }, click('Remove tag'), accept]);
+  expect(await hits()).toEqual(['Edit', 'Remove tag']);
+});
+
+it('takes the first of several names that the form at hand has, and an option in the same way', async () => {
+  await visit(`<nav>${button('Create')}${button('Preferences')}${button('Mail settings')}</nav>
+    <form><input aria-label="Title"><select aria-label="List"><option>Bullets<option>Off</select>${button('Add issue')}</form>`);
+  await live.ok([
+    click('Settings|Preferences'),
+    { type: 'type', target: 'Name|Title', text: 'a|b' },
+    { type: 'select', target: 'List', text: 'Plain|Off' },
+    click('Save|Create|Add'),
+  ]);
+  expect([await hits(), await live.page.inputValue('input'), await live.page.inputValue('select')]).toEqual([
+    ['Preferences', 'Add issue'],
+    'a|b',
+    'Off',
+  ]);
+  expect(await live.look({ find: 'nowhere|issue' })).toContain('Add issue');
+});
+
+it('ticks a box under the label that select names, and opens the tab that a field is on', async () => {
+  await visit(`<div><b>Labels</b><div><label><input type="checkbox">bug</label><label><input id="high" type="checkbox">priority high</label></div></div>
+    <div><a href="#one">General</a> <a href="#two" onclick="two.hidden = false">Limits</a></div>
+    <div><div id="one">Nothing here.</div><div id="two" hidden><label>Rate <input id="rate"></label></div></div>`);
+  await live.ok([
+    { type: 'select', target: 'Labels', text: 'priority::high' },
+    { type: 'type', target: 'Rate', text: '5' },
+  ]);
+  expect([await live.page.isChecked('#high'), await live.page.inputValue('#rate')]).toEqual([true, '5']);
+});
+
+it("prefers a dialog's field of a near name to the words behind the dialog", async () => {
+  await visit(`<table><tr><th>POS Code<th>Name<tr><td>11<td>Main</table>${button('Add', 'd.showModal()')}
+    <dialog id="d"><input aria-label="Town"><input id="code" aria-label="Place of Service (POS) Code"></dialog>`);
+  await live.ok([click('Add'), { type: 'type', target: 'POS Code', text: '12' }]);
+  expect(await live.page.inputValue('#code')).toBe('12');
+});
+
+it('gives ticked rows to the toolbar, and not to the row under the pointer', async () => {
+  const row = (name: string) =>
+    `<div class="row"><input type="checkbox" onclick="bulk.hidden = false"> ${name} ${button('Archive')}</div>`;
+  await visit(`<style>.row:not(:hover) button { display: none }</style>
+    <p><button id="bulk" hidden onclick="hits.push('all')">Archive</button> Mail</p><div>${row('Ada')}${row('Bo')}${row('Cy')}</div>`);
+  await live.ok([
+    { type: 'check', target: 'checkbox in Ada' },
+    { type: 'check', target: 'checkbox in Bo' },
+    click('Archive'),
+  ]);
+  expect(await hits()).toEqual(['all']);
+});
+
+it('lets a ref outlast a redraw in stages, but not a change of record', async () => {
+  await visit(`<div id="app"></div><script>
+    const draw = (name) => { app.innerHTML = \`<h2>\${name}</h2>${button('Delete')}<p>An admin.</p>\` }; draw('Ada');
+    const redraw = (name) => { app.innerHTML = '<p>Nothing is chosen.</p>'; next = name };
+    </script>${button('Again', "redraw('Ada')")}${button('Other', "redraw('Bo')")}${button('Show', 'draw(next)')}`);
+  const ref = async () =>
+    (await live.session.observe({ delta: false })).interactive.find(({ name }) => name === 'Delete').ref;
+  await live.ok([click('Again'), click('Show'), click(await ref())]);
+  await live.fails([click('Other'), click('Show'), click(await ref())]);
+  expect(await hits()).toEqual(['Again', 'Show', 'Delete', 'Other', 'Show']);
+});
