@@ -1,50 +1,14 @@
 // Carries refs to a new document or route, by pairing its nodes with those of earlier pages that say the same.
 import { placeOf } from '../../../model/address.js';
-import { hasRecordRole, sizeOf } from '../../../model/record.js';
-import { groupBy } from '../../../model/sequence.js';
-import { maskDigits } from '../../../model/text.js';
-import { descendants, type TreeNode } from '../../../model/tree.js';
-import { withoutTimes } from '../../wording/ages.js';
+import { sizeOf } from '../../../model/record.js';
+import { descendants, differingFields, type TreeNode } from '../../../model/tree.js';
 import type { Matches } from './matching.js';
-import {
-  acts,
-  FIELD_ROLES,
-  isNavigation,
-  isPlainLink,
-  MAX_RECORD_WORDS,
-  MESSAGE_ROLES,
-  plainWordOf,
-  Siblings,
-  stableText,
-  wordsOf,
-} from './records.js';
+import { PageIndex } from './page-index.js';
+import { acts, FIELD_ROLES, isPlainLink, MESSAGE_ROLES, Siblings, stableText } from './records.js';
 
 const MAX_PAGES = 12;
 const MAX_KEPT_NODES = 60_000;
 const MAX_TOLD_REFS = 20_000;
-/** How many nodes on either side of a control that has twins say what it is for. */
-const CONTEXT_NODES = 8;
-
-/** A node that says something, in reading order. */
-interface Entry {
-  node: TreeNode;
-  /** Equal for two nodes that may be the same. */
-  key: string;
-  /** It is a control, and what it does may depend on where it stands. */
-  acts: boolean;
-}
-
-interface Said {
-  node: TreeNode;
-  word: string;
-}
-
-interface PageIndex {
-  entries: Entry[];
-  /** The places of the entries that are alone in having their key. */
-  unique: Map<string, number>;
-  parents: Map<TreeNode, TreeNode>;
-}
 
 /** Takes a new node for an old one, and answers whether it could. */
 type Pair = (now: TreeNode, old: TreeNode) => boolean;
@@ -105,15 +69,17 @@ export class PastPages {
     const matches: Matches = new Map();
     const taken = new Set<string>();
     if (pages.length === 0 || sizeOf(tree) > MAX_KEPT_NODES) return matches;
-    const index = indexPage(tree);
+    const index = new PageIndex(tree);
     const inLastView = new Set(
       isRoute ? Array.from(descendants(this.#pages[0]?.tree as TreeNode), ({ ref }) => ref) : [],
     );
-    const same = pages.find((page) => showsTheSame(page, url, tree, actedOn));
+    const unchanged = pages.find((page) => addressOf(page.url) === addressOf(url) && areAlike(page.tree, tree));
+    const same = unchanged ?? pages.find((page) => showsTheSame(page, url, tree, actedOn));
     for (const page of new Set([same ?? [], isRoute ? [] : pages].flat())) {
       const rule = page === same ? 'the same page was loaded again' : 'an earlier page of the site had it too';
-      page.index ??= indexPage(page.tree);
-      matchPages(page.index, index, page === same, (now, old) => {
+      page.index ??= new PageIndex(page.tree);
+      const likeness = page === unchanged ? 'unchanged' : page === same ? 'same' : 'other';
+      matchPages(page.index, index, likeness, (now, old) => {
         if (matches.has(now) || taken.has(old.ref) || !mayPass(now, old) || now.control !== old.control) return false;
         matches.set(now, { old, rule });
         taken.add(old.ref);
@@ -158,109 +124,30 @@ function showsTheSame(old: PastPage, url: string, tree: TreeNode, actedOn: strin
   );
 }
 
-function indexPage(page: TreeNode): PageIndex {
-  const entries: Entry[] = [];
-  const parents = new Map<TreeNode, TreeNode>();
-  const visit = (parent: TreeNode, inNavigation: boolean): void => {
-    for (const node of parent.children ?? []) {
-      parents.set(node, parent);
-      if (node.name || node.control) entries.push({ node, key: keyOf(node), acts: acts(node, inNavigation) });
-      visit(node, inNavigation || isNavigation(node));
-    }
-  };
-  visit(page, false);
-  const placesByKey = () => groupBy(entries.keys(), (at) => entries[at]?.key as string);
-  const recordWords = new Map<TreeNode, Said[]>();
-  const saidIn = (record: TreeNode): Said[] => {
-    const said = recordWords.get(record) ?? wordsInRecord(record, parents);
-    recordWords.set(record, said);
-    return said;
-  };
-  for (const places of placesByKey().values()) {
-    const twins = places.map((at) => entries[at] as Entry);
-    if (twins[0]?.node.control) bindToRecords(twins, parents, saidIn);
-  }
-  // In a list with no element for each record, twins are told apart by all that stands between them.
-  for (const places of placesByKey().values()) {
-    for (const [index, at] of places.length > 1 ? places.entries() : []) {
-      const entry = entries[at] as Entry;
-      const start = Math.max(places[index - 1] ?? 0, at - CONTEXT_NODES);
-      const end = Math.min(places[index + 1] ?? entries.length, at + CONTEXT_NODES);
-      if (entry.acts) entry.key += ` among ${wordsIn(entries, start, end)}`;
-    }
-  }
-  const unique = [...placesByKey()].flatMap(([key, [at = 0, twin]]) => (twin ? [] : [[key, at] as const]));
-  return { entries, unique: new Map(unique), parents };
-}
-
-/** A control belongs to the rows and items around it, and to the largest part that holds it and none of its twins. */
-function bindToRecords(
-  twins: readonly Entry[],
-  parents: ReadonlyMap<TreeNode, TreeNode>,
-  saidIn: (record: TreeNode) => Said[],
-): void {
-  const lineages = twins.map(({ node }) => {
-    const around: TreeNode[] = [];
-    for (let at = parents.get(node); at && wordsOf(at).length <= MAX_RECORD_WORDS; at = parents.get(at))
-      around.push(at);
-    return around;
-  });
-  const holders = groupBy(twins.length > 1 ? lineages.flat() : [], (container) => container);
-  for (const [index, entry] of twins.entries()) {
-    // Equal links in unlike places are the same link twice. In a series of cards, a script may tell them apart.
-    const isRecord = (part: TreeNode): boolean =>
-      hasRecordRole(part) ||
-      part.role === 'treeitem' ||
-      (twins.length > 1
-        ? holders.get(part)?.length === 1 && (entry.acts || Siblings.in(parents.get(part)).isRecord(part))
-        : entry.acts && Siblings.in(parents.get(part)).mayBeRecord(part));
-    const record = lineages[index]?.findLast(isRecord);
-    if (record)
-      entry.key += saidIn(record)
-        .filter(({ node }) => node !== entry.node)
-        .map(({ word }) => word);
-  }
-}
-
-function wordsInRecord(record: TreeNode, parents: ReadonlyMap<TreeNode, TreeNode>): Said[] {
-  const said: Said[] = [];
-  for (const node of descendants(record)) {
-    // When it happened tells two records apart, and how long ago that is does not.
-    const word = isPermalink(node) ? node.href : (node.datetime ?? plainWordOf(node));
-    if (word !== undefined && !isPermalink(parents.get(node) as TreeNode)) said.push({ node, word });
-  }
-  return said;
-}
-
 /** Pairs the nodes of `now` that are certainly those of `old`: a control that acts, only if the page is the same. */
-function matchPages(old: PageIndex, now: PageIndex, isSamePage: boolean, pair: Pair): void {
+function matchPages(old: PageIndex, now: PageIndex, likeness: 'unchanged' | 'same' | 'other', pair: Pair): void {
+  const isSamePage = likeness !== 'other';
+  const isAlike = (at: number, was: number): boolean =>
+    likeness === 'unchanged' ? at in now.entries : now.hasSameKey(at, old, was);
   const pairs: [TreeNode, TreeNode][] = [];
   const take = (at: number, was: number): boolean => {
     const [entry, former] = [now.entries[at], old.entries[was]];
-    if (!entry || entry.key !== former?.key || !pair(entry.node, former.node)) return false;
+    if (!entry || !former || !pair(entry.node, former.node)) return false;
     pairs.push([entry.node, former.node]);
     return true;
   };
   const isIdentical =
-    isSamePage &&
-    old.entries.length === now.entries.length &&
-    now.entries.every(({ key }, at) => key === old.entries[at]?.key);
+    isSamePage && old.entries.length === now.entries.length && now.entries.every((_, at) => isAlike(at, at));
   const anchors = isIdentical
-    ? Array.from(now.entries.keys(), (at) => [at, at] as const)
-    : [...now.unique].flatMap(([key, at]) => {
-        const was = old.unique.get(key);
-        return was !== undefined && (isSamePage || !now.entries[at]?.acts) ? [[at, was] as const] : [];
-      });
+    ? Array.from(now.entries.keys(), (at): [number, number] => [at, at])
+    : now.uniquePairs(old).filter(([at]) => isSamePage || !now.entries[at]?.acts);
   // What is not unique is paired by standing next to something that is.
   const anchored = new Set(anchors.filter((anchor) => take(...anchor)));
   const ends = new Set(Array.from(anchored, ([at]) => at));
   for (const [at, was] of anchored) {
     for (const way of [1, -1]) {
-      for (let by = way; !ends.has(at + by); by += way) {
-        const entry = now.entries[at + by];
-        if (!entry || entry.key !== old.entries[was + by]?.key) break;
-        if (!entry.acts) take(at + by, was + by);
-      }
+      for (let by = way; !ends.has(at + by) && isAlike(at + by, was + by); by += way)
+        if (!now.entries[at + by]?.acts) take(at + by, was + by);
     }
   }
   for (const [child, former] of pairs) {
@@ -271,21 +158,12 @@ function matchPages(old: PageIndex, now: PageIndex, isSamePage: boolean, pair: P
   }
 }
 
-function wordsIn(entries: readonly Entry[], start: number, end: number): string[] {
-  const said = entries.slice(Math.max(0, start), end).filter(({ node, acts }) => !acts && node.role !== 'main');
-  return said.map(({ node }) => node.datetime ?? withoutTimes(node.name ?? ''));
-}
-
-/** It leads to a numbered place in the page, and is mostly named by a time. */
-function isPermalink({ role, href = '' }: TreeNode): boolean {
-  return role === 'link' && /^#.*\d/.test(href);
-}
-
-/** A link keeps its key when a count in its name moves on. */
-function keyOf(node: TreeNode): string {
-  if (isPermalink(node)) return `link ${node.href} `;
-  const name =
-    node.datetime ??
-    (node.control && node.children ? withoutTimes(String(wordsOf(node).slice(0, 2))) : (node.name ?? node.value ?? ''));
-  return `${node.role} ${node.href ?? ''} ${isPlainLink(node) ? maskDigits(name) : name} `;
+/** Whether the two differ in nothing but their refs. */
+function areAlike(a: TreeNode, b: TreeNode): boolean {
+  const [left, right] = [a.children ?? [], b.children ?? []];
+  return (
+    left.length === right.length &&
+    differingFields(a, b).length === 0 &&
+    left.every((child, at) => areAlike(child, right[at] as TreeNode))
+  );
 }
