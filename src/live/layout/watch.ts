@@ -15,7 +15,7 @@ import { addressOf, type Edit, editBetween, isInput, type View, viewOf } from '.
 import { type Candidate, type Measured, measuredFrom, remembering } from './measured.js';
 
 /** A program's next step comes sooner than this, and a model's much later. */
-const IDLE_MS = 20;
+const IDLE_MS = { least: 20, most: 640 };
 const AUDIT_MS = 10_000;
 const PREPARE_MS = 2000;
 const MAX_NAMED = 3;
@@ -49,6 +49,8 @@ export class LayoutWatch {
   #hadInput = false;
   #isAskedFor = false;
   #idle: NodeJS.Timeout | undefined;
+  /** Grows while steps come too soon for a measurement to end, since one that is cut short only slows them. */
+  #idleMs = IDLE_MS.least;
 
   constructor(private readonly query: PageQuery) {}
 
@@ -118,7 +120,7 @@ export class LayoutWatch {
 
   #moveOn(probe: FrameProbe, view: View, measured: Measured | undefined, isEdited: boolean): void {
     const isSamePage = this.#shown?.view.address === view.address;
-    if (!isSamePage) this.#confirmed.clear();
+    if (!isSamePage) [this.#confirmed, this.#idleMs] = [new Set(), IDLE_MS.least];
     if (measured) {
       this.#setBaseline(view, measured, isEdited);
       this.#confirmed = new Set(measured.candidates.map(placeOf).filter((place) => this.#confirmed.has(place)));
@@ -127,12 +129,13 @@ export class LayoutWatch {
     this.#shown = { view, probe };
     this.#hadInput = false;
     this.stop();
-    if (!measured) this.#idle = setTimeout(() => this.#takeBaseline().catch(ignoreFailure), IDLE_MS).unref();
+    if (!measured) this.#idle = setTimeout(() => this.#takeBaseline().catch(ignoreFailure), this.#idleMs).unref();
   }
 
   async #takeBaseline(): Promise<void> {
     const shown = this.#shown;
     const measured = shown && (await this.#measure(shown.probe, 'auditAsRead'));
+    this.#idleMs = measured ? IDLE_MS.least : Math.min(4 * this.#idleMs, IDLE_MS.most);
     if (measured && shown === this.#shown) this.#setBaseline(shown.view, measured, false);
   }
 
