@@ -206,7 +206,7 @@ export class BrowserSource {
   async #addTab(cdp: CdpTab): Promise<void> {
     const tab = new TabConnection(++this.#tabCount, cdp, this.scripts);
     tab.events$.subscribe({ next: (event) => this.#onTabEvent(tab, event), complete: () => this.#removeTab(tab) });
-    tab.documentChanged$.subscribe(() => this.#tellOfLoops(tab));
+    tab.documentChanged$.subscribe(() => this.#prepareDocument(tab));
     this.tabs.push(tab);
     this.found$.next(tab);
     await tab.attach();
@@ -219,7 +219,9 @@ export class BrowserSource {
     this.attached$.next(tab);
   }
 
-  #tellOfLoops({ main, url }: TabConnection): void {
+  #prepareDocument({ main, url }: TabConnection): void {
+    // A blank page may hand its window, and with it the probe's world, on to the next.
+    if (main && url.startsWith('http')) listenerScanOf(main).prepare();
     const loops = this.#idleLoops.of(url);
     if (loops.length > 0) main?.call('knowLoops', loops).catch(ignoreFailure);
   }

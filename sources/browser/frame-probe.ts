@@ -77,13 +77,17 @@ export class FrameProbe {
 
   /** The nodes as objects in the probe's world, without those that have gone. */
   async objectsOf(backendNodeIds: readonly number[]): Promise<CallArgument[]> {
+    return (await this.objectsOrNulls(backendNodeIds)).filter(({ objectId }) => objectId);
+  }
+
+  async objectsOrNulls(backendNodeIds: readonly number[]): Promise<CallArgument[]> {
     this.#holdsObjects = true;
     const resolve = (backendNodeId: number) =>
       this.session
         .send('DOM.resolveNode', { backendNodeId, executionContextId: this.contextId, objectGroup: OBJECT_GROUP })
         .catch(ignoreFailure);
     const resolved = await Promise.all(backendNodeIds.map(resolve));
-    return resolved.flatMap((reply) => (reply?.object.objectId ? [{ objectId: reply.object.objectId }] : []));
+    return resolved.map((reply) => (reply?.object.objectId ? { objectId: reply.object.objectId } : { value: null }));
   }
 
   releaseObjects(): void {

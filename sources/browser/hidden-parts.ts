@@ -38,8 +38,9 @@ export class ListenerScan {
   framesChanged = false;
   #listening = new Set<number>();
   #listeners = 0;
-  #document: string | undefined;
-  #ahead: Promise<unknown> | undefined;
+  #document: Promise<string | undefined> | undefined;
+  /** Resolves once the probe has heard of every scan so far. */
+  #told: Promise<unknown> = Promise.resolve();
   /** Whether the document has been read with what a scan has found. */
   #hasRun = false;
   /** Whether a scan after the first has found anything, as it does where new nodes come with listeners of their own. */
@@ -51,40 +52,45 @@ export class ListenerScan {
     return !this.#hasRun || (this.treeGrew && this.#hasFoundSince);
   }
 
+  /** Spares the first scan three round trips. */
+  prepare(): void {
+    this.#documentId().catch(ignoreFailure);
+  }
+
   /** Does most of the first scan's work while the page is still loading. */
   runAhead(): void {
-    this.#ahead ??= this.#update().catch(ignoreFailure);
+    this.#update().catch(ignoreFailure);
   }
 
   /** Returns whether anything has changed. */
   async update(): Promise<boolean> {
-    if (this.#hasRun) {
-      const hasFound = await this.#update();
-      this.#hasFoundSince ||= hasFound;
-      return hasFound;
-    }
-    this.#ahead ??= Promise.resolve();
-    await this.#ahead;
-    [this.#hasRun, this.treeGrew] = [true, true];
-    return this.#update();
+    const isFirst = !this.#hasRun;
+    this.#hasRun = true;
+    this.treeGrew ||= isFirst;
+    const hasFound = await this.#update();
+    this.#hasFoundSince ||= hasFound && !isFirst;
+    return hasFound;
   }
 
   async #update(): Promise<boolean> {
-    if (this.#listeners > MAX_LISTENERS_SCANNED_ALWAYS && !this.treeGrew) return false;
+    if (this.#listeners > MAX_LISTENERS_SCANNED_ALWAYS && !this.treeGrew) return this.#told.then(() => false);
+    const now = await this.#scan();
+    const before = this.#listening;
+    // The page answers in order, so the scan has seen the nodes of every patch so far.
     this.treeGrew = false;
-    const [before, now] = [this.#listening, await this.#scan()];
     this.#listening = now;
     const added = [...now].filter((node) => !before.has(node));
     const removed = [...before].filter((node) => !now.has(node));
-    await Promise.all([this.#tell(true, added), this.#tell(false, removed)]);
+    const told = this.#told.then(() => Promise.all([this.#add(added), this.#drop(removed)]));
+    this.#told = told.catch(ignoreFailure);
+    await told;
     return added.length + removed.length > 0;
   }
 
   async #scan(): Promise<Set<number>> {
     const { session } = this.probe;
-    this.#document ??= await this.#pageDocument();
     const { listeners } = await session.send('DOMDebugger.getEventListeners', {
-      objectId: this.#document ?? '',
+      objectId: (await this.#documentId()) ?? '',
       depth: -1,
       pierce: true,
     });
@@ -99,6 +105,14 @@ export class ListenerScan {
     return new Set([...typesOf].filter(([, types]) => listensForClicks(types)).map(([node]) => node));
   }
 
+  #documentId(): Promise<string | undefined> {
+    this.#document ??= this.#pageDocument().catch((error: unknown) => {
+      this.#document = undefined;
+      throw error;
+    });
+    return this.#document;
+  }
+
   /** The document in the page's own world: asking for listeners through the probe's world can crash the renderer. */
   async #pageDocument(): Promise<string | undefined> {
     const { session, contextId } = this.probe;
@@ -108,12 +122,16 @@ export class ListenerScan {
     return (await session.send('DOM.resolveNode', { backendNodeId: node.backendNodeId })).object.objectId;
   }
 
-  async #tell(listening: boolean, nodes: number[]): Promise<void> {
+  async #add(nodes: number[]): Promise<void> {
     for (let start = 0; start < nodes.length; start += BATCH) {
       const batch = nodes.slice(start, start + BATCH);
-      const objects = await this.probe.objectsOf(batch);
-      const { value: own } = await this.probe.callWithObjects('setListeners', [{ value: listening }, ...objects]);
+      const objects = await this.probe.objectsOrNulls(batch);
+      const { value: own } = await this.probe.callWithObjects('addListeners', [{ value: batch }, ...objects]);
       this.framesChanged ||= own < batch.length;
     }
+  }
+
+  async #drop(nodes: number[]): Promise<void> {
+    if (nodes.length > 0 && (await this.probe.call('dropListeners', nodes)) < nodes.length) this.framesChanged = true;
   }
 }

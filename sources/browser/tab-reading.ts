@@ -78,8 +78,11 @@ async function read(
 ): Promise<TabReading | Unread> {
   const prepared = beforeEachReading.get(tab)?.();
   if (prepared) await wait(prepared);
-  const framed = tab.main?.call('frameDrawn').then(() => true);
+  const { main } = tab;
+  const framed = main?.call('frameDrawn', withImage).then(() => true);
   const taken = withImage ? screenshot(tab.cdp.session).catch(ignoreFailure) : Promise.resolve(undefined);
+  // The page has nothing else to do until its next frame.
+  const scanned = main && listenerScanOf(main).update().catch(ignoreFailure);
   if (!(framed && (await wait(ifAnswered(FRAME_MS, framed)))) && !(await wait(responds(tab)))) {
     const why = await wait(whySilent(tab));
     tab.stuck = why === 'stuck';
@@ -92,7 +95,9 @@ async function read(
   const fresh = tab.main !== baseline;
   // It will be compared with the last one, and the page's answers leave time to decode it.
   if (!fresh) void taken.then((image) => image && setImmediate(() => decode(image).catch(ignoreFailure)));
-  const dormant = await wait(readFrames(tab, result.readings, (probe) => (fresh ? NO_BASELINE : probe.since)));
+  const readOne = (probe: FrameProbe): Promise<Reading> =>
+    readFrame(probe, fresh ? NO_BASELINE : probe.since, probe === main ? scanned : undefined);
+  const dormant = await wait(readFrames(tab, result.readings, readOne));
   result.image = await wait(atMost(ANSWER_MS.image, taken));
   const asked = eachProbe(tab, async (probe) => {
     if (!result.readings.has(probe) || (dormant.has(probe) && !probe.stirred)) return;
@@ -125,13 +130,13 @@ export async function beginStep(tab: TabConnection, startOf: (probe: FrameProbe)
 async function readFrames(
   tab: TabConnection,
   readings: Map<FrameProbe, Reading>,
-  since: (probe: FrameProbe) => number,
+  readOne: (probe: FrameProbe) => Promise<Reading>,
 ): Promise<Set<FrameProbe>> {
   const probes = [...tab.probes.values()];
   const dormant = new Set(probes.filter(({ isDormant }) => isDormant));
   const readAll = (some: FrameProbe[]): Promise<void> =>
     eachOf(tab, some, async (probe) => {
-      probe.reading = await readFrame(probe, since(probe));
+      probe.reading = await readOne(probe);
       readings.set(probe, probe.reading);
     });
   const [, glanced] = await Promise.all([
@@ -181,10 +186,12 @@ async function whySilent(tab: TabConnection): Promise<Unread> {
   return tab.leavingFor ? 'waiting for its server' : 'stuck';
 }
 
-export async function readFrame(probe: FrameProbe, since: number): Promise<Reading> {
+/** `justScanned` is a scan for listeners that has only now begun, and serves unless nodes have come after it. */
+export async function readFrame(probe: FrameProbe, since: number, justScanned?: Promise<unknown>): Promise<Reading> {
   const scan = listenerScanOf(probe);
+  await justScanned;
   const goesFirst = scan.isLikelyToFind;
-  const scanned = scan.update().catch(ignoreFailure);
+  const scanned = (!justScanned || scan.treeGrew) && scan.update().catch(ignoreFailure);
   // Or the reading would have to be made again.
   if (goesFirst) await scanned;
   let [reading, again] = await Promise.all([probe.call('read', since), !goesFirst && scanned]);

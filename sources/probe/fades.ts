@@ -1,11 +1,18 @@
 // The animations that a step need not sit through.
 
 const OPACITY_KEYS = new Set(['opacity', 'offset', 'computedOffset', 'easing', 'composite']);
+/** A longer animation may show a message on its way, or stand for the time that something else takes. */
+const MAX_BRIEF_MS = 500;
 const COLOUR = /(?:^|-)color$|^(?:box-shadow|text-shadow|fill|stroke)$/;
 
 /** As when a button takes its hover colour. It moves nothing and hides nothing, so it can be taken to its end at once. */
 export function isColourTransition(animation: Animation): boolean {
   return animation instanceof CSSTransition && COLOUR.test(animation.transitionProperty);
+}
+
+/** As when a menu slides open. The next action of a batch needs only where it ends. */
+export function isBriefMove({ effect, playbackRate }: Animation): boolean {
+  return Number(effect?.getComputedTiming().endTime) <= MAX_BRIEF_MS * Math.abs(playbackRate);
 }
 
 /** As when an editor without the focus blinks the empty layer of its caret. */

@@ -28,7 +28,7 @@ import { MessageLooks } from './appearance/message-look.js';
 import { EditWatch } from './audit/edit-watch.js';
 import { audit, auditWhenIdle } from './audit/index.js';
 import type { Audit } from './audit/protocol.js';
-import { CANVAS_KINDS, DRAWN, PICK, ROOT_ATTACHED } from './causes/channel.js';
+import { CANVAS_KINDS, DRAWN, NO_NEWS, PICK, ROOT_ATTACHED } from './causes/channel.js';
 import type { StepStart } from './causes/idle-work.js';
 import { focusedElement, idOf, rememberClosedRoot } from './flat-tree.js';
 import { InputObserver } from './input/input-observer.js';
@@ -77,7 +77,7 @@ import { ShadowCandidates } from './screen/shadow-candidates.js';
 import { hideCaret, reveal, survey } from './screen/survey.js';
 import { overlaps, sweepViewport } from './screen/sweep.js';
 import { UnseenChanges } from './screen/unseen.js';
-import { WorkReporter } from './work.js';
+import { type Significance, WorkReporter } from './work.js';
 
 /** A smooth scroll is over when this many frames in a row have not moved. */
 const STILL_FRAMES = 3;
@@ -120,6 +120,8 @@ export class Probe implements ProbeApi {
   readonly #watcher: Watcher;
   readonly #work: WorkReporter;
   readonly #input: InputObserver | undefined;
+  /** The nodes that listen for clicks, by the browser's ids. */
+  readonly #listening = new Map<number, WeakRef<Node>>();
   #picked: Element[] = [];
   #onScreen: ElementRecord[] = [];
   #pushTimer: number | undefined;
@@ -141,7 +143,7 @@ export class Probe implements ProbeApi {
     this.#input = watchInput ? this.#watchInput() : undefined;
     this.#watcher = new Watcher(this.#mirror, {
       signal,
-      cause: (onlyAges) => this.#causeOfChange(onlyAges),
+      cause: (change) => this.#causeOfChange(change),
       onLargeRestyle: (record, cause) => this.#unseen.noteLargeRestyle(record, cause),
       edits: this.#edits,
       onDirty: () => this.#pushSoon(),
@@ -205,12 +207,15 @@ export class Probe implements ProbeApi {
     }
   }
 
-  async frameDrawn(): Promise<void> {
+  async frameDrawn(isPictured = true): Promise<void> {
+    // So that Node knows what its scan for listeners, which runs meanwhile, has covered.
+    if (this.#pushTimer !== undefined) this.flush();
     await this.nextFrame();
-    this.#work.finishColours();
+    const hasFinished = this.#work.finishAnimations();
     // This frame may be the screenshot, and an animation in it may be over by the time that a slow page is read.
     if (this.#work.report()) this.#watcher.changesSinceRead.changed = true;
-    await new Promise(requestAnimationFrame);
+    // The page hears of an animation's end in the next frame.
+    if (isPictured || hasFinished) await new Promise(requestAnimationFrame);
   }
 
   resend(): void {
@@ -245,7 +250,7 @@ export class Probe implements ProbeApi {
     this.#aimer.disarm();
     this.releaseKeys();
     // The image may show one of them on its way.
-    if (this.#work.finishColours()) this.#watcher.changesSinceRead.changed = true;
+    if (this.#work.finishAnimations()) this.#watcher.changesSinceRead.changed = true;
     this.#watcher.update();
     this.#watcher.search();
     this.#unseen.spotCheck();
@@ -568,6 +573,12 @@ export class Probe implements ProbeApi {
     this.#input?.noteShown(since, this.#watcher.roots());
   }
 
+  dropListeners(nodeIds: number[]): number {
+    const nodes = nodeIds.flatMap((id) => this.#listening.get(id)?.deref() ?? []);
+    this.#setListeners(nodes, false);
+    return nodeIds.filter((id) => this.#listening.delete(id)).length;
+  }
+
   stop(): void {
     // A window that has been handed on to another document is still watched.
     if (this.document === document) this.#work.release();
@@ -583,20 +594,22 @@ export class Probe implements ProbeApi {
   }
 
   adoptRoots(...roots: ShadowRoot[]): void {
-    this.#work.cause(true);
+    this.#work.cause(NO_NEWS);
     for (const root of roots) {
       rememberClosedRoot(root);
       this.#watcher.mark(root.host, 'deep', 'unknown');
     }
   }
 
-  /** Returns how many of the nodes are this document's. */
-  setListeners(listening: boolean, ...nodes: Node[]): number {
-    // The patch that follows is no timer's doing.
-    this.#work.cause(true);
-    this.#watcher.update();
-    const own = nodes.filter((node) => (node.ownerDocument ?? node) === document);
-    for (const node of own) if (node instanceof Element) this.#mirror.setListener(node, listening);
+  /** Returns how many of the nodes are this document's. Those that have gone are null. */
+  addListeners(nodeIds: number[], ...nodes: (Node | null)[]): number {
+    const own = nodeIds.flatMap((id, at) => {
+      const node = nodes[at];
+      if (!node || (node.ownerDocument ?? node) !== document) return [];
+      this.#listening.set(id, new WeakRef(node));
+      return node;
+    });
+    this.#setListeners(own, true);
     return own.length;
   }
 
@@ -628,6 +641,13 @@ export class Probe implements ProbeApi {
   #on<Result>(id: string, task: (element: Element) => Result): Result | undefined {
     const target = this.#finder.target(id);
     return target && task(target.element);
+  }
+
+  #setListeners(nodes: readonly Node[], listening: boolean): void {
+    // The patch that follows is no timer's doing.
+    this.#work.cause(NO_NEWS);
+    this.#watcher.update();
+    for (const node of nodes) if (node instanceof Element) this.#mirror.setListener(node, listening);
   }
 
   #watchInput(): InputObserver {
@@ -675,8 +695,8 @@ export class Probe implements ProbeApi {
     });
   }
 
-  #causeOfChange(onlyAges: boolean | undefined): Cause {
-    const cause = this.#work.cause(onlyAges);
+  #causeOfChange(change: Significance | undefined): Cause {
+    const cause = this.#work.cause(change);
     if (this.#pacer.noteChange(cause !== 'self')) this.#unseen.noteUnchecked('brief messages');
     return cause;
   }

@@ -205,8 +205,10 @@ export interface ProbeApi {
   begin(start?: StepStart): void;
   /** Resolves in the next animation frame in which nothing is scrolling. */
   nextFrame(): Promise<void>;
-  /** The same, a frame later. A screenshot waits for the page's thread until then, so a reading would hold it up. */
-  frameDrawn(): Promise<void>;
+  /** The same, and a frame later if it `isPictured`: a reading before then would hold up the screenshot. */
+  frameDrawn(isPictured?: boolean): Promise<void>;
+  /** These nodes, by the browser's ids, listen for clicks no more. Returns how many were this document's. */
+  dropListeners(nodeIds: number[]): number;
   /** Has the next patch be the whole tree. */
   resend(): void;
   /** Sends any patch that is due. */

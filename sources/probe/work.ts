@@ -1,5 +1,6 @@
 import type { Work } from '../../model/happening.js';
 import {
+  type ANNOUNCED,
   ASK,
   BEGIN,
   BUSY_CHANGED,
@@ -10,7 +11,7 @@ import {
   IS_NO_LOOP,
   KNOWN_LOOP,
   MUTATED,
-  NO_NEWS,
+  type NO_NEWS,
   REPLY,
   STEP_FLAG,
   STOP,
@@ -20,7 +21,7 @@ import {
   WORK,
 } from './causes/channel.js';
 import type { StepStart } from './causes/idle-work.js';
-import { fadesNothing, isColourTransition } from './fades.js';
+import { fadesNothing, isBriefMove, isColourTransition } from './fades.js';
 import { tagOf } from './flat-tree.js';
 import { INPUT_KIND_EVENTS, inputKindOf } from './input-kind.js';
 import type { Cause } from './protocol.js';
@@ -30,7 +31,10 @@ const MAX_ANIMATION_MS = 3000;
 const BRIEF_MS = 60;
 const POLL_MS = 8;
 /** A child that inherits its colour starts a transition of its own when its parent's ends. */
-const MAX_COLOUR_ROUNDS = 4;
+const MAX_FINISHING_ROUNDS = 4;
+
+/** What a change to the page comes to. An age that moves on is `no news`, and no reason to wait for its timer. */
+export type Significance = typeof MUTATED | typeof NO_NEWS | typeof ANNOUNCED;
 
 export interface WorkHost {
   channel: string;
@@ -52,6 +56,7 @@ export class WorkReporter {
   #reply: string | undefined;
   #reportTimer: number | undefined;
   #begun = false;
+  #isFollowed = false;
   #own: Work[] = [];
 
   constructor(private readonly host: WorkHost) {
@@ -77,6 +82,7 @@ export class WorkReporter {
 
   begin(start: Partial<StepStart> = {}): void {
     this.#begun = true;
+    this.#isFollowed = start.isFollowed === true;
     this.#own = [];
     for (const [flag, isSet] of Object.entries(start)) if (isSet) this.#tell(STEP_FLAG, flag);
     this.#ask(BEGIN);
@@ -102,9 +108,9 @@ export class WorkReporter {
     this.#ask(STOP);
   }
 
-  /** Who is running just now, and has changed the page. An age that moves on is no reason to wait for its timer. */
-  cause(isNoNews = false): Cause {
-    return (this.#ask(isNoNews ? NO_NEWS : MUTATED) as Cause | undefined) ?? 'unknown';
+  /** Who is running just now, and has changed the page. */
+  cause(change: Significance = MUTATED): Cause {
+    return (this.#ask(change) as Cause | undefined) ?? 'unknown';
   }
 
   /** Who is running just now, and has drawn on a canvas. */
@@ -117,9 +123,9 @@ export class WorkReporter {
     return this.#ask(UNAWAITED) === UNAWAITED;
   }
 
-  /** Takes the step's colour transitions to their end, and says whether there were any. */
-  finishColours(): boolean {
-    for (let round = 0; round < MAX_COLOUR_ROUNDS; round++) {
+  /** Takes the animations that the step need not sit through to their end, and says whether there were any. */
+  finishAnimations(): boolean {
+    for (let round = 0; round < MAX_FINISHING_ROUNDS; round++) {
       const running = this.#ownAnimations().filter(({ animation }) => this.#canFinish(animation));
       if (running.length === 0) return round > 0;
       for (const { animation } of running) animation.finish();
@@ -202,7 +208,7 @@ export class WorkReporter {
   }
 
   #canFinish(animation: Animation): boolean {
-    return !this.host.isWatching && isColourTransition(animation);
+    return !this.host.isWatching && (isColourTransition(animation) || (this.#isFollowed && isBriefMove(animation)));
   }
 
   #animationWork(): Work[] {

@@ -29,6 +29,8 @@ export const CAUSE = 'cause';
 /** As `CAUSE`, when the running task has changed the DOM, with or without news. */
 export const MUTATED = 'mutated';
 export const NO_NEWS = 'no news';
+/** As `CAUSE`, when the running task has only written for screen readers. */
+export const ANNOUNCED = 'announced';
 export const TREE_CHANGED = 'tree changed';
 export const TREE_SAME = 'tree same';
 /** As `CAUSE`, when the running task has drawn on a canvas. */

@@ -7,6 +7,11 @@ export interface Site {
   parent: Site | undefined;
   /** Something has come of it, which is never forgotten. */
   isUseful: boolean;
+  /** In how many steps something of unknown origin has followed it, and how many steps it has yet to be idle for that. */
+  suspicions: number;
+  probation: number;
+  /** It has written for screen readers, which shows what it is for. */
+  announces: boolean;
   /** By kind of input, the steps in which nothing came of it. */
   idleSteps: Record<string, number>;
   /** How many of those kinds are not `FIELD`. */
@@ -25,6 +30,8 @@ export const FIELD = 'field';
 export const CODE = 'code';
 
 const MAX_SITES = 1000;
+/** A busy page nearly always has something else going on, so each coincidence costs a site this many steps more. */
+const PROBATION_STEPS = 2;
 const create = Object.create;
 
 /** Learns, by where they were started, which timers and socket messages change nothing. */
@@ -36,6 +43,8 @@ export class IdleWork {
   #suspects: Record<number, Site> = create(null);
   /** The messages that have been answered. A page may draw a reply together with whatever else it has to draw. */
   #replied: Record<number, Site> = create(null);
+  /** The suspects that such an effect has followed in this step. */
+  #blamed: Record<number, Site> = create(null);
   #input: string | undefined;
   #isFollowed = false;
   #hasAnswered = false;
@@ -46,7 +55,17 @@ export class IdleWork {
     for (let at = parent; at; at = at.parent) if (at.where === where) return at;
     const key = `${parent?.id} ${where}`;
     if (!(key in this.#sites) && this.#count < MAX_SITES)
-      this.#sites[key] = { id: ++this.#count, where, parent, isUseful: false, idleSteps: create(null), kinds: 0 };
+      this.#sites[key] = {
+        id: ++this.#count,
+        where,
+        parent,
+        isUseful: false,
+        suspicions: 0,
+        probation: 0,
+        announces: false,
+        idleSteps: create(null),
+        kinds: 0,
+      };
     return this.#sites[key];
   }
 
@@ -55,24 +74,30 @@ export class IdleWork {
    * answer next time: a search once enough is typed, a check once a value is wrong. So that is still waited for after an
    * edit, before the next action of a batch, and while the step has nothing else to tell.
    */
-  isNeedless({ isUseful, idleSteps, kinds }: Site, hasAnswered = this.#hasAnswered): boolean {
+  isNeedless({ id, isUseful, probation, announces, idleSteps, kinds }: Site, hasAnswered = this.#hasAnswered): boolean {
     const input = this.#input;
-    if (isUseful || input === undefined) return false;
+    if (isUseful || probation > 0 || id in this.#blamed || input === undefined) return false;
     const steps = idleSteps[input] ?? 0;
     if (input === FIELD) return kinds > 1 && steps > 0;
-    if (input === CODE && steps > 0) return true;
+    if ((input === CODE && steps > 0) || (announces && kinds > 0)) return true;
     return kinds > 1 || (steps > 1 && hasAnswered && !this.#isFollowed);
   }
 
   beginStep({ isFollowed, wasEventful }: StepStart): void {
-    if (wasEventful) this.noteEffect('unknown');
+    if (wasEventful) for (const id in this.#suspects) this.noteEffect(this.#suspects[id]);
     const input = this.#input;
     for (const id in this.#tried) {
       const site = this.#tried[id];
       if (!site || input === undefined) continue;
+      if (site.probation > 0) site.probation--;
       if (input !== FIELD && !(input in site.idleSteps)) site.kinds++;
       site.idleSteps[input] = (site.idleSteps[input] ?? 0) + 1;
     }
+    for (const id in this.#blamed) {
+      const site = this.#blamed[id] as Site;
+      site.probation = PROBATION_STEPS * ++site.suspicions;
+    }
+    this.#blamed = create(null);
     this.#tried = create(null);
     this.#suspects = create(null);
     this.#replied = create(null);
@@ -102,9 +127,15 @@ export class IdleWork {
 
   /** A task has changed the DOM, drawn, moved the focus, scrolled or made a request. */
   noteEffect(site: Site | undefined | 'unknown' | 'replies'): void {
-    if (site === 'unknown') for (const id in this.#suspects) this.noteEffect(this.#suspects[id]);
+    if (site === 'unknown')
+      for (const id in this.#suspects) for (let at = this.#suspects[id]; at; at = at.parent) this.#blamed[at.id] = at;
     else if (site === 'replies') for (const id in this.#replied) this.noteEffect(this.#replied[id]);
     else for (let at = site; at; at = at.parent) at.isUseful = true;
+  }
+
+  /** It counts as no mutation, so that the site is blamed if the tree changes after all. */
+  noteAnnouncement(site: Site | undefined): void {
+    if (site) site.announces = true;
   }
 
   noteMutation(): void {

@@ -1,6 +1,7 @@
 // The one script that runs in the page's own world. It wraps the ways in which a page puts work off until later, so
 // that a step can wait for exactly what its action started. Proxies keep each function looking as it did.
 import {
+  ANNOUNCED,
   ASK,
   BEGIN,
   BUSY_CHANGED,
@@ -93,6 +94,7 @@ export function install(channel: string): void {
     } else if (detail === STOP) unwrapAll();
     else if (detail === MUTATED || detail === NO_NEWS) send(REPLY, tasks.noteMutation(detail === MUTATED));
     else if (detail === TREE_CHANGED || detail === TREE_SAME) tasks.noteTree(detail === TREE_CHANGED);
+    else if (detail === ANNOUNCED) send(REPLY, tasks.noteAnnouncement());
     else if (detail === DREW) send(REPLY, tasks.noteEffect());
     else if (detail === UNAWAITED) send(REPLY, tasks.hasUnawaited ? UNAWAITED : '');
     else send(REPLY, detail === CAUSE ? tasks.cause : tasks.work);

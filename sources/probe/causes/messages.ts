@@ -2,6 +2,7 @@ import type { Job, TaskTracker } from './task-tracker.js';
 import {
   type Arguments,
   apply,
+  callers,
   finish,
   MAX_TIMER_MS,
   type Native,
@@ -39,9 +40,10 @@ export function watchMessages(tasks: TaskTracker): void {
     if (mailbox) {
       const detail = mailbox.kind === 'channel' ? 'message' : 'worker';
       mailbox.job?.end();
-      mailbox.job = tasks.start('script', detail, detail, 0, true);
       // No answer may ever come. What a loading page sends to a shared worker is mostly a subscription.
-      const workerMs = mailbox.kind === 'shared worker' && tasks.loading ? START_WORK_MS : MAX_TIMER_MS;
+      const maySubscribe = mailbox.kind === 'shared worker' && tasks.loading;
+      mailbox.job = maySubscribe ? tasks.startSubscription(callers()) : tasks.start('script', detail, detail, 0, true);
+      const workerMs = maySubscribe ? START_WORK_MS : MAX_TIMER_MS;
       nativeTimeout(mailbox.job.end, mailbox.kind === 'channel' ? CHANNEL_MS : workerMs);
     }
     return apply(native, self, args);

@@ -1,8 +1,10 @@
 // Runs in the page's own world, where any built-in may be replaced later: it keeps to plain objects and operators.
 import type { Work } from '../../../model/happening.js';
 import type { Cause } from '../protocol.js';
+import { FrameLoops, type FrameRun } from './frame-loops.js';
 import { CODE, IdleWork, type Site, type StepStart } from './idle-work.js';
 import type { Lineage, TimerVerdicts } from './timer-verdicts.js';
+import { MAX_TIMER_MS } from './wrapping.js';
 
 /** Where a task came from. */
 export interface Origin {
@@ -12,6 +14,8 @@ export interface Origin {
   lineage: Lineage | undefined;
   /** The latest timer on the way to it. */
   site?: Site | undefined;
+  /** The latest animation frames on the way to it. */
+  frames?: FrameRun | undefined;
   /** It is a timer that draws nothing worth waiting for. */
   isNeedless?: boolean;
 }
@@ -20,6 +24,10 @@ interface Held {
   line: string;
   /** Of a timer that may turn out not to be worth waiting for. */
   timer?: { signature: string; site: Site | undefined; origin: Origin };
+  /** Of an animation frame that its loop has asked for again. */
+  frames?: FrameRun | undefined;
+  /** The signature of a loading page's message to a shared worker. */
+  subscription?: string;
 }
 
 export interface Job {
@@ -45,7 +53,10 @@ export class TaskTracker {
   #running: Origin | undefined;
   #holding: Record<number, Held> = create(null);
   readonly #idle = new IdleWork();
+  readonly #frames = new FrameLoops(MAX_TIMER_MS);
   #hasSentNeedlessly = false;
+  /** Until the probe has read the document, it hears of no change. */
+  #isWatched = false;
   #lastJob = 0;
   #reportedBusy = false;
   /** Work that takes time has begun or ended since the last report. `explain` gives each wait to what was reported. */
@@ -86,15 +97,24 @@ export class TaskTracker {
     return running?.isNeedless ? 'self' : this.cause;
   }
 
+  /** The running task has written what only a screen reader is told. */
+  noteAnnouncement(): Cause {
+    this.#idle.noteAnnouncement(this.#running?.site);
+    return this.cause;
+  }
+
   /** The running task has done something that may show. Returns its cause. */
   noteEffect(): Cause {
     this.#idle.noteEffect(this.#running?.site);
     if (this.cause === 'unknown') this.#idle.noteEffect('unknown');
-    if (this.cause !== 'self') this.#idle.noteEffect('replies');
+    if (this.cause === 'self') return this.cause;
+    this.#idle.noteEffect('replies');
+    this.#frames.noteEffect(this.#running?.step === this.#step ? this.#running.frames : undefined, now());
     return this.cause;
   }
 
   noteTree(hasChanged: boolean): void {
+    this.#isWatched = true;
     this.timers.noteTree(hasChanged);
     this.#idle.noteTree(hasChanged);
     if (hasChanged) this.#report();
@@ -172,7 +192,7 @@ export class TaskTracker {
 
   /**
    * Notes work that the running task has started. `wait` is how long until it runs, when that is known, and
-   * `mayHold` is false for work that no step waits for. `where` gives the place that a timer was set from.
+   * `mayHold` is false for work that no step waits for. `where` gives the place that a timer or a frame was asked from.
    */
   start(
     kind: Work['kind'],
@@ -192,8 +212,13 @@ export class TaskTracker {
     if (kind === 'request') this.#idle.noteEffect(parentSite);
     const [isOwn, startedIn] = [this.#isOwn(origin), this.#step];
     const site = isJudged && isOwn && where ? this.#idle.siteOf(where(), parentSite) : undefined;
+    const frames = kind === 'script' && isOwn && where ? this.#frames.runOf(where(), parent?.frames, now()) : undefined;
     if (mayHold && isOwn) {
-      this.#holding[id] = { line: `${kind}\t${detail}`, timer: isJudged ? { signature, site, origin } : undefined };
+      this.#holding[id] = {
+        line: `${kind}\t${detail}`,
+        timer: isJudged ? { signature, site, origin } : undefined,
+        frames: frames === parent?.frames ? frames : undefined,
+      };
       if (!this.#reportedBusy && this.#holds(id)) this.#report();
       this.#hasNews ||= isJudged || kind === 'request';
     }
@@ -203,13 +228,32 @@ export class TaskTracker {
         if (site && startedIn === this.#step) this.#idle.noteTried(site);
         if (site) this.#idle.noteRun(site);
         const isNeedless = isJudged && this.timers.isNeedless(signature);
-        this.#enter({ ...origin, site: site ?? parentSite, isNeedless });
+        this.#enter({ ...origin, site: site ?? parentSite, frames: frames ?? parent?.frames, isNeedless });
       },
       end: () => {
         if (!(id in this.#holding)) return;
         delete this.#holding[id];
         this.#hasNews ||= isJudged || kind === 'request';
         this.#awaitEndOfTask();
+      },
+    };
+  }
+
+  /**
+   * A loading page's message to a shared worker. If nothing comes of it, the site's next page takes it for a
+   * subscription, and does not wait for an answer.
+   */
+  startSubscription(signature: string): Job {
+    const job = this.start('script', 'worker', signature, 0, true);
+    const held = this.#holding[this.#lastJob];
+    if (held) held.subscription = signature;
+    let isOver = false;
+    return {
+      resume: job.resume,
+      end: () => {
+        if (!isOver && this.#isWatched) this.timers.noteLoop(signature);
+        isOver = true;
+        job.end();
       },
     };
   }
@@ -222,12 +266,15 @@ export class TaskTracker {
 
   /** Asked anew each time, since what the step does next can make a timer matter, or not. */
   #holds(id: number): boolean {
-    const timer = this.#holding[id]?.timer;
+    const { timer, frames, subscription } = this.#holding[id] ?? {};
+    if (frames) return this.#frames.verdictOn(frames, now()) === 'awaited';
+    if (subscription) return !this.timers.isLoop(subscription);
     return !timer || !(this.timers.isNeedless(timer.signature) || (timer.site && this.#idle.isNeedless(timer.site)));
   }
 
   #isUnawaited(id: number): boolean {
-    const timer = this.#holding[id]?.timer;
+    const { timer, frames } = this.#holding[id] ?? {};
+    if (frames) return this.#frames.verdictOn(frames, now()) === 'unawaited';
     return timer !== undefined && !this.#holds(id) && !this.timers.isLoop(timer.signature);
   }
 

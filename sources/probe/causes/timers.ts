@@ -16,8 +16,10 @@ export function watchTimers(tasks: TaskTracker): void {
     const code = apply(sourceOf, callback, []);
     const source = code === NAMELESS_NATIVE ? callers() : code;
     // Polling often varies its delay a little.
-    const signature = `${round(log2(delay + 16))} ${source}`;
-    const where = (): string => `${code} ${callers()}`;
+    const magnitude = round(log2(delay + 16));
+    const signature = `${magnitude} ${source}`;
+    // A library that sets its timers after an `await` has one stack for all its users.
+    const where = (): string => `${magnitude} ${code} ${callers()}`;
     const mayHold = delay <= MAX_TIMER_MS && !(repeats && tasks.loading);
     const start = (): Job => tasks.start('timer', `${round(delay)} ms`, signature, delay, mayHold, where);
     args[0] = function (this: unknown, ...given: Arguments): unknown {
@@ -52,7 +54,7 @@ export function watchCallbacks(tasks: TaskTracker, request: string, cancel: stri
   wrap(window, request, (native, self, args) => {
     const callback = args[0];
     if (typeof callback !== 'function') return apply(native, self, args);
-    const job = tasks.start('script', request, request, 0, true);
+    const job = tasks.start('script', request, request, 0, true, () => `${apply(sourceOf, callback, [])} ${callers()}`);
     args[0] = function (this: unknown, ...given: Arguments): unknown {
       finish(job);
       delete jobs[id];

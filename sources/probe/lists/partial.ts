@@ -50,7 +50,7 @@ export function partialLists(mirror: Mirror, roots: readonly (Document | ShadowR
   const found: PartialList[] = [];
   const editors = [...mirror.formFields].flatMap(editorAround);
   for (const host of editors) found.push(...inEditor(host));
-  for (const record of mirror.all.values()) {
+  for (const record of new Set([mirror.root ?? [], ...mirror.clippers].flat())) {
     const pane = paneOf(record);
     const list = pane && !editors.some((host) => record.isWithin(host)) && inPane(record, pane);
     if (list) found.push(list);
@@ -66,9 +66,9 @@ export function partialLists(mirror: Mirror, roots: readonly (Document | ShadowR
 function paneOf({ element, reading, parent, shown, size }: ElementRecord): Pane | undefined {
   if (!parent) return document.scrollingElement ? new Pane(document.scrollingElement) : undefined;
   const clip = reading?.inherited.flowClip;
-  if (!shown || size <= MIN_ROWS || typeof clip !== 'object' || clip.element !== element) return undefined;
+  if (!shown || size <= MIN_ROWS || typeof clip !== 'object') return undefined;
   if (clip.y === 'scroll') return new Pane(element);
-  if (clip.y === 'visible' || element.scrollHeight < 2 * element.clientHeight) return undefined;
+  if (element.scrollHeight < 2 * element.clientHeight) return undefined;
   const sheet = [...element.children].find((child) => boxOf(child).height >= 2 * element.clientHeight);
   return sheet && new Pane(element, sheet);
 }

@@ -40,6 +40,8 @@ export class Mirror implements PageLookup {
   readonly all = new Map<string, ElementRecord>();
   /** Elements that may be drawn away from their parents. */
   readonly displaced = new Set<ElementRecord>();
+  /** Those that cut off, or scroll, what is too tall for them. */
+  readonly clippers = new Set<ElementRecord>();
   readonly formFields = new Set<ElementRecord>();
   /** The topmost elements that are not shown. */
   readonly hidden = new Set<ElementRecord>();
@@ -189,6 +191,8 @@ export class Mirror implements PageLookup {
     record.reading = reading;
     if (record.shown && !wasShown) record.shownAt = this.serial;
     include(this.displaced, record, reading !== undefined && reading.position !== 'flow');
+    const clip = reading?.inherited.flowClip;
+    include(this.clippers, record, typeof clip === 'object' && clip.element === element && clip.y !== 'visible');
     include(this.hidden, record, !record.shown && record.parent?.shown !== false);
     if (old && reading && looksTheSame(old.look, reading.look)) return;
     if (old || reading) this.markStale(record, cause);
@@ -253,7 +257,7 @@ export class Mirror implements PageLookup {
       this.all.delete(record.id);
       this.#records.delete(record.element);
     }
-    for (const set of [this.displaced, this.formFields, this.hidden]) set.delete(record);
+    for (const set of [this.displaced, this.clippers, this.formFields, this.hidden]) set.delete(record);
     if (record.field) this.#markLabelsStale(record.element, 'unknown');
     for (const part of record.parts) if (part instanceof ElementRecord) this.#drop(part);
   }

@@ -1,5 +1,13 @@
 import { firstCompoundOf, selectorsIn } from '../read/selectors.js';
-import { documentSheets, hostSelector, rulesOf, styleRulesIn } from '../read/style-rules.js';
+import {
+  documentSheets,
+  hostSelector,
+  MAX_COMPARED_RULES,
+  rulesOf,
+  type StyleRule,
+  styleRulesIn,
+} from '../read/style-rules.js';
+import { prefersDark } from '../screen/display.js';
 
 /** Selectors that let a change in one place show or hide something in another, with no mutation there. */
 const NON_LOCAL_SELECTOR = /:has\(|[~+]|:(checked|target|valid|invalid|placeholder-shown|focus-within)/;
@@ -7,11 +15,6 @@ const SHOWING_PROPERTIES = ['display', 'visibility', 'opacity', 'content', 'max-
 /** Those that follow a state, which are few enough to be watched for colours too. */
 const STATE_SELECTOR = /:(has|checked|target|valid|invalid)\b/;
 const COLOUR_PROPERTIES = ['color', 'background-color', 'background', 'border-color'];
-
-import { prefersDark } from '../screen/display.js';
-
-/** Up to this many rules in a sheet, an edit to one of them is noticed too. */
-const MAX_COMPARED_RULES = 100;
 
 /** Finds what style sheets have changed, which no observer reports. */
 export class StyleTracker {
@@ -56,9 +59,9 @@ function signatureOf(sheet: CSSStyleSheet): string {
 }
 
 function nonLocalSelectors(sheet: CSSStyleSheet): string[] {
-  const matters = ({ selectorText, style }: CSSStyleRule): boolean =>
-    (NON_LOCAL_SELECTOR.test(selectorText) && SHOWING_PROPERTIES.some((name) => style.getPropertyValue(name))) ||
-    (STATE_SELECTOR.test(selectorText) && COLOUR_PROPERTIES.some((name) => style.getPropertyValue(name)));
+  const matters = ({ selector, rule }: StyleRule): boolean =>
+    (NON_LOCAL_SELECTOR.test(selector) && SHOWING_PROPERTIES.some((name) => rule.style.getPropertyValue(name))) ||
+    (STATE_SELECTOR.test(selector) && COLOUR_PROPERTIES.some((name) => rule.style.getPropertyValue(name)));
   return styleRulesIn(sheet)
     .flatMap((rule) => (rule && matters(rule) ? selectorsIn(hostSelector(rule)) : []))
     .filter((selector) => NON_LOCAL_SELECTOR.test(selector));

@@ -1,13 +1,14 @@
 import type { EditWatch } from '../audit/edit-watch.js';
 import { idOf, renderedParent } from '../flat-tree.js';
 import type { Cause } from '../protocol.js';
-import { showsMoment } from '../read/age.js';
 import { isFormField, validatedFields } from '../read/fields.js';
 import { namedBy } from '../read/name.js';
 import { noteOldAttribute } from '../read/secret-fields.js';
 import { noteOwnRestyle } from '../screen/spinners.js';
+import type { Significance } from '../work.js';
 import { type ElementRecord, strongerCause } from './element-record.js';
 import type { Depth, Mirror } from './mirror.js';
+import { significanceOf } from './mutations.js';
 import { StyleTracker } from './style-tracker.js';
 
 const OBSERVED = { subtree: true, childList: true, characterData: true, attributes: true, attributeOldValue: true };
@@ -51,7 +52,7 @@ const DEPTH_RANK: Record<Depth, number> = { own: 0, children: 1, deep: 2 };
 
 export interface WatcherHost {
   /** Who is running just now, and has changed the page. */
-  cause(onlyAges?: boolean): Cause;
+  cause(change?: Significance): Cause;
   onDirty(): void;
   edits: EditWatch;
   /** All that the element holds may be restyled, and is too much to read again. */
@@ -65,7 +66,7 @@ export class Watcher {
   /** What has changed since `resetChangesSinceRead`. */
   changesSinceRead = { changed: false, touched: new Set<string>() };
   readonly #observer = new MutationObserver((mutations) =>
-    this.#note(mutations, this.host.cause(mutations.every(({ target }) => showsMoment(target)))),
+    this.#note(mutations, this.host.cause(significanceOf(mutations))),
   );
   readonly #roots = new Set<ShadowRoot>();
   readonly #styles = new StyleTracker();

@@ -19,6 +19,15 @@ export function firstCompoundOf(selector: string): string {
   return end < 0 ? selector : selector.slice(0, end);
 }
 
+/** A class that whatever matches the selector must have, if there is one that is plainly written. */
+export function requiredClassOf(selector: string): string | undefined {
+  const topLevel = topLevelOf(selector);
+  const start = topLevel.search(/[^\s>+~]*$/);
+  const name = /\.[\w-]+(?=$|[.#:])/.exec(topLevel.slice(start));
+  // Brackets and escapes are blanked out with a character that names have too.
+  return name && selector.startsWith(name[0], start + name.index) ? name[0].slice(1) : undefined;
+}
+
 /** The same text with its strings, escapes and brackets blanked out. */
 function topLevelOf(selector: string): string {
   const blank = ({ length }: string): string => '_'.repeat(length);

@@ -1,6 +1,7 @@
 // States that a page draws, and does not declare with ARIA's attributes for them.
 import type { NodeFields } from '../../../model/tree.js';
 import { focusedElement } from '../flat-tree.js';
+import { selectorsIn } from './selectors.js';
 import { documentSheets, hostSelector, rulesOf, styleRulesIn } from './style-rules.js';
 
 /** `active`, `is-selected`, `tab--current`; not `inactive`, `not-selected` or a utility's `hover:active`. */
@@ -66,24 +67,12 @@ function chosenSelectorsOf(sheet: CSSStyleSheet): string[] {
   let known = selectorsBySheet.get(sheet);
   if (!known || known.rules !== rules) {
     const selectors = styleRulesIn(sheet)
-      .flatMap((rule) => (rule && CHOSEN_SELECTOR.test(rule.selectorText) ? selectorsIn(hostSelector(rule)) : []))
+      .flatMap((rule) => (rule && CHOSEN_SELECTOR.test(rule.selector) ? selectorsIn(hostSelector(rule)) : []))
       .filter((selector) => CHOSEN_SELECTOR.test(selector));
     known = { rules, selectors };
     selectorsBySheet.set(sheet, known);
   }
   return known.selectors;
-}
-
-/** Splits a list of selectors at the commas that are in no brackets. */
-function selectorsIn(list: string): string[] {
-  const selectors = [''];
-  let depth = 0;
-  for (const [token] of list.matchAll(/\\.|"(?:[^"\\]|\\.)*"|./g)) {
-    if (token === '(' || token === ')') depth += token === '(' ? 1 : -1;
-    if (token === ',' && depth === 0) selectors.push('');
-    else selectors[selectors.length - 1] += token;
-  }
-  return selectors;
 }
 
 /** For styles that cannot be read, as another origin's: it looks unlike a neighbour that has no such class. */

@@ -52,6 +52,8 @@ export class UnseenChanges {
   #reshapedAt = 0;
   #stepBegan = 0;
   #idleCall: number | undefined;
+  /** A first reading has nothing to compare with, so its samples are taken after it, by the next step at the latest. */
+  #owedSamples = 0;
 
   constructor(
     private readonly mirror: Mirror,
@@ -67,6 +69,7 @@ export class UnseenChanges {
   beginStep(): void {
     this.#stepBegan = performance.now();
     this.#drawings.noteIdle();
+    if (this.#owedSamples > 0) this.#sampleNew(this.#owedSamples);
   }
 
   /** The mirror has read the element, and is about to read its parts. */
@@ -138,10 +141,12 @@ export class UnseenChanges {
   ): Pick<Reading, 'unseen' | 'unchecked'> {
     const { serial } = this.mirror;
     const [before, view] = [this.#views.get(since), new View(layout)];
+    const isFirst = this.#views.size === 0;
     for (const key of this.#views.keys()) if (key !== since) this.#views.delete(key);
     this.#views.set(serial, view);
     this.#pairSuccessors();
-    this.#sampleNew(SAMPLES_PER_READING);
+    if (isFirst) this.#owedSamples = SAMPLES_PER_READING;
+    this.#sampleNew(isFirst ? 0 : SAMPLES_PER_READING);
     this.#findRedrawn(view);
 
     const found = new Map<ElementRecord, WireUnseen>();
@@ -212,6 +217,7 @@ export class UnseenChanges {
 
   #sampleNew(count: number): void {
     let left = count;
+    this.#owedSamples = Math.max(0, this.#owedSamples - count);
     for (const record of this.#unsampled) {
       if (left-- === 0) break;
       this.#unsampled.delete(record);

@@ -5,15 +5,18 @@ import { marbles } from '../../../src/testing/index.js';
 
 /**
  * Each letter is a step whose input starts the same timer: a button, a link, a field or code. A capital is followed by
- * another action. After `q` the page shows nothing, `u` is a step in which the timer has an effect, and `e` one that
- * opens a tab.
+ * another action. After `q` the page shows nothing, `u` is a step in which the timer has an effect, `e` one that
+ * opens a tab, and `x` one in which something of unknown origin follows it. In `a` and `g` it writes for screen readers.
  */
 const INPUTS = {
   b: 'press button',
   q: 'press button',
   u: 'press button',
   e: 'press button',
+  x: 'press button',
+  a: 'press button',
   l: 'press a',
+  g: FIELD,
   f: FIELD,
   c: CODE,
 };
@@ -29,6 +32,10 @@ test.each([
   ['in code it is waited for once', 'cC', 'w.'],
   ['an effect is never forgotten', 'blublbl', 'ww.wwww'],
   ["nor is the browser's", 'ebbb', 'wwww'],
+  ['a coincidence is, after two idle steps', 'blxblb', 'ww.ww.'],
+  ['and the next after four', 'lxblxblblb', 'wwww.wwww.'],
+  ['what writes for screen readers is waited for once', 'aAA', 'w..'],
+  ['but always after an edit', 'gggG', 'wwww'],
 ])('%s', (_, steps, waits) => {
   marbles(({ cold, expectObservable }) => {
     const idle = new IdleWork();
@@ -44,6 +51,8 @@ test.each([
       idle.noteTried(site);
       idle.noteRun(site);
       if (input === 'u') idle.noteEffect(site);
+      if (input === 'x') idle.noteEffect('unknown');
+      if (input === 'a' || input === 'g') idle.noteAnnouncement(site);
       return isNeedless ? '.' : 'w';
     };
     expectObservable(cold(steps).pipe(map(step))).toBe(waits.replaceAll('.', 's'), { w: 'w', s: '.' });

@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest';
-import { firstCompoundOf, selectorsIn } from '../../../sources/probe/read/selectors.js';
+import { firstCompoundOf, requiredClassOf, selectorsIn } from '../../../sources/probe/read/selectors.js';
 
 it('splits a list only at its own commas', () => {
   expect(selectorsIn(':is(a, :not(b, i)) ~ p, [title="x, ]y"] + p, .a\\,b')).toEqual([
@@ -16,4 +16,16 @@ it.each([
   [':target', ':target'],
 ])('%s starts with %s', (selector, compound) => {
   expect(firstCompoundOf(selector)).toBe(compound);
+});
+
+it.each([
+  ['.menu > li.icon_open:hover', 'icon_open'],
+  ['.menu li', undefined],
+  ['li:not(.open)', undefined],
+  ['[href$=".pdf"]', undefined],
+  ['.a[title]', undefined],
+  ['.on.hover\\:tick', 'on'],
+  ['.w-1\\.5', undefined],
+])('whatever matches %s has the class %s', (selector, name) => {
+  expect(requiredClassOf(selector)).toBe(name);
 });

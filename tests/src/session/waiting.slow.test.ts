@@ -117,6 +117,59 @@ describe('a session whose steps nobody stores', () => {
     expect(waitedFor(/^WS/)).toBe(true);
   });
 
+  test('learns a loop of frames that only watches, and sits through one that pauses and then draws', async () => {
+    await visit(
+      page(`let frame; const watch = () => { frame = requestAnimationFrame(watch); };
+      onclick = () => { cancelAnimationFrame(frame); watch(); };
+      $('link').onmouseup = ({ timeStamp }) => requestAnimationFrame(function pause(now) {
+        if (now < timeStamp + 300) requestAnimationFrame(pause); else say('Drawn ' + ++n); });`),
+    );
+    expectNoChange(await act(click('Idle')));
+    expect((await act(click('Idle'))).llm_observation).toMatch(/^no change so far/);
+    for (const count of [1, 2]) expect((await act(click('Link'))).llm_observation).toContain(`Drawn ${count}`);
+  });
+
+  test('learns a timer that writes only for screen readers, and not one whose live region is seen', async () => {
+    for (const [style, isAwaited] of [
+      ['position:absolute;width:1px;height:1px;overflow:hidden', false],
+      ['', true],
+    ]) {
+      await visit(
+        `${page(`$('go').addEventListener('click', () => setTimeout(() => { $('live').textContent = 'Told ' + n; }, 400))`)}
+        <div id="live" aria-live="polite" style="${style}"></div>`,
+      );
+      await act(click('Go'));
+      await act([click('Go'), click('Link')]);
+      expect(waitedFor(/^400 ms/)).toBe(isAwaited);
+    }
+  });
+
+  test("learns a loading page's subscription to a shared worker, and not a question whose answer is drawn", async () => {
+    const asking = (onAnswer: string) =>
+      site.add(
+        page(`const code = 'onconnect = ({ ports: [port] }) => { port.onmessage = () => port.postMessage(18); }';
+        const { port } = new SharedWorker(URL.createObjectURL(new Blob([code], { type: 'text/javascript' })));
+        port.onmessage = ({ data }) => { ${onAnswer} };
+        onload = () => setTimeout(() => port.postMessage(1), 100);`),
+      );
+    const [quiet, drawn] = [asking(''), asking(`say(data + ' unread')`)];
+    const awaited = [];
+    for (const url of [quiet, quiet, drawn, drawn]) {
+      await act({ type: 'goto', url });
+      awaited.push(waitedFor(/^worker/));
+      if (url === drawn) await act({ type: 'wait', text: '18 unread' });
+    }
+    expect(awaited).toEqual([true, false, true, true]);
+  });
+
+  test('takes a brief animation to its end before the next action of a batch', async () => {
+    await visit(`<style>#menu { translate: -200px; transition: translate .5s } #menu.open { translate: 0 }</style>
+      <button onclick="menu.className = 'open'">Open</button>
+      <div id="menu" ontransitionend="pick.disabled = false"><button id="pick" disabled onclick="this.after('Picked')">Pick</button></div>`);
+    expect((await act([click('Open'), click('Pick')])).llm_observation).toContain('Picked');
+    expect(waits.filter(({ kind }) => kind === 'animation')).toEqual([]);
+  });
+
   test('sits through no change of colour, and no fading of nothing', async () => {
     await visit(`<style>@keyframes blink { 50% { opacity: 0 } } #go { transition: background-color 2.5s; background: white }
       #go.on { background: red } #layer { position: absolute }</style><div id="layer"></div>
