@@ -60,7 +60,7 @@ export function answersTo({ modal, fresh, pressed }: Asking, accept: boolean): {
     saying(YES, others),
     others.filter((node) => wordsOn(node).split(' ')[0] === verb),
     roots.length > 0 ? saying(COMMITS, others) : [],
-    isSole && (asks || parts.some(isField)) ? others : [],
+    isSole && (asks || parts.some(isField) || saying(CANCELS).length > 0) ? others : [],
   ];
   const meant = (accept ? consents : refusals).find(({ length }) => length > 0) ?? [];
   // A cross and a "Close" do the same.

@@ -6,6 +6,7 @@ import { surroundingOf } from './scope.js';
 import { type Description, parseTarget, printTarget, roleWord } from './syntax.js';
 
 const MAX_NAME_CHARS = 60;
+const MAX_HIT_CHARS = 40;
 const MAX_LISTED = 8;
 /** Each try reads the whole page. */
 const MAX_TRIES = 4;
@@ -14,12 +15,12 @@ const MAX_TRIES = 4;
  * `e12 button "Edit" in "Ada"`. It is checked to find the node. Where the node has namesakes, the scope tells it from
  * them, if possible so well that the target works without its ref too. `alwaysScoped` asks for one even where it has none.
  */
-export function targetFor(node: TreeNode, resolver: Resolver, alwaysScoped = false): string {
+export function targetFor(node: TreeNode, resolver: Resolver, alwaysScoped = false, limit = MAX_NAME_CHARS): string {
   // A field with no name is known by its label.
   const label = node.name ? undefined : labelsOf(node, resolver.tree, false)[0];
   const term = { role: roleWord(node), name: node.name ?? label };
   const finds = (description: Description): boolean => {
-    const target = parseTarget(printTarget(description, MAX_NAME_CHARS));
+    const target = parseTarget(printTarget(description, limit));
     const found = target.kind === 'words' ? target.readings.map((it) => resolver.equalsFor(it).equals) : [];
     const [only, other] = found.find((nodes) => nodes.length > 0) ?? [];
     return only?.ref === node.ref && !other;
@@ -33,17 +34,17 @@ export function targetFor(node: TreeNode, resolver: Resolver, alwaysScoped = fal
   const nearby = around && around !== resolver.tree.root ? wordsIn(around, node).slice(0, 1).map(within) : [];
   const chosen = scoped.slice(0, MAX_TRIES).find(finds);
   const choices = [...(chosen ? [chosen] : nearby), term].map((it) => ({ ...it, ref }));
-  return printTarget(choices.find(finds) ?? { ref }, MAX_NAME_CHARS);
+  return printTarget(choices.find(finds) ?? { ref }, limit);
 }
 
 /** What inexact words were taken for, with the words that their scope was taken for. */
 export function hitOf(node: TreeNode, reading: Description | undefined, resolver: Resolver): string {
   const [scope, outer] = reading?.scopes ?? [];
-  if (!scope) return targetFor(node, resolver);
+  if (!scope) return targetFor(node, resolver, false, MAX_HIT_CHARS);
   const names = new Set(resolver.anchorsOf(scope).map((it) => it.node.name));
   const [name] = names.size === 1 && !outer ? names : [];
-  if (!name) return targetFor(node, resolver, true);
-  return printTarget({ ref: node.ref, role: roleWord(node), name: node.name, scopes: [{ name }] }, MAX_NAME_CHARS);
+  if (!name) return targetFor(node, resolver, true, MAX_HIT_CHARS);
+  return printTarget({ ref: node.ref, role: roleWord(node), name: node.name, scopes: [{ name }] }, MAX_HIT_CHARS);
 }
 
 /** The first few, as targets. */

@@ -54,6 +54,8 @@ export class Preferences {
       (nodes) => this.#revealed(nodes),
       (nodes) => nodes.filter(({ disabled }) => !disabled),
       (nodes) => this.inFilledForm(nodes),
+      // A search does no harm, and the list's own box comes after the site's.
+      (nodes) => (nodes.length === 2 && nodes.every(isSearchBox) ? nodes.slice(1) : nodes),
       (nodes) => (this.page.last?.type === 'click' ? this.#besideTheRow(nodes) : nodes),
     ];
     return [...onTop, ...(byPlace ? [] : byHistory)].reduce((nodes, prefer) => {

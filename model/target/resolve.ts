@@ -80,7 +80,13 @@ export class Resolver {
     const offered = descriptionsOffered(readings);
     const found = this.#named(readings, suits) ?? this.#chosen(offered, suits);
     if (!mayGuess || found?.nodes.some((node) => !this.isBlocked(node))) return found ?? NONE;
-    return this.#guess([...readings, ...offered], suits) ?? NONE;
+    // With no quotes "in" may be a word of the name, so part of a name was not enough before.
+    const scoped = readings.filter(({ isWhole, scopes, name = '' }) => isWhole && scopes && name.includes(' '));
+    const partly = this.#named(
+      scoped.map((it) => ({ ...it, isWhole: false })),
+      suits,
+    );
+    return partly ?? this.#guess([...readings, ...offered], suits) ?? NONE;
   }
 
   /** A dialog that has left the focus behind it is typed into all the same, if it has one field. */

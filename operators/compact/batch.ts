@@ -2,6 +2,7 @@
 import { type Action, isScopedLook } from '../../model/action.js';
 import { isMidBatch } from '../../model/batch.js';
 import { runsOf } from '../../model/sequence.js';
+import { isSearchBox } from '../../model/target/preferences.js';
 import { quoted } from '../../model/text.js';
 import { descendants, differingFields, type TreeNode } from '../../model/tree.js';
 import { budgetOf } from './budget.js';
@@ -24,6 +25,8 @@ interface BatchStep {
   tree: TreeNode | undefined;
   isWholePage: boolean;
   set: TreeNode | undefined;
+  /** The role of its target, unless it was a look. */
+  actedOn: string | undefined;
 }
 
 /** Renders one agent's steps in order, with a batch's looks and messages in their places around its net change. */
@@ -47,6 +50,7 @@ export class BatchRenderer {
       isWholePage,
       tree: hasContent ? tree : undefined,
       set: controlSetBy(evidence),
+      actedOn: evidence.action.type === 'observe' ? undefined : (evidence.result.target?.role ?? ''),
     };
     this.#steps = [...(position > 1 ? this.#steps : []), step];
     if (isMidBatch(evidence)) return this.#renderer.render(evidence, maxTokens);
@@ -59,7 +63,9 @@ export class BatchRenderer {
     const asAction: Action = look ? { type: 'wait' } : evidence.action;
     const action: Action = opens ? { type: 'goto', options: { delta: false } } : asAction;
     const trim = (lines: Line[]): Line[] => this.#steps.filter((it) => it.tree === tree).reduce(withoutSeen, lines);
-    const net = this.#renderer.render({ ...evidence, action, diff: { ...diff, changes } }, maxTokens, trim);
+    const isChecked = find !== undefined && !rows && toldIn(look ?? []).length > 0 && hasCommitted(this.#steps);
+    const told = { ...evidence, action, diff: { ...diff, changes } };
+    const net = this.#renderer.render(told, maxTokens, trim, isChecked && batch.stopped === undefined);
     const around = (lines: Line[]): Line[] => this.#around([...lines, ...valuesSetLines(this.#steps, tree)], tree);
     return { ...net, lines: around(net.lines), standalone: net.standalone && around(net.standalone) };
   }
@@ -96,6 +102,14 @@ export class BatchRenderer {
   }
 }
 
+/** A search after a form was filled in and sent checks the outcome, and the page that shows it is not asked for. */
+function hasCommitted(steps: readonly BatchStep[]): boolean {
+  return (
+    steps.findLast(({ actedOn }) => actedOn !== undefined)?.actedOn === 'button' &&
+    steps.some(({ set }) => set && !isSearchBox(set))
+  );
+}
+
 /** Points at a look in place of the lines that it prints too. What went or changed is still told as that. */
 function withoutSeen(net: Line[], { position, look = [] }: BatchStep): Line[] {
   const cut = new Set(look.flatMap((it) => it.cut ?? []));
@@ -127,6 +141,6 @@ function lookOf(evidence: Evidence, maxTokens: number): Line[] | undefined {
   const budget = budgetOf(options.maxTokens ?? (options.rows ? 0 : maxTokens));
   if (!result.ok) return isMid ? failureLines(result, budget) : [];
   const isElsewhere = isMid && !options.rows && before.state.url !== after.state.url;
-  const lines = scopedLook(sceneOf(after.state), options, budget, result);
+  const lines = scopedLook(sceneOf(after.state), options, budget, result, true);
   return isElsewhere ? [pageLine(after.state, budget), ...lines] : lines;
 }

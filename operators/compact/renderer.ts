@@ -9,8 +9,9 @@ import { descendants, type TreeNode } from '../../model/tree.js';
 import { followTrees, type StepTrees } from '../../model/tree-index.js';
 import { budgetOf, fitEntries } from './budget.js';
 import { areExact, deltaLines, eventEntries } from './changes/index.js';
-import { costOf, type Line, type Rendering } from './document.js';
+import { costOf, type Line, line, type Rendering, refOf, spans } from './document.js';
 import { cheapestKeyframe, fullViewCost, MARKS_WORTH_TOKENS, pageLine, routeOf, wholeKeyframe } from './keyframe.js';
+import { amountOf } from './layout/measure.js';
 import { scopedLook } from './look/index.js';
 import { withOptionsOnce } from './repeated-options.js';
 import { type Scene, type Step, sceneOf } from './scene.js';
@@ -20,17 +21,21 @@ import { corrections, type Evidence, isLoad, Transcript } from './transcript.js'
 /** With this share of what was on screen gone, the page may have drawn another view. */
 const MIN_REDRAWN_SHARE = 0.5;
 
+const MIN_UNPRINTED_TOKENS = 150;
+
 type Trim = (lines: Line[]) => Line[];
 
 /** Renders one agent's steps in order. */
 export class Renderer {
   readonly #transcript = new Transcript();
   #trees: StepTrees | undefined;
+  /** The current view was not printed, so the next step has nothing to be a delta of. */
+  #isOnlyNamed = false;
   /** The steps of the current batch so far, or else the last step alone. */
   #batch: Pick<Evidence, 'step' | 'action' | 'result'>[] = [];
 
-  /** What `trim` takes out of the lines, the agent is not taken to know. */
-  render(evidence: Evidence, maxTokens: number, trim: Trim = (lines) => lines): Rendering {
+  /** What `trim` takes out of the lines, the agent is not taken to know. With `onlyNames`, a new view is not printed. */
+  render(evidence: Evidence, maxTokens: number, trim: Trim = (lines) => lines, onlyNames = false): Rendering {
     const { step, action, result } = evidence;
     const last = this.#batch.at(-1);
     this.#batch = [...((evidence.batch?.position ?? 1) > 1 ? this.#batch : []), { step, action, result }];
@@ -53,7 +58,7 @@ export class Renderer {
     const matched = Array.from(takenFor.values(), ([first]) => first?.result.matched).join(', ');
     const told = { ...this.#transcript.withoutKnownFailures(evidence), result: { ...result, matched } };
     const budget = budgetOf((action.type === 'observe' ? action.options?.maxTokens : undefined) ?? maxTokens);
-    const rendering = this.#render(told, budget, trim);
+    const rendering = this.#render(told, budget, trim, onlyNames);
     this.#transcript.add(evidence, rendering.lines);
     return rendering;
   }
@@ -68,7 +73,7 @@ export class Renderer {
     this.#transcript.enter(scene, step, isCertain).read(wholeKeyframe(scene, { budget }), scene);
   }
 
-  #render(evidence: Evidence, budget: number, trim: Trim): Rendering {
+  #render(evidence: Evidence, budget: number, trim: Trim, onlyNames: boolean): Rendering {
     const transcript = this.#transcript;
     const { action, result, between, diff } = evidence;
     this.#trees = followTrees(this.#trees, evidence.before.state.tree, evidence.after.state.tree);
@@ -84,10 +89,13 @@ export class Renderer {
     const context = { before, after, target: result.target?.ref, isScroll, noisy: noisyRefs(between) };
     const isOtherView = routeOf(before.state.url) !== routeOf(after.state.url);
     const step = view && !asksForKeyframe(action) ? { ...context, view, isOtherView } : undefined;
-    const whole =
-      step && isSameDocument(before.state, after.state) && !isLoad(evidence)
+    const account =
+      step && isSameDocument(before.state, after.state) && !isLoad(evidence) && !this.#isOnlyNamed
         ? this.#deltaOrNewView(evidence, step, budget)
         : this.#newView(evidence, context, budget, step);
+    this.#isOnlyNamed =
+      onlyNames && account.kind === 'keyframe' && !after.state.modal && costOf(account.lines) > MIN_UNPRINTED_TOKENS;
+    const whole = this.#isOnlyNamed ? onlyNamed(account, after) : account;
     const shorten: Trim = (lines) => (action.options?.detail === 'full' ? trim(lines) : withOptionsOnce(trim(lines)));
     const rendering = {
       ...whole,
@@ -156,6 +164,13 @@ export class Renderer {
     if (isUnread || (isOtherView && !areExact(body, step))) return keyframe;
     return costOf(keyframe.lines) + (isDearer ? 0 : MARKS_WORTH_TOKENS) < costOf(lines) ? keyframe : delta;
   }
+}
+
+/** A view with its address and events, and only a count of its content. */
+function onlyNamed({ lines, standalone = lines, changes }: Rendering, { state: { tree } }: Scene): Rendering {
+  const kept = standalone.filter(({ kind }) => kind !== 'content' && kind !== 'container' && kind !== 'count');
+  const rest = line('count', spans`… ${amountOf([tree])} in ${refOf(tree)}: observe prints them`);
+  return { kind: 'keyframe', lines: kept.flatMap((it) => (it.kind === 'page' ? [it, rest] : it)), changes };
 }
 
 function isMostOnScreen({ tree, inView }: Scene, test: (node: TreeNode) => boolean): boolean {

@@ -10,6 +10,7 @@ import { KeyGuard } from './act/key-guard.js';
 import { queryAll } from './act/query.js';
 import { scrollBy } from './act/scroll.js';
 import { selectorOf } from './act/selector.js';
+import { submitAlike } from './act/twins.js';
 import { Typist } from './act/typist.js';
 import {
   dismiss,
@@ -444,6 +445,10 @@ export class Probe implements ProbeApi {
 
   openersOf(words: string): string[] {
     return openersOf(words).flatMap((it) => this.#finder.match(it).nodes[0] ?? []);
+  }
+
+  submitAlike(id: string, otherId: string): boolean {
+    return this.#on(id, (one) => this.#on(otherId, (other) => submitAlike(one, other))) ?? false;
   }
 
   showsChoice(id: string): boolean {

@@ -263,7 +263,9 @@ export interface ProbeApi {
   labelledBy(id: string): string[];
   /** Whether it looks like a dropdown that shows its choice. */
   showsChoice(id: string): boolean;
-  /** The nodes that stand right before something hidden which has these words. */
+  /** Whether two buttons send one form in the same way. */
+  submitAlike(id: string, otherId: string): boolean;
+  /** The nodes that would show something hidden which has these words. */
   openersOf(words: string): string[];
   /** The value beside a label in the target that has these words. */
   textBeside(id: string, words: string): string | undefined;

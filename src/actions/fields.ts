@@ -1,14 +1,13 @@
 // `type` and `select` each work on whatever takes a value, in the way that it takes one.
 import type { Action } from '../../model/action.js';
-import { wordsOf } from '../../model/target/guess.js';
 import { controlAfter } from '../../model/target/labels.js';
 import { PlacedTree } from '../../model/target/placed-tree.js';
 import { isSpeltAs } from '../../model/target/strict.js';
 import { parseTarget } from '../../model/target/syntax.js';
-import { folded } from '../../model/target/words.js';
 import { quoted } from '../../model/text.js';
 import { descendants, type TreeNode } from '../../model/tree.js';
 import { described } from '../../operators/wording/node.js';
+import { boxInDialog, boxUnder } from './boxes.js';
 import { setChecked } from './check.js';
 import { typeInEditor } from './code-editor.js';
 import { type ActionContext, ActionFailure, codeOf, type Found } from './context.js';
@@ -19,7 +18,7 @@ import { isTitle, nearest, optionsIn } from './options.js';
 import { click } from './pointer.js';
 import { locate } from './revealed.js';
 import { slide } from './slider.js';
-import { findField, resolverOf, tellMatch } from './targets.js';
+import { findField, tellMatch } from './targets.js';
 import { approach, TextRefused, takesKeys, typeInto } from './typing.js';
 
 const CHOICE_ROLES = new Set(['combobox', 'listbox', 'menu', 'radiogroup', 'slider']);
@@ -83,34 +82,15 @@ export async function select(context: ActionContext, action: Action): Promise<vo
   // A tab says that it is expanded too, and may have the name of the field on it.
   const isList = (node: TreeNode): boolean =>
     offersChoice(node) && node.role !== 'tab' && !(node.role === 'link' && node.expanded);
-  const found = await findField(context, action.target as string, Object.assign(isList, { option: text }));
-  const control = (found.node.control ? undefined : await labelledBy(context, found)) ?? found;
-  const box = boxAmong(context, control.node, text);
-  if (!box) return selectIn(context, control, text);
+  let box = boxInDialog(context, action);
+  if (!box) {
+    const found = await findField(context, action.target as string, Object.assign(isList, { option: text }));
+    const control = (found.node.control ? undefined : await labelledBy(context, found)) ?? found;
+    box = boxUnder(context, control.node, text);
+    if (!box) return selectIn(context, control, text);
+  }
   context.matched = described(box);
   await setChecked(context, { type: 'check', target: box.ref }, true);
-}
-
-/** Where a label stands over checkboxes or radio buttons, the one with these words. */
-function boxAmong(context: ActionContext, named: TreeNode, words: string): TreeNode | undefined {
-  if (named.control && named.checked === undefined) return undefined;
-  const resolver = resolverOf(context);
-  const next = resolver.tree.parentOf(named)?.children?.[resolver.tree.positionOf(named) + 1];
-  const first = named.control ? named : next && [...descendants(next)].find(({ control }) => control);
-  if (first?.checked === undefined) return undefined;
-  const isBox = ({ role }: TreeNode): boolean => role === first.role;
-  const group = [...resolver.tree.lineage(first)].find((it) => [...descendants(it)].filter(isBox).length > 1);
-  const boxes = group ? [...descendants(group)].filter(isBox) : [];
-  const lettersOf = (text = ''): string => wordsOf(folded(text)).join(' ');
-  const isMeant = (option: string) => (node: TreeNode) =>
-    context.wholeNames.includes(words)
-      ? isSpeltAs(node.name ?? '', option)
-      : lettersOf(node.name) === lettersOf(option);
-  const [only, other] =
-    optionsIn(context, words)
-      .map((it) => boxes.filter(isMeant(it)))
-      .find(({ length }) => length > 0) ?? [];
-  return other ? undefined : only;
 }
 
 /** The control after a label, though it shows no sign in the tree of having a list. */

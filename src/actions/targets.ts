@@ -1,11 +1,14 @@
 import { isText } from '../../model/node-kinds.js';
+import { hasRecordRole } from '../../model/record.js';
 import { refIn } from '../../model/ref.js';
 import { hitOf, listed } from '../../model/target/describe.js';
+import { isDestructive } from '../../model/target/guess.js';
 import { leadToOnePlace } from '../../model/target/links.js';
 import { alternativesTo, waysToMore } from '../../model/target/nearest.js';
 import { type Resolution, Resolver, type Suits } from '../../model/target/resolve.js';
 import { surroundingOf } from '../../model/target/scope.js';
-import { type Description, parseTarget, refsInTarget, type Target } from '../../model/target/syntax.js';
+import { type Description, parseTarget, refsInTarget, type Target, type Term } from '../../model/target/syntax.js';
+import { wordMatcher } from '../../model/target/words.js';
 import { quoted } from '../../model/text.js';
 import type { TreeNode } from '../../model/tree.js';
 import { eachProbe, readFrame } from '../../sources/browser/tab-reading.js';
@@ -44,12 +47,22 @@ export async function findTarget(context: ActionContext, text: string, suits?: S
   if (!only) throw new ActionFailure(whyNone(context, text, target, suits), 'no_target');
   const isTwin = ({ probe, node }: Found): boolean =>
     probe.document === only.probe.document && leadToOnePlace(only.node, node, context.page.url());
-  if (found.length > 1 && !found.every(isTwin) && !(await areOneControl(found))) {
+  if (found.length > 1 && !found.every(isTwin) && !(await areOneControl(found, resolverOf(context)))) {
     const nodes = found.map(({ node }) => node);
     throw new ActionFailure(`${quoted(text, 120)} is ambiguous; use one of: ${listed(nodes, resolverOf(context))}`);
   }
-  if (!isExact) tellMatch(context, hitOf(only.node, reading, resolverOf(context)));
+  if (!isExact && !isSureHit(only.node, reading)) tellMatch(context, hitOf(only.node, reading, resolverOf(context)));
   return only;
+}
+
+/** An icon or a count beside the very words is no news. */
+function isSureHit({ name = '' }: TreeNode, reading: Description | undefined): boolean {
+  return (
+    reading?.isBare === true &&
+    !reading.scopes &&
+    !/\d/.test(name) &&
+    wordMatcher(reading.name ?? '')(name) === 'decorated'
+  );
 }
 
 /** For a ref that has ended in a redraw which the agent has not been told of. */
@@ -62,10 +75,15 @@ export function tellMatch(context: ActionContext, hit: string): void {
   if (!context.matched?.includes(hit)) context.matched = context.matched ? `${context.matched}, ${hit}` : hit;
 }
 
-/** A hidden checkbox is shown by each of its labels: its words, and the switch that is drawn for it. */
-async function areOneControl(candidates: readonly Found[]): Promise<boolean> {
+/** A hidden checkbox is shown by each of its labels, and a long form may have its Save at both ends. */
+async function areOneControl(candidates: readonly Found[], { tree }: Resolver): Promise<boolean> {
   const [one, other, third] = candidates;
   if (!one || !other || third || one.probe !== other.probe) return false;
+  if (one.node.role === 'button') {
+    const [a, b] = [one, other].map(({ node }) => [...tree.lineage(node)].find(hasRecordRole));
+    const areInRecords = a && b && a !== b && tree.parentOf(a) === tree.parentOf(b);
+    return !areInRecords && !isDestructive(one.node.name ?? '') && one.probe.call('submitAlike', one.id, other.id);
+  }
   if (one.node.checked === undefined) return false;
   const [a, b] = await Promise.all([one, other].map(({ probe, id }) => probe.call('checkable', id)));
   return a !== undefined && a.id === b?.id;
@@ -142,7 +160,7 @@ async function byCssOrWords(context: ActionContext, text: string): Promise<strin
 
 export async function candidatesFor(context: ActionContext, text: string, suits?: Suits): Promise<Candidates> {
   const { query } = context;
-  const target = parseTarget(text);
+  const target = withStandIns(context, parseTarget(text));
   if (target.kind === 'selector') return { found: await selected(context, target.engine, target.body), isExact: true };
   const resolver = resolverOf(context);
   const plain = resolver.resolve(context.narrowed(target), suits);
@@ -155,6 +173,15 @@ export async function candidatesFor(context: ActionContext, text: string, suits?
     return holder ? { ...foundAt(context, holder), words: how.reading?.ref ? undefined : how.reading?.name } : [];
   });
   return { found, ...how };
+}
+
+/** A scope that has been drawn again is what holds its controls now. */
+function withStandIns({ query }: ActionContext, target: Target): Target {
+  if (target.kind !== 'words' || refsInTarget(target).length === 0) return target;
+  const renewed = (it: Term): Term =>
+    it.ref && !it.role ? { ...it, ref: query.standInFor(it.ref)?.node.ref ?? it.ref } : it;
+  const readings = target.readings.map((it) => ({ ...it, scopes: it.scopes?.map(renewed) }));
+  return { ...target, readings: readings as [Description, ...Description[]] };
 }
 
 async function selected(context: ActionContext, engine: string, body: string): Promise<Found[]> {

@@ -6,6 +6,7 @@ import type { PageState } from '../../model/state.js';
 import { descendants, type TreeNode } from '../../model/tree.js';
 import { described } from '../../operators/wording/node.js';
 import type { Judge, LivePage, PlaceInBatch } from '../live/checkpoint.js';
+import { isWriting } from './errors/step-errors.js';
 
 interface Closers {
   judge: Judge;
@@ -23,6 +24,7 @@ const QUIET_ROLES = new Set(['textbox', 'searchbox', 'spinbutton', 'combobox', '
 export class IdleClick {
   readonly #before: PageState | undefined;
   readonly #following: Subscription;
+  readonly #startedAt = Date.now();
   #result: ActionResult | undefined;
   #hasEvents = false;
 
@@ -84,7 +86,12 @@ export class IdleClick {
     if (!target) return undefined;
     if (target.role === 'text') return ['clicked_text', `action ${position} clicked plain text, not a control`];
     const node = [...descendants(after.tree)].find(({ ref }) => ref === target.ref);
-    return node && !needsNoChange(node) ? ['no_effect', `${which} changed no text or control`] : undefined;
+    if (!node || needsNoChange(node)) return undefined;
+    // A page that polls may show the outcome much later.
+    const sent = this.page.source.active?.requestLog.exchanges.some(
+      (it) => it.startedAt >= this.#startedAt && isWriting(it.logged.method),
+    );
+    return ['no_effect', `${which} changed no text or control${sent ? ' yet, but a request was sent' : ''}`];
   }
 }
 

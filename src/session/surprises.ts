@@ -153,7 +153,9 @@ function modalInTheWay({ before, after, rest: [next] }: Outcome): string | undef
   // A field may be called by a near name, which the page behind happens to have too.
   const near = suits && aim ? resolveTarget(loosely(aim), after, suits).nodes : [];
   const inside = new Set(onTop.flatMap((root) => [...descendants(root)]));
-  return aimsAt(next, onTop, after) || near.some((node) => inside.has(node))
+  const offersOption =
+    next.type === 'select' && aimsAt({ type: 'check', target: quoted(next.text ?? '') }, onTop, after);
+  return aimsAt(next, onTop, after) || offersOption || near.some((node) => inside.has(node))
     ? undefined
     : 'a dialog opened, and the next action names nothing in it';
 }

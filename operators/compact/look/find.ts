@@ -15,7 +15,7 @@ import { measure } from '../layout/measure.js';
 import { lineParts, type Part, topPart } from '../layout/parts.js';
 import { holderOf, type Scene } from '../scene.js';
 
-/** A search is a cheap way to a ref. Twice this is spent if that gives every place, since another call costs more. */
+/** A search is a cheap way to a ref. Three times this is spent if that gives every place, since another call costs more. */
 const FIND_BUDGET = 300;
 const MAX_WHOLE_LINE_CHARS = 200;
 const CONTEXT_CHARACTERS = 40;
@@ -73,10 +73,10 @@ export function find(
   function* lines(): Generator<Line> {
     for (const { place, words } of places) yield place.print(words);
   }
-  const rest = (count: number): Line => line('count', `… ${count} more: add words, or allow more tokens`);
+  const rest = (count: number): Line => line('count', `… ${count} more: add words, or raise max-tokens`);
   const within = (budget: number): Line[] =>
     listWithin(lines(), places.length, Math.min(allowed, budget) - costOf([...head, ...hint, ...unread]), rest);
-  const most = within(maxTokens === undefined ? 2 * FIND_BUDGET : allowed);
+  const most = within(maxTokens === undefined ? 3 * FIND_BUDGET : allowed);
   const isCut = maxTokens === undefined && most.at(-1)?.kind === 'count';
   return [...head, ...(isCut ? within(FIND_BUDGET) : most), ...hint, ...unread];
 }

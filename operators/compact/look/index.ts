@@ -22,7 +22,13 @@ import { rows } from './rows.js';
 /** What the browser found for a look: the refs that a CSS selector matched, and the lists that it scrolled through. */
 type Found = Pick<ActionResult, 'scope' | 'scans' | 'log' | 'prose' | 'styles'>;
 
-export function scopedLook(scene: Scene, options: ObserveOptions, budget: number, found: Found = {}): Line[] {
+export function scopedLook(
+  scene: Scene,
+  options: ObserveOptions,
+  budget: number,
+  found: Found = {},
+  isInBatch = false,
+): Line[] {
   const [{ state }, { scope: matched, scans = [] }] = [scene, found];
   const notes = [...dialogLines(state), ...status(state.modal && 'the page behind the modal is blocked')];
   if (found.log) return [...logLines(found.log, state.url), ...dialogLines(state)];
@@ -35,7 +41,7 @@ export function scopedLook(scene: Scene, options: ObserveOptions, budget: number
     const refs = isPart ? roots.flatMap((root) => Array.from(descendants(root), ({ ref }) => ref)) : undefined;
     return layoutLook(state, budget, refs && new Set(refs));
   }
-  if (options.rows) return rows(roots, scene, options, budget, scans);
+  if (options.rows) return rows(roots, scene, options, budget, scans, isInBatch);
   const left = budget - costOf(notes);
   if (found.prose) return [...proseLines(found.prose, roots, left), ...notes];
   if (options.find === undefined) return [...contentOf(roots, scene, options, left), ...notes];

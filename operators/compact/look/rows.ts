@@ -31,6 +31,7 @@ interface Link {
 type Cell = string | Link | { text: string; links: Link[] };
 
 const MAX_OTHERS = 8;
+const MAX_HREF_CHARS = 80;
 const TABLES = new Set(['table', 'grid', 'treegrid']);
 const LISTS = new Set(['list', 'listbox', 'menu', 'tree', 'feed']);
 const AROUND_CONTENT = new Set(['navigation', 'banner', 'contentinfo', 'complementary']);
@@ -47,9 +48,16 @@ export function rows(
   { find, offset = 0 }: ObserveOptions,
   budget: number,
   scans: readonly Scan[],
+  isInBatch: boolean,
 ): Line[] {
   const [chief, ...others] = ranked(roots, tree, scans);
-  const { columns, cells } = chief ? tableOf(chief, state.url) : { columns: undefined, cells: [] };
+  const table = chief ? tableOf(chief, state.url) : { columns: undefined, cells: [] };
+  // A batch is read by a model, which aims at a link by its words.
+  const omitsLinks = isInBatch && table.cells.some((row) => row.some(hasLongLink));
+  const cells = omitsLinks
+    ? table.cells.map((row) => row.map((it) => (hasLongLink(it) ? plain(it) : it)))
+    : table.cells;
+  const { columns } = table;
   const needles = find?.toLowerCase().split(/\s+/) ?? [];
   const isWanted = (row: Cell[]): boolean => {
     const text = needles.length > 0 ? row.map(plain).join(' ').toLowerCase() : '';
@@ -68,6 +76,7 @@ export function rows(
     from: chief ? nameOf(chief) : 'no table or list',
     ...(unread.length > 0 && { incomplete: unread.join('; ') }),
     ...(others.length > 0 && { others: others.slice(0, MAX_OTHERS).map(nameOf) }),
+    ...(omitsLinks && { long_links: 'left out in a batch' }),
     ...(columns && { columns }),
     ...(bold.length > 0 && { bold_rows: bold }),
   };
@@ -239,5 +248,8 @@ export function textOf(node: TreeNode): string {
   const text = items.map(textOf).filter(Boolean).join(' ') || (node.name ?? '');
   return node.struck && text ? `~~${text}~~` : text;
 }
+
+const hasLongLink = (cell: Cell): boolean =>
+  typeof cell !== 'string' && ('links' in cell ? cell.links : [cell]).some(({ href }) => href.length > MAX_HREF_CHARS);
 
 const plain = (cell: Cell): string => (typeof cell === 'string' ? cell : cell.text);

@@ -44,7 +44,7 @@ export interface Passing extends Setting {
   wasReplaced: boolean;
   /** Nothing else went with it. What gives way to something by itself, as a turned card does, was no menu or form. */
   isAlone?: boolean;
-  /** More went with it than a message has. */
+  /** More went with it than a message has, and as much came in their place. */
   wentWithView?: boolean;
   /** It is a button, and all that went with it were. */
   isAmongButtons?: boolean;
@@ -76,7 +76,7 @@ const PASSING_RULES: Rules<[Passing]> = {
     !it.inMessage &&
     !(it.isAlone && it.wasReplaced) &&
     (it.inControl || it.inList || it.inPanel || it.inView || it.inNewDocument || it.wentWithView === true),
-  'it was a button that the pointer revealed': (it) => it.isAmongButtons === true && !it.inMessage,
+  'it was a button that the pointer revealed': (it) => it.isAmongButtons === true && !it.inMessage && !it.wasReplaced,
   'it was the tooltip of an icon beside a form': (it) =>
     it.role === 'img' &&
     !it.inMessage &&

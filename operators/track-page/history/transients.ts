@@ -65,7 +65,7 @@ export class TransientLog {
     const settingOf = settingReader(changes);
     const refilled = new Set<RawNode | undefined>();
     const departed: Sighting[] = [];
-    let gone = 0;
+    let [gone, came] = [0, 0];
     const depart = (node: RawNode, text: string | undefined): void => {
       gone++;
       const sighting = this.#showing.get(node);
@@ -75,6 +75,7 @@ export class TransientLog {
     };
     const arrive = (node: RawNode): void => {
       const text = node.fields.name;
+      came++;
       if (text && this.#showing.size < MAX_SIGHTINGS)
         this.#showing.set(node, { node, text, since: time, ...settingOf(node) });
     };
@@ -104,7 +105,13 @@ export class TransientLog {
     for (const node of this.#showing.keys()) if (node.removed) depart(node, undefined);
     if (departed.length === 0) return;
     const during = { typed: this.#typed, whileChoosing: this.#choosing };
-    const departure = { sightings: departed, until: time, refilled, wentWithView: gone > MAX_TOAST_TEXTS, ...during };
+    const departure = {
+      sightings: departed,
+      until: time,
+      refilled,
+      wentWithView: Math.min(gone, came) > MAX_TOAST_TEXTS,
+      ...during,
+    };
     this.#departures = [...this.#departures.slice(1 - MAX_DEPARTURES), departure];
   }
 

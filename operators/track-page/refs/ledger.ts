@@ -116,7 +116,7 @@ export class RefLedger {
     const [shown, page] = [this.#root && this.#shown.get(this.#root), this.#root?.published];
     if (!shown || !page || shown.url !== this.#root?.tree.address || this.holderOf(ref)) return undefined;
     const old = [...descendants(shown.tree)].find((node) => node.ref === ref);
-    const standIn = old?.control && !this.hidden.isHidden(ref) ? standInFor(old, shown.tree, page) : undefined;
+    const standIn = old && !this.hidden.isHidden(ref) ? standInFor(old, shown.tree, page) : undefined;
     const affected = standIn ? [...affectedControls(shown.tree, page, this.#context(this.#targets)).keys()] : [];
     return affected.some((node) => node.ref === ref) ? undefined : standIn;
   }

@@ -7,6 +7,7 @@ import { MAX_RECORD_WORDS, plainWordOf, stableText, wordsOf } from './records.js
 /** The control of `now` that is `old` of `shown` drawn again: the only one of its name among the same words, in both. */
 export function standInFor(old: TreeNode, shown: TreeNode, now: TreeNode): TreeNode | undefined {
   const [before, after] = [new TreeIndex(shown), new TreeIndex(now)];
+  if (!old.control) return old.role === 'group' ? holderOfControls(old, after) : undefined;
   const namesakesIn = (root: TreeNode): TreeNode[] =>
     [...descendants(root)].filter(
       ({ control, role, name, href }) => control && role === old.role && name === old.name && href === old.href,
@@ -27,4 +28,12 @@ export function standInFor(old: TreeNode, shown: TreeNode, now: TreeNode): TreeN
   };
   const [only, other] = news.filter(isAlike(after));
   return only && !other && !before.has(only.ref) && olds.filter(isAlike(before)).length === 1 ? only : undefined;
+}
+
+/** The smallest part that holds the controls which a group had, if most of them are still there. */
+function holderOfControls(old: TreeNode, tree: TreeIndex): TreeNode | undefined {
+  const refs = [...descendants(old)].flatMap(({ control, ref }) => (control ? ref : []));
+  const kept = tree.all(refs);
+  const holdsAll = (holder: TreeNode): boolean => kept.every((node) => [...tree.lineage(node)].includes(holder));
+  return kept.length > 1 && kept.length * 2 > refs.length ? [...tree.lineage(kept[0])].find(holdsAll) : undefined;
 }

@@ -143,7 +143,7 @@ export class Typist {
     if (this.#garbled !== undefined) return now === this.#garbled && !isFormatted ? 'nothing' : 'text';
     // The rest has gone to the next boxes, or has become chips.
     const isHandedOn = wanted.startsWith(now) && rowOf(field, 2).length > 0;
-    return isHandedOn || (wanted.endsWith(now) && /[,;\s]/.test(wanted)) ? 'text' : 'nothing';
+    return isHandedOn || (/[,;\s]/.test(wanted) && wanted.split(/[,;\s]/).at(-1) === now) ? 'text' : 'nothing';
   }
 
   /** The field, or the one that the page has drawn in its place. */

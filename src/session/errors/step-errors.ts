@@ -139,7 +139,8 @@ export class StepErrors {
     const asks =
       (isNewDialog && choices.length > 1) ||
       choices.some(({ node }) => isRed(node, 'box') && !looks.get(node.ref)?.tinted) ||
-      (choices.length > 1 && texts.some(({ words }) => /[?？؟]$/.test(words)));
+      (choices.length > 1 &&
+        [...texts.map(({ node }) => node), ...this.#around(choices)].some(({ name = '' }) => /[?？؟]$/.test(name)));
     const hasFailedRequest = this.#events.some(({ type }) => type === 'network_error');
     const typed = texts.length + this.#flashes.size > 0 ? [before.tree, after.tree].flatMap(valuesIn) : [];
     if (this.#target) typed.push(...echoesOf(this.#target, candidates));
@@ -202,6 +203,14 @@ export class StepErrors {
     if (isSent && before.tree.ref !== after.tree.ref && before.url === after.url)
       return now.filter(({ whole, words }) => whole.role === 'alert' || meaningOf(words) === 'failure');
     return now.filter(({ words }) => this.#flashes.has(words));
+  }
+
+  /** The containers of the first line, one of which may have a question as its legend. */
+  #around([line]: Line[]): TreeNode[] {
+    const holder = line && this.page.feed.query.holderOf(line.node.ref);
+    return holder
+      ? this.page.feed.query.around(holder).flatMap((it) => [it, ...(it.role === 'form' ? (it.children ?? []) : [])])
+      : [];
   }
 
   #isBackground({ ref }: TreeNode): boolean {

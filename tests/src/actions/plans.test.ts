@@ -104,3 +104,29 @@ it('lets a ref outlast a redraw in stages, but not a change of record', async ()
   await live.fails([click('Other'), click('Show'), click(await ref())]);
   expect(await hits()).toEqual(['Again', 'Show', 'Delete', 'Other', 'Show']);
 });
+
+it('takes either Save of one form, and answers a search after it without the page', async () => {
+  const list = live.site.add(
+    `<h1>People</h1>${Array.from({ length: 30 }, (_, at) => `<p>Person number ${at} of the club</p>`).join('')}<p>Kim Lee</p>`,
+  );
+  const form = (second: string) =>
+    visit(
+      `<form action="${list}"><input type="submit" value="Save"><p><input aria-label="Name"></p><input type="submit" value="Save" ${second}></form>`,
+    );
+  await form('name="draft"');
+  await live.fails(click('Save'));
+  await form('');
+  const find = { type: 'observe', options: { find: 'Kim' } };
+  const told = await live.ok([{ type: 'type', target: 'Name', text: 'Kim Lee' }, click('Save'), find]);
+  expect([told.includes('"Kim Lee"'), told.includes('Person number')]).toEqual([true, false]);
+  expect(await live.look()).toContain('Person number 3');
+  await form('');
+  await live.ok(click('Save'));
+});
+
+it('chooses among the boxes of a dialog that is titled for them', async () => {
+  await visit(`<p>Epic</p>${button('Edit', 'd.showModal()')}<dialog id="d"><h2>Set epic</h2>
+    <label><input type="radio" name="e">Caching</label><label><input id="db" type="radio" name="e">Database</label></dialog>`);
+  await live.ok([click('Edit'), { type: 'select', target: 'Epic', text: 'Database' }]);
+  expect(await live.page.isChecked('#db')).toBe(true);
+});
