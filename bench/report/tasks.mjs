@@ -12,18 +12,18 @@ export function journeysTable(results) {
     TOOLS[name].label,
     whole(medianOf(rounds, 'tokens')),
     `${whole(medianOf(rounds, 'meanMs'))} ms`,
-    TOOLS[name].isPeer ? 'not checked' : sum(rounds.map(({ faults }) => faults)),
+    name === 'browserdelta' ? sum(rounds.map(({ faults }) => faults)) : 'not checked',
   ]);
   return table(['', 'Text tokens', 'Mean step', 'Faults'], rows);
 }
 
 export function heavyTable(results) {
-  const rows = Object.entries(results).map(([name, { peerMs, step, inBatch }]) => [
+  const rows = Object.entries(results).map(([name, { peerMs, floorMs, step, inBatch }]) => [
     HEAVY_APPS[name].label,
-    `${whole(peerMs)} ms`,
+    ...[peerMs, floorMs].map((ms) => `${whole(ms)} ms`),
     ...[step, inBatch].map(({ ms, actingMs, waitingMs }) => `${whole(ms)} ms (${whole(actingMs + waitingMs)})`),
   ]);
-  return table(['', 'Playwright', 'A step', 'An action in a batch'], rows);
+  return table(['', 'Playwright', 'The floor', 'A step', 'An action in a batch'], rows);
 }
 
 export function widgetsTable(results) {

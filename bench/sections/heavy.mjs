@@ -1,4 +1,4 @@
-// Steps in heavy applications, alone and in batches, beside bare Playwright's action and snapshot.
+// Steps in heavy applications, alone and in batches, beside bare Playwright's action and snapshot, and the floor.
 import { setTimeout as sleep } from 'node:timers/promises';
 import { attach } from '../../dist/src/index.js';
 import { launch } from '../field/browser.mjs';
@@ -6,6 +6,7 @@ import { VIEWPORT } from '../rig/chromium.mjs';
 import { rounded, sum, timed } from '../rig/numbers.mjs';
 import { withScratch } from '../rig/scratch.mjs';
 import { serve } from '../rig/serve.mjs';
+import { bareClient } from '../speed/bare-client.mjs';
 import { HEAVY_APPS } from '../speed/heavy-apps.mjs';
 
 /** The first counts too, though in it nothing has been learnt of the application yet. */
@@ -22,7 +23,8 @@ export async function measure({ apps = Object.keys(HEAVY_APPS) }) {
     const heavy = HEAVY_APPS[name];
     // A server each, since one may limit the rate of requests.
     results[name] = {
-      peerMs: await withApp(heavy.app, (page, origin) => timePeer(page, origin, heavy)),
+      peerMs: await withApp(heavy.app, (page, origin) => timePlaywright(page, origin, heavy, withSnapshot)),
+      floorMs: await withApp(heavy.app, (page, origin) => timePlaywright(page, origin, heavy, bareClient)),
       ...(await withApp(heavy.app, (page, origin) => timeSession(page, origin, heavy))),
     };
     console.error(name, results[name]);
@@ -57,17 +59,19 @@ async function timeEach(inputs, work) {
   return mean(times);
 }
 
+const withSnapshot = (page) => (act) => act().then(() => page.ariaSnapshot({ mode: 'ai' }));
+
 const roundsOf = ({ round }, first = 0) => Array.from({ length: ROUNDS }, (_, n) => round(first + n));
 
-async function timePeer(page, origin, heavy) {
+async function timePlaywright(page, origin, heavy, clientOf) {
   await heavy.enter(page, origin);
   await sleep(START_UP_MS);
-  return timeEach(roundsOf(heavy).flat(), async ({ type, target, text, key }) => {
-    if (type === 'click') await page.click(target);
-    else if (type === 'type') await page.fill(target, text);
-    else await page.keyboard.press(key);
-    await page.ariaSnapshot({ mode: 'ai' });
-  });
+  const step = clientOf(page);
+  return timeEach(roundsOf(heavy).flat(), ({ type, target, text, key }) =>
+    step(() =>
+      type === 'click' ? page.click(target) : type === 'type' ? page.fill(target, text) : page.keyboard.press(key),
+    ),
+  );
 }
 
 async function timeSession(page, origin, heavy) {
