@@ -59,8 +59,9 @@ function isHost(element: Element): boolean {
 }
 
 function indexOf(sheets: string[][]): Hosts {
+  const all = new Set(['q', ...sheets.flat()]);
   // In quirks mode a class matches in any case.
-  const groups = Map.groupBy(new Set(['q', ...sheets.flat()]), (it) => requiredClassOf(it)?.toLowerCase() ?? '');
+  const groups = Map.groupBy(all, (it) => (all.size > MAX_SELECTORS && requiredClassOf(it)?.toLowerCase()) || '');
   const others = groups.get('') ?? [];
   groups.delete('');
   return {
