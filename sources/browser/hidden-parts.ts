@@ -1,5 +1,5 @@
 // What script in the page cannot see and CDP can: closed shadow roots, and event listeners.
-import { ignoreFailure } from './deadline.js';
+import { ignoreFailure, isGone } from './deadline.js';
 import type { FrameProbe } from './frame-probe.js';
 
 const CLICK_EVENTS = new Set(['click', 'dblclick', 'mousedown', 'mouseup', 'pointerdown', 'pointerup']);
@@ -36,6 +36,8 @@ export class ListenerScan {
   treeGrew = true;
   /** A scan takes in the frames of the same process. This is set when it finds a change that may be in one of those. */
   framesChanged = false;
+  /** Set when the latest scan has failed, other than by its document going. */
+  hasFailed = false;
   #listening = new Set<number>();
   #listeners = 0;
   #document: Promise<string | undefined> | undefined;
@@ -67,7 +69,11 @@ export class ListenerScan {
     const isFirst = !this.#hasRun;
     this.#hasRun = true;
     this.treeGrew ||= isFirst;
-    const hasFound = await this.#update();
+    this.hasFailed = false;
+    const hasFound = await this.#update().catch((error: unknown) => {
+      this.hasFailed = !isGone(error);
+      return false;
+    });
     this.#hasFoundSince ||= hasFound && !isFirst;
     return hasFound;
   }

@@ -82,7 +82,7 @@ async function read(
   const framed = main?.call('frameDrawn', withImage).then(() => true);
   const taken = withImage ? screenshot(tab.cdp.session).catch(ignoreFailure) : Promise.resolve(undefined);
   // The page has nothing else to do until its next frame.
-  const scanned = main && listenerScanOf(main).update().catch(ignoreFailure);
+  const scanned = main && listenerScanOf(main).update();
   if (!(framed && (await wait(ifAnswered(FRAME_MS, framed)))) && !(await wait(responds(tab)))) {
     const why = await wait(whySilent(tab));
     tab.stuck = why === 'stuck';
@@ -191,7 +191,7 @@ export async function readFrame(probe: FrameProbe, since: number, justScanned?: 
   const scan = listenerScanOf(probe);
   await justScanned;
   const goesFirst = scan.isLikelyToFind;
-  const scanned = (!justScanned || scan.treeGrew) && scan.update().catch(ignoreFailure);
+  const scanned = (!justScanned || scan.treeGrew) && scan.update();
   // Or the reading would have to be made again.
   if (goesFirst) await scanned;
   let [reading, again] = await Promise.all([probe.call('read', since), !goesFirst && scanned]);

@@ -2,7 +2,7 @@
 import type { Action, ActionType } from '../../model/action.js';
 import { MATCH_MASK } from '../../model/secrets/matches.js';
 import { fillIn, type NamedSecret, placeholderOf } from '../../model/secrets/named.js';
-import { ignoreFailure } from '../../sources/browser/deadline.js';
+import { ifGone } from '../../sources/browser/deadline.js';
 import type { FrameProbe } from '../../sources/browser/frame-probe.js';
 import { eachProbe } from '../../sources/browser/tab-reading.js';
 import { type ActionContext, ActionFailure } from './context.js';
@@ -74,7 +74,7 @@ export async function pressSecret(context: ActionContext, secret: string): Promi
   await whileGuarded(context, async () => {
     for (const character of secret) {
       const probes = [...context.tab.probes.values()];
-      const holds = await Promise.all(probes.map((probe) => probe.call('holdsFocus').catch(ignoreFailure)));
+      const holds = await Promise.all(probes.map((probe) => probe.call('holdsFocus').catch(ifGone)));
       const holder = probes[holds.indexOf(true)];
       if (!holder) throw new ActionFailure('no frame has the focus: click the place for the secret first');
       await assertFrameMayHave(context, holder);

@@ -1,6 +1,6 @@
 import type { Action } from '../../model/action.js';
 import { described } from '../../operators/wording/node.js';
-import { ignoreFailure } from '../../sources/browser/deadline.js';
+import { ifGone } from '../../sources/browser/deadline.js';
 import { type ActionContext, ActionFailure, type Found } from './context.js';
 import { keyName } from './key-names.js';
 import { pressKey } from './keyboard.js';
@@ -23,7 +23,7 @@ async function focusForKey(context: ActionContext, { key, target }: Action): Pro
     throw new ActionFailure(`${described(found.node)} cannot take the focus`);
   const writes = [...(key as string)].length === 1;
   const answers = writes
-    ? [...context.tab.probes.values()].map((probe) => probe.call('focusIsSecret').catch(ignoreFailure))
+    ? [...context.tab.probes.values()].map((probe) => probe.call('focusIsSecret').catch(ifGone))
     : [];
   context.secret = (await Promise.all(answers)).includes(true) ? 'yes' : 'no';
   if (!writes || !found || !takesKeys(found.node)) return undefined;

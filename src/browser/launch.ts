@@ -3,7 +3,7 @@ import path from 'node:path';
 import type { Browser, BrowserContext, BrowserContextOptions, LaunchOptions, Page } from 'playwright';
 import { BrowserDeltaError, InputError, messageOf } from '../../model/errors.js';
 import { countTokens } from '../../model/tokens.js';
-import { ignoreFailure } from '../../sources/browser/deadline.js';
+import { ifGone, ignoreFailure } from '../../sources/browser/deadline.js';
 import type { SessionOptions } from '../session-options.js';
 import { checkLaunchOptions } from './check-options.js';
 import { takeEarly } from './early-browser.js';
@@ -59,7 +59,7 @@ export async function launch(options: SessionOptions): Promise<BrowserRuntime> {
     const openPage = async (): Promise<Page> => {
       const context = 'pages' in started ? started : await started.newContext(contextOptions).catch(refusedOptions);
       // Closing only the browser would lose a HAR or a video that the context records.
-      if (contextOptions.recordHar || contextOptions.recordVideo) undo.push(() => context.close().catch(ignoreFailure));
+      if (contextOptions.recordHar || contextOptions.recordVideo) undo.push(() => context.close().catch(ifGone));
       if (storageState) await context.setStorageState(storageState).catch(refusedOptions);
       await logins?.restore(context);
       const opening = context.pages()[0] ?? context.newPage();

@@ -27,7 +27,8 @@ export function localFiles(context: BrowserContext, rules?: FenceRules): (url: s
       origin = `http://${randomUUID().slice(-12)}.${DOMAIN}`;
       origins.set(folder, origin);
       await context.route(`${origin}/**`, (route) =>
-        serve(route, folder, folder === startFolder, rules).catch(ignoreFailure),
+        // A file that cannot be read would otherwise be left loading for ever.
+        serve(route, folder, folder === startFolder, rules).catch(() => route.abort().catch(ignoreFailure)),
       );
     }
     return `${origin}/${encodeURIComponent(base)}${url.search}${url.hash}`;

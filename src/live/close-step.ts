@@ -6,7 +6,7 @@ import { firstRule, type Rules } from '../../model/rules.js';
 import type { Due } from '../../operators/settle/index.js';
 import type { BrowserSource } from '../../sources/browser/browser-source.js';
 import type { TabConnection } from '../../sources/browser/tab-connection.js';
-import type { TabReading, Unread } from '../../sources/browser/tab-reading.js';
+import { listenerScanOf, type TabReading, type Unread } from '../../sources/browser/tab-reading.js';
 import {
   closeAsKnown,
   closeOnReading,
@@ -115,7 +115,9 @@ function noticesAbout(
 ): { message: string; code?: NoticeCode }[] {
   const isSilent = [...probes.values()].some((probe) => probe.patches > 0 && probe.owner && !readings.has(probe));
   const isLoading = main && readings.get(main)?.loading && work.length === 0;
+  const isUnscanned = main && listenerScanOf(main).hasFailed;
   return [
+    ...(isUnscanned ? [{ message: 'click listeners could not be read, so plain text may be clickable' }] : []),
     ...(isSilent ? [{ message: 'a frame does not respond, and is shown as it was last known' }] : []),
     ...(isLoading ? [{ message: 'the page is still loading', code: 'loading' as const }] : []),
   ];

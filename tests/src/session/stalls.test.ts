@@ -39,6 +39,19 @@ describe('a step ends', () => {
     expect(live.last.after.image).toBeDefined();
   });
 
+  it('with a notice, when the browser refuses to list the listeners', async () => {
+    await live.visit('<h1>Start</h1>');
+    const { session } = live.session.driver.source.active.cdp;
+    const { send } = session;
+    session.send = (method, params) =>
+      method === 'DOMDebugger.getEventListeners'
+        ? Promise.reject(new Error('Not allowed'))
+        : send.call(session, method, params);
+    expect(await live.look()).toContain('listeners could not be read');
+    session.send = send;
+    expect(await live.look()).not.toContain('listeners');
+  });
+
   it('on a page that reloads itself without end, which can then be left', async () => {
     await live.act({ type: 'goto', url: live.site.add('<meta http-equiv=refresh content=0><p>Again') });
     expect(await live.visit('<h1>Calm</h1>')).toContain('Calm');
