@@ -1,5 +1,6 @@
 // What script in the page cannot see and CDP can: closed shadow roots, and event listeners.
-import { ignoreFailure, isGone } from './deadline.js';
+import type { Protocol } from 'devtools-protocol';
+import { ifGone, ignoreFailure, isGone } from './deadline.js';
 import type { FrameProbe } from './frame-probe.js';
 
 const CLICK_EVENTS = new Set(['click', 'dblclick', 'mousedown', 'mouseup', 'pointerdown', 'pointerup']);
@@ -9,20 +10,26 @@ const MAX_EVENT_TYPES = 16;
 const MAX_LISTENERS_SCANNED_ALWAYS = 1000;
 const BATCH = 2000;
 
+type Listener = Protocol.DOMDebugger.EventListener;
+
 interface SerialisedNode {
-  value?: { shadowRoot?: { value?: { backendNodeId: number; mode?: string } } | null };
+  value?: { backendNodeId: number; shadowRoot?: { value?: { backendNodeId: number; mode?: string } } | null };
 }
 
-/** Hands the probe any closed roots among the elements that it suspects. Returns whether there were any. */
-export async function openClosedRoots(probe: FrameProbe): Promise<boolean> {
-  const { deepSerializedValue } = await probe.callWithObjects('shadowSuspects', [], {
+async function nodesFrom(probe: FrameProbe, method: 'shadowSuspects' | 'arrivals'): Promise<SerialisedNode[]> {
+  const { deepSerializedValue } = await probe.callWithObjects(method, [], {
     serializationOptions: {
       serialization: 'deep',
       maxDepth: 2,
       additionalParameters: { maxNodeDepth: 0, includeShadowTree: 'none' },
     },
   });
-  const elements: SerialisedNode[] = deepSerializedValue?.value ?? [];
+  return deepSerializedValue?.value ?? [];
+}
+
+/** Hands the probe any closed roots among the elements that it suspects. Returns whether there were any. */
+export async function openClosedRoots(probe: FrameProbe): Promise<boolean> {
+  const elements = await nodesFrom(probe, 'shadowSuspects');
   const roots = elements.flatMap(({ value }) =>
     value?.shadowRoot?.value?.mode === 'closed' ? value.shadowRoot.value.backendNodeId : [],
   );
@@ -40,7 +47,9 @@ export class ListenerScan {
   hasFailed = false;
   #listening = new Set<number>();
   #listeners = 0;
-  #document: Promise<string | undefined> | undefined;
+  /** The latest scan took in only what had come to be shown. */
+  #wasPartial = false;
+  #document: Promise<string> | undefined;
   /** Resolves once the probe has heard of every scan so far. */
   #told: Promise<unknown> = Promise.resolve();
   /** Whether the document has been read with what a scan has found. */
@@ -64,13 +73,13 @@ export class ListenerScan {
     this.#update().catch(ignoreFailure);
   }
 
-  /** Returns whether anything has changed. */
-  async update(): Promise<boolean> {
+  /** Returns whether anything has changed. `inPassing`: a later scan will come before the whole page is told. */
+  async update(inPassing = false): Promise<boolean> {
     const isFirst = !this.#hasRun;
     this.#hasRun = true;
     this.treeGrew ||= isFirst;
     this.hasFailed = false;
-    const hasFound = await this.#update().catch((error: unknown) => {
+    const hasFound = await this.#update(inPassing).catch((error: unknown) => {
       this.hasFailed = !isGone(error);
       return false;
     });
@@ -78,12 +87,15 @@ export class ListenerScan {
     return hasFound;
   }
 
-  async #update(): Promise<boolean> {
-    if (this.#listeners > MAX_LISTENERS_SCANNED_ALWAYS && !this.treeGrew) return this.#told.then(() => false);
-    const now = await this.#scan();
+  async #update(inPassing = false): Promise<boolean> {
+    const isSlow = this.#listeners > MAX_LISTENERS_SCANNED_ALWAYS;
+    if (isSlow && !this.treeGrew && (inPassing || !this.#wasPartial)) return this.#told.then(() => false);
+    const isPartial = isSlow && inPassing;
+    if (isSlow && !isPartial) this.probe.call('forgetArrivals').catch(ignoreFailure);
+    const found = clickedAmong(await (isPartial ? this.#scanArrivals() : this.#scanDocument()));
     const before = this.#listening;
-    // The page answers in order, so the scan has seen the nodes of every patch so far.
-    this.treeGrew = false;
+    const now = isPartial ? new Set([...before, ...found]) : found;
+    this.#wasPartial = isPartial;
     this.#listening = now;
     const added = [...now].filter((node) => !before.has(node));
     const removed = [...before].filter((node) => !now.has(node));
@@ -93,25 +105,33 @@ export class ListenerScan {
     return added.length + removed.length > 0;
   }
 
-  async #scan(): Promise<Set<number>> {
-    const { session } = this.probe;
-    const { listeners } = await session.send('DOMDebugger.getEventListeners', {
-      objectId: (await this.#documentId()) ?? '',
-      depth: -1,
-      pierce: true,
-    });
+  async #scanDocument(): Promise<Listener[]> {
+    const listeners = await this.#listenersIn(await this.#documentId());
     this.#listeners = listeners.length;
-    const typesOf = new Map<number, Set<string>>();
-    for (const { backendNodeId, type } of listeners) {
-      if (backendNodeId !== undefined)
-        typesOf.set(backendNodeId, (typesOf.get(backendNodeId) ?? new Set<string>()).add(type));
-    }
-    const listensForClicks = (types: Set<string>): boolean =>
-      types.size <= MAX_EVENT_TYPES && [...types].some((type) => CLICK_EVENTS.has(type));
-    return new Set([...typesOf].filter(([, types]) => listensForClicks(types)).map(([node]) => node));
+    // The page answers in order, so this has seen the nodes of every patch so far.
+    this.treeGrew = false;
+    return listeners;
   }
 
-  #documentId(): Promise<string | undefined> {
+  async #scanArrivals(): Promise<Listener[]> {
+    const { session } = this.probe;
+    const parts = await nodesFrom(this.probe, 'arrivals');
+    this.treeGrew = false;
+    const scan = async ({ value }: SerialisedNode): Promise<Listener[]> => {
+      const objectId = await this.#inPageWorld(value?.backendNodeId);
+      return this.#listenersIn(objectId).finally(
+        () => void session.send('Runtime.releaseObject', { objectId }).catch(ignoreFailure),
+      );
+    };
+    return (await Promise.all(parts.map((part) => scan(part).catch(ifGone)))).flatMap((it) => it ?? []);
+  }
+
+  async #listenersIn(objectId: string): Promise<Listener[]> {
+    const { session } = this.probe;
+    return (await session.send('DOMDebugger.getEventListeners', { objectId, depth: -1, pierce: true })).listeners;
+  }
+
+  #documentId(): Promise<string> {
     this.#document ??= this.#pageDocument().catch((error: unknown) => {
       this.#document = undefined;
       throw error;
@@ -119,13 +139,17 @@ export class ListenerScan {
     return this.#document;
   }
 
-  /** The document in the page's own world: asking for listeners through the probe's world can crash the renderer. */
-  async #pageDocument(): Promise<string | undefined> {
+  async #pageDocument(): Promise<string> {
     const { session, contextId } = this.probe;
     const { result } = await session.send('Runtime.evaluate', { expression: 'document', contextId });
     const { node } = await session.send('DOM.describeNode', { objectId: result.objectId });
+    return this.#inPageWorld(node.backendNodeId);
+  }
+
+  /** Asking for listeners through the probe's world can crash the renderer. */
+  async #inPageWorld(backendNodeId: number | undefined): Promise<string> {
     // With no object group, CDP does not describe each handler.
-    return (await session.send('DOM.resolveNode', { backendNodeId: node.backendNodeId })).object.objectId;
+    return (await this.probe.session.send('DOM.resolveNode', { backendNodeId })).object.objectId ?? '';
   }
 
   async #add(nodes: number[]): Promise<void> {
@@ -140,4 +164,15 @@ export class ListenerScan {
   async #drop(nodes: number[]): Promise<void> {
     if (nodes.length > 0 && (await this.probe.call('dropListeners', nodes)) < nodes.length) this.framesChanged = true;
   }
+}
+
+function clickedAmong(listeners: readonly Listener[]): Set<number> {
+  const typesOf = new Map<number, Set<string>>();
+  for (const { backendNodeId, type } of listeners) {
+    if (backendNodeId !== undefined)
+      typesOf.set(backendNodeId, (typesOf.get(backendNodeId) ?? new Set<string>()).add(type));
+  }
+  const listensForClicks = (types: Set<string>): boolean =>
+    types.size <= MAX_EVENT_TYPES && [...types].some((type) => CLICK_EVENTS.has(type));
+  return new Set([...typesOf].filter(([, types]) => listensForClicks(types)).map(([node]) => node));
 }

@@ -32,6 +32,12 @@ export interface TabReading {
   changed: boolean;
 }
 
+/** A scan for listeners that has only now begun. It serves a reading, unless nodes have come after it. */
+interface EarlyScan {
+  done: Promise<unknown>;
+  inPassing: boolean;
+}
+
 type ProbeTask = (probe: FrameProbe) => Promise<unknown>;
 
 const scans = new WeakMap<FrameProbe, ListenerScan>();
@@ -82,7 +88,7 @@ async function read(
   const framed = main?.call('frameDrawn', withImage).then(() => true);
   const taken = withImage ? screenshot(tab.cdp.session).catch(ignoreFailure) : Promise.resolve(undefined);
   // The page has nothing else to do until its next frame.
-  const scanned = main && listenerScanOf(main).update();
+  const early = main && { done: listenerScanOf(main).update(!withImage), inPassing: !withImage };
   if (!(framed && (await wait(ifAnswered(FRAME_MS, framed)))) && !(await wait(responds(tab)))) {
     const why = await wait(whySilent(tab));
     tab.stuck = why === 'stuck';
@@ -96,7 +102,7 @@ async function read(
   // It will be compared with the last one, and the page's answers leave time to decode it.
   if (!fresh) void taken.then((image) => image && setImmediate(() => decode(image).catch(ignoreFailure)));
   const readOne = (probe: FrameProbe): Promise<Reading> =>
-    readFrame(probe, fresh ? NO_BASELINE : probe.since, probe === main ? scanned : undefined);
+    readFrame(probe, fresh ? NO_BASELINE : probe.since, probe === main ? early : undefined);
   const dormant = await wait(readFrames(tab, result.readings, readOne));
   result.image = await wait(atMost(ANSWER_MS.image, taken));
   const asked = eachProbe(tab, async (probe) => {
@@ -186,12 +192,11 @@ async function whySilent(tab: TabConnection): Promise<Unread> {
   return tab.leavingFor ? 'waiting for its server' : 'stuck';
 }
 
-/** `justScanned` is a scan for listeners that has only now begun, and serves unless nodes have come after it. */
-export async function readFrame(probe: FrameProbe, since: number, justScanned?: Promise<unknown>): Promise<Reading> {
+export async function readFrame(probe: FrameProbe, since: number, early?: EarlyScan): Promise<Reading> {
   const scan = listenerScanOf(probe);
-  await justScanned;
+  await early?.done;
   const goesFirst = scan.isLikelyToFind;
-  const scanned = (!justScanned || scan.treeGrew) && scan.update();
+  const scanned = (!early || scan.treeGrew) && scan.update(early?.inPassing);
   // Or the reading would have to be made again.
   if (goesFirst) await scanned;
   let [reading, again] = await Promise.all([probe.call('read', since), !goesFirst && scanned]);

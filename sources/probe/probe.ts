@@ -578,6 +578,10 @@ export class Probe implements ProbeApi {
     this.#input?.noteShown(since, this.#watcher.roots());
   }
 
+  forgetArrivals(): void {
+    this.#mirror.arrivals.clear();
+  }
+
   dropListeners(nodeIds: number[]): number {
     const nodes = nodeIds.flatMap((id) => this.#listening.get(id)?.deref() ?? []);
     this.#setListeners(nodes, false);
@@ -596,6 +600,10 @@ export class Probe implements ProbeApi {
 
   shadowSuspects(): Element[] {
     return this.#suspects.take();
+  }
+
+  arrivals(): Node[] {
+    return this.#mirror.arrivals.take();
   }
 
   adoptRoots(...roots: ShadowRoot[]): void {

@@ -207,6 +207,8 @@ export interface ProbeApi {
   nextFrame(): Promise<void>;
   /** The same, and a frame later if it `isPictured`: a reading before then would hold up the screenshot. */
   frameDrawn(isPictured?: boolean): Promise<void>;
+  /** All that is shown by now is about to be scanned for listeners. */
+  forgetArrivals(): void;
   /** These nodes, by the browser's ids, listen for clicks no more. Returns how many were this document's. */
   dropListeners(nodeIds: number[]): number;
   /** Has the next patch be the whole tree. */

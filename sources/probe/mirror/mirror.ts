@@ -9,6 +9,7 @@ import { forgetLabels, labelsOf } from '../read/name.js';
 import { forgetPseudoHosts } from '../read/pseudo.js';
 import { type ClipChain, forgetBoxes } from '../read/reach.js';
 import { isTitledShape } from '../read/role.js';
+import { Arrivals } from './arrivals.js';
 import { assemble, type PageLookup } from './assemble.js';
 import { ElementRecord, type SemanticNode, semanticNode, strongerCause } from './element-record.js';
 import { closeLines } from './lines.js';
@@ -45,6 +46,7 @@ export class Mirror implements PageLookup {
   readonly formFields = new Set<ElementRecord>();
   /** The topmost elements that are not shown. */
   readonly hidden = new Set<ElementRecord>();
+  readonly arrivals = new Arrivals();
   /** Counts screen readings. */
   serial = 1;
   readonly #records = new WeakMap<Element, ElementRecord>();
@@ -189,7 +191,10 @@ export class Mirror implements PageLookup {
     const hasBox = !record.fingerprint.startsWith(BOXLESS);
     const reading = readElement(record, record.parent?.reading?.inherited ?? ROOT_STATE, hasBox);
     record.reading = reading;
-    if (record.shown && !wasShown) record.shownAt = this.serial;
+    if (record.shown && !wasShown) {
+      record.shownAt = this.serial;
+      this.arrivals.note(record);
+    }
     include(this.displaced, record, reading !== undefined && reading.position !== 'flow');
     const clip = reading?.inherited.flowClip;
     include(this.clippers, record, typeof clip === 'object' && clip.element === element && clip.y !== 'visible');

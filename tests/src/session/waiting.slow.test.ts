@@ -2,6 +2,7 @@ import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { descendants } from '../../../model/tree.js';
 import { launch } from '../../../src/browser/launch.js';
 import { startSession } from '../../../src/session/open-session.js';
 import { sharedBrowser, startSite } from '../../support/live.js';
@@ -160,6 +161,23 @@ describe('a session whose steps nobody stores', () => {
       if (url === drawn) await act({ type: 'wait', text: '18 unread' });
     }
     expect(awaited).toEqual([true, false, true, true]);
+  });
+
+  test('finds the listeners of what a batch reveals on a page with thousands, and the others by its end', async () => {
+    await visit(
+      `${page(`for (let i = 0; i < 2000; i++) $('q').addEventListener('keyup', () => i);
+      $('go').onclick = () => {
+        say('<div id="real">Delete</div>');
+        $('real').addEventListener('click', () => say('Deleted'));
+        $('note').addEventListener('click', () => {});
+      };`)}<div id="note">Note</div>`,
+    );
+    await act([click('Go'), click('clickable "Delete"'), click('Idle')]);
+    expect(await tab.innerText('#out')).toBe('Deleted');
+    const controls = checkpoints.map(({ snapshot }) =>
+      [...descendants(snapshot.state.tree)].filter(({ role }) => role === 'clickable'),
+    );
+    expect([controls[0], controls[2]].map((nodes) => nodes.map(({ name }) => name))).toEqual([['Delete'], ['Note']]);
   });
 
   test('takes a brief animation to its end before the next action of a batch', async () => {
