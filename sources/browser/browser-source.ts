@@ -25,7 +25,7 @@ import { type PageScripts, pageScripts } from './page-scripts.js';
 import { FILE_CHOOSER } from './prompts.js';
 import { ACKNOWLEDGE_AFTER_MS, frameChanges, framesOf, whileAtRest } from './screencast.js';
 import { TabConnection, type TabEvent } from './tab-connection.js';
-import { beginStep, listenerScanOf, readTab } from './tab-reading.js';
+import { beginStep, listenerScanOf, readTab, type Wanted } from './tab-reading.js';
 import { ended, expected } from './work-changes.js';
 
 export interface SourceOptions {
@@ -180,8 +180,8 @@ export class BrowserSource {
   }
 
   /** Reads a tab, unless a dialog or a crash holds it up or `interruptions$` emits first. */
-  read(tab: TabConnection, interruptions$: Observable<unknown>, withImage = true): ReturnType<typeof readTab> {
-    return readTab(tab, this.baseline?.probe, merge(interruptions$, this.#holdUps), withImage);
+  read(tab: TabConnection, interruptions$: Observable<unknown>, wanted: Wanted = {}): ReturnType<typeof readTab> {
+    return readTab(tab, this.baseline?.probe, merge(interruptions$, this.#holdUps), wanted);
   }
 
   #castFrames(): void {

@@ -51,6 +51,12 @@ export function listenerScanOf(probe: FrameProbe): ListenerScan {
   return scan;
 }
 
+export interface Wanted {
+  withImage?: boolean;
+  /** Asked once a frame has been drawn, which is when an animation comes to light. */
+  isTooEarly?(): boolean;
+}
+
 /** Why a tab could not be read. */
 export type Unread = 'interrupted' | 'waiting for its server' | 'stuck' | 'silent browser';
 
@@ -62,12 +68,12 @@ export async function readTab(
   tab: TabConnection,
   baseline: FrameProbe | undefined,
   interruptions$: Observable<unknown>,
-  withImage: boolean,
+  wanted: Wanted,
 ): Promise<TabReading | Unread> {
   const interrupted = new AbortController();
   const subscription = merge(interruptions$, tab.documentChanged$).subscribe(() => interrupted.abort());
   try {
-    return await read(tab, baseline, withImage, (promise) => abortable(interrupted.signal, promise));
+    return await read(tab, baseline, wanted, (promise) => abortable(interrupted.signal, promise));
   } catch (error) {
     if (error !== interrupted.signal.reason) throw error;
     return 'interrupted';
@@ -79,7 +85,7 @@ export async function readTab(
 async function read(
   tab: TabConnection,
   baseline: FrameProbe | undefined,
-  withImage: boolean,
+  { withImage = true, isTooEarly }: Wanted,
   wait: <T>(promise: Promise<T>) => Promise<T>,
 ): Promise<TabReading | Unread> {
   const prepared = beforeEachReading.get(tab)?.();
@@ -95,6 +101,7 @@ async function read(
     return why;
   }
   tab.stuck = false;
+  if (isTooEarly?.()) return 'interrupted';
   const result: TabReading = { readings: new Map(), image: undefined, touched: new Map(), changed: false };
   await wait(ifAnswered(msFor(tab.probes.size), tab.connectFrames()));
   // In a new document nothing is new, and nothing was restyled.

@@ -74,7 +74,7 @@ export async function tryToClose(page: LivePage, attempt: Attempt): Promise<bool
     if (!tab || firstRule(UNREADABLE, source) || deadline.aborted) break;
     if (mustWait()) return false;
     const withImage = attempt.needsImage?.() ?? true;
-    const reading = await source.read(tab, fromEvent(deadline, 'abort'), withImage);
+    const reading = await source.read(tab, fromEvent(deadline, 'abort'), { withImage, isTooEarly: mustWait });
     if (typeof reading !== 'string') await source.unlessDialog(tab.errors.explained());
     if (mustWait()) return false;
     if (tab !== source.active) continue;
