@@ -91,7 +91,7 @@ export class ListenerScan {
     const isSlow = this.#listeners > MAX_LISTENERS_SCANNED_ALWAYS;
     if (isSlow && !this.treeGrew && (inPassing || !this.#wasPartial)) return this.#told.then(() => false);
     const isPartial = isSlow && inPassing;
-    if (isSlow && !isPartial) this.probe.call('forgetArrivals').catch(ignoreFailure);
+    if (!isPartial) this.probe.call('forgetArrivals').catch(ignoreFailure);
     const found = clickedAmong(await (isPartial ? this.#scanArrivals() : this.#scanDocument()));
     const before = this.#listening;
     const now = isPartial ? new Set([...before, ...found]) : found;
