@@ -46,13 +46,16 @@ export function answersTo({ modal, fresh, pressed }: Asking, accept: boolean): {
   const isButton = (node: TreeNode): boolean => node.control === true && PRESSED_ROLES.has(node.role);
   const brought = roots.length > 0 ? fresh.filter((node) => inDialog.has(node)) : fresh;
   const parts = accept || brought.some(isButton) ? brought : [...inDialog];
-  const all = parts.filter((node) => isButton(node) && ![...descendants(node)].slice(1).some(isButton));
+  const pressable = parts.filter((node) => isButton(node) && ![...descendants(node)].slice(1).some(isButton));
+  // A window's title bar listens for the pointer too.
+  const hasButtons = pressable.filter(({ role }) => role === 'button').length > 1;
+  const all = pressable.filter(({ role }) => !hasButtons || role !== 'clickable');
   const asks = parts.some(({ name = '' }) => QUESTION.test(name));
   const saying = (words: RegExp, among = all): TreeNode[] => among.filter((node) => words.test(wordsOn(node)));
   const [verb] = wordsOn({ name: pressed }).split(' ');
   // The "Cancel" that follows "Cancel order" may be either answer.
   const refusals = [saying(NO), saying(CANCELS).filter((node) => wordsOn(node) !== verb), saying(CLOSES)];
-  if (roots.length === 0 && !(asks && refusals.flat().length > 0)) return { meant: [], all: [] };
+  if (roots.length === 0 && !(asks && refusals.flat().length + saying(YES).length > 0)) return { meant: [], all: [] };
 
   const others = all.filter((node) => !saying(CANCELS, [node])[0] && !refusals.flat().includes(node));
   const isSole = others.length === 1 && (roots.length > 0 || all.length <= MAX_INLINE_BUTTONS);

@@ -28,6 +28,9 @@ const takesLabel = (node: TreeNode): boolean =>
   (node.control === true && (node.expanded !== undefined || ENDS_IN_ARROW.test(node.name ?? '')));
 
 const hasInput = foldTree<boolean>((node, inner) => isField(node) || isToggle(node) || inner.includes(true));
+const inputCount = foldTree<number>((node, inner) =>
+  isField(node) || isToggle(node) ? 1 : inner.reduce((a, b) => a + b, 0),
+);
 const controlCount = foldTree<number>((node, inner) => (node.control ? 1 : inner.reduce((a, b) => a + b, 0)));
 /** The first few texts in a node, apart from those in named controls. */
 const textsIn = foldTree<string[]>((node, inner) => {
@@ -61,7 +64,10 @@ export function labelsOf(node: TreeNode, tree: PlacedTree, inScope: boolean): st
   const known = knownLabels.get(tree) ?? new Map<TreeNode, string[]>();
   let labels = known.get(node);
   if (!labels) {
-    const all = [...(isInput ? [...beside(node, tree), ...rowWords(node, tree)] : []), ...columnHeading(node, tree)];
+    const all = [
+      ...(isInput ? [...beside(node, tree), ...rowWords(node, tree), ...sharedNames(node, tree)] : []),
+      ...columnHeading(node, tree),
+    ];
     labels = all.filter(({ length }) => length <= MAX_LABEL_CHARS);
     knownLabels.set(tree, known.set(node, labels));
   }
@@ -90,6 +96,21 @@ function beside(node: TreeNode, tree: PlacedTree): string[] {
     return isAlone ? [...leading, ...trailing] : parent.inline && node.role !== 'switch' ? trailing : [];
   }
   return [];
+}
+
+/** A field is also called by the checkbox that switches it on, and by a named section in which it is the only one. */
+function sharedNames(node: TreeNode, tree: PlacedTree): string[] {
+  if (!isField(node)) return [];
+  const before = tree.parentOf(node)?.children?.slice(0, tree.positionOf(node)).slice(-2) ?? [];
+  const box = node.name ? undefined : before.findLast(({ control }) => control);
+  const hasOwnWords = before.some(
+    (it) => isText(it) && it.name !== box?.name && before.indexOf(it) > before.indexOf(box as TreeNode),
+  );
+  const section = [...tree.lineage(node)].slice(1, MAX_LEVELS + 1).find(({ name }) => name);
+  const isSole = section && /^(?:region|group)$/.test(section.role) && inputCount(section) === 1;
+  return [box && isToggle(box) && !hasOwnWords ? box.name : undefined, isSole ? section.name : undefined].flatMap(
+    (it) => it ?? [],
+  );
 }
 
 /** The one control of the smallest box that holds any, if these words begin that box and the control follows them. */

@@ -1,4 +1,5 @@
 // The one resolver of targets. It needs only a state, so a live page and a saved one give the same answer.
+import { isDialog } from '../node-kinds.js';
 import { descendants, type TreeNode } from '../tree.js';
 import { descriptionsOffered } from './choices.js';
 import { guessesFor, isDestructive, wordsOf } from './guess.js';
@@ -216,11 +217,23 @@ export class Resolver {
     const known = this.#anchors.get(scope);
     if (known) return known;
     const isAnyDialog = scope.role === 'dialog' && scope.name === undefined && !scope.ref;
-    const modal = isAnyDialog ? this.tree.all(this.page.modal?.refs) : [];
+    const modal = isAnyDialog ? this.#dialogs() : [];
     const anchors =
       modal.length > 0 ? modal.map((node): Match => ({ node, fit: 'exact' })) : anchorsOf(scope, this.nodes, this.tree);
     this.#anchors.set(scope, anchors);
     return anchors;
+  }
+
+  /** Many a dialog has no role and blocks nothing. It is then what the last click has brought. */
+  #dialogs(): TreeNode[] {
+    const { modal, last, tree } = this.page;
+    if (modal?.refs.length) return this.tree.all(modal.refs);
+    if (last?.type !== 'click' || last.before?.ref !== tree.ref || this.nodes.some(isDialog)) return [];
+    const old = new Set(Array.from(descendants(last.before), ({ ref }) => ref));
+    const [only, other] = this.nodes.filter(
+      (it) => it.children && !old.has(it.ref) && old.has(this.tree.parentOf(it)?.ref ?? ''),
+    );
+    return only && !other ? [only] : [];
   }
 
   /** Beside a ref a scope is only a check, which the words around the node pass even where they bound no scope. */

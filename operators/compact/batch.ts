@@ -7,7 +7,7 @@ import { quoted } from '../../model/text.js';
 import { descendants, differingFields, type TreeNode } from '../../model/tree.js';
 import { budgetOf } from './budget.js';
 import { costOf, type Line, line, type Rendering, status, toldIn } from './document.js';
-import { pageLine } from './keyframe.js';
+import { pageLine, routeOf } from './keyframe.js';
 import { scopedLook } from './look/index.js';
 import { Renderer } from './renderer.js';
 import { sceneOf } from './scene.js';
@@ -16,6 +16,7 @@ import type { Evidence } from './transcript.js';
 import { controlSetBy, valuesSetLines } from './values-set.js';
 
 const MAX_MESSAGE_CHARS = 300;
+const SENTENCE_END = /[^.][.!。！](?: |$)/;
 
 interface BatchStep {
   position: number;
@@ -56,14 +57,16 @@ export class BatchRenderer {
     if (isMidBatch(evidence)) return this.#renderer.render(evidence, maxTokens);
 
     const said = this.#steps.flatMap((it) => it.messages);
-    const changes = diff.changes.filter(
-      ({ type, after }) => type !== 'text_flashed' || !said.some((words) => words.includes(String(after))),
-    );
+    // Of the views that were left behind, a label that showed for a while is no news. A sentence may be.
+    const hasLeft = opens || routeOf(evidence.before.state.url) !== routeOf(evidence.after.state.url);
+    const isSpent = (text: string): boolean =>
+      said.some((words) => words.includes(text)) || (hasLeft === true && position > 2 && !SENTENCE_END.test(text));
+    const changes = diff.changes.filter(({ type, after }) => type !== 'text_flashed' || !isSpent(String(after)));
     // The net change is told as that of an action, whatever the last step was.
     const asAction: Action = look ? { type: 'wait' } : evidence.action;
     const action: Action = opens ? { type: 'goto', options: { delta: false } } : asAction;
     const trim = (lines: Line[]): Line[] => this.#steps.filter((it) => it.tree === tree).reduce(withoutSeen, lines);
-    const isChecked = find !== undefined && !rows && toldIn(look ?? []).length > 0 && hasCommitted(this.#steps);
+    const isChecked = find !== undefined && !rows && toldIn(look ?? []).length > 0 && hasCommitted(this.#steps, opens);
     const told = { ...evidence, action, diff: { ...diff, changes } };
     const net = this.#renderer.render(told, maxTokens, trim, isChecked && batch.stopped === undefined);
     const around = (lines: Line[]): Line[] => this.#around([...lines, ...valuesSetLines(this.#steps, tree)], tree);
@@ -102,11 +105,11 @@ export class BatchRenderer {
   }
 }
 
-/** A search after a form was filled in and sent checks the outcome, and the page that shows it is not asked for. */
-function hasCommitted(steps: readonly BatchStep[]): boolean {
+/** A search after a button was pressed checks the outcome, and the page that shows it is not asked for. */
+function hasCommitted(steps: readonly BatchStep[], opens = false): boolean {
   return (
     steps.findLast(({ actedOn }) => actedOn !== undefined)?.actedOn === 'button' &&
-    steps.some(({ set }) => set && !isSearchBox(set))
+    (!opens || steps.some(({ set }) => set && !isSearchBox(set)))
   );
 }
 

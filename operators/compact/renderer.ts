@@ -13,6 +13,7 @@ import { costOf, type Line, line, type Rendering, refOf, spans } from './documen
 import { cheapestKeyframe, fullViewCost, MARKS_WORTH_TOKENS, pageLine, routeOf, wholeKeyframe } from './keyframe.js';
 import { amountOf } from './layout/measure.js';
 import { scopedLook } from './look/index.js';
+import { withCellsOnce } from './repeated-cells.js';
 import { withOptionsOnce } from './repeated-options.js';
 import { type Scene, type Step, sceneOf } from './scene.js';
 import { failureLines, frameOf, pixelLines, pixelVerdict, verdictLines, withColoursJoined } from './status.js';
@@ -96,7 +97,8 @@ export class Renderer {
     this.#isOnlyNamed =
       onlyNames && account.kind === 'keyframe' && !after.state.modal && costOf(account.lines) > MIN_UNPRINTED_TOKENS;
     const whole = this.#isOnlyNamed ? onlyNamed(account, after) : account;
-    const shorten: Trim = (lines) => (action.options?.detail === 'full' ? trim(lines) : withOptionsOnce(trim(lines)));
+    const shorten: Trim = (lines) =>
+      action.options?.detail === 'full' ? trim(lines) : withCellsOnce(withOptionsOnce(trim(lines)));
     const rendering = {
       ...whole,
       lines: shorten(whole.lines),

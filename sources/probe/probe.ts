@@ -379,6 +379,10 @@ export class Probe implements ProbeApi {
     this.#work.knowLoops(signatures);
   }
 
+  hovered(): Promise<void> {
+    return this.#aimer.hovered();
+  }
+
   leaveField(): boolean {
     const field = this.#edited?.deref();
     if (!field || field !== focusedElement()) return false;

@@ -74,6 +74,8 @@ export interface ChangesSinceRead {
 export interface Obstacle {
   tag: string;
   text: string;
+  /** It hangs from the field that has the focus. */
+  isList?: boolean;
 }
 
 export interface PressOutcome {
@@ -265,6 +267,8 @@ export interface ProbeApi {
   labelledBy(id: string): string[];
   /** Whether it looks like a dropdown that shows its choice. */
   showsChoice(id: string): boolean;
+  /** Waits until the page has answered the pointer's move to what was aimed at. */
+  hovered(): Promise<void>;
   /** Whether two buttons send one form in the same way. */
   submitAlike(id: string, otherId: string): boolean;
   /** The nodes that would show something hidden which has these words. */

@@ -170,12 +170,26 @@ export class Dropdown {
     if ((await option.probe.call('optionState', option.id))?.chosen) return;
     const before = context.tree();
     await clickOn(context, option);
+    await this.#assertNoOther();
     if (isMarked(option.node) || option.node.selected || option.node.href) return;
     // Nothing but the outcome tells an option from other words that have appeared.
     const isIdle = await settled(option, ANSWER_MS, 'all');
     if (isIdle && (await atMost(ANSWER_MS, currentTree(context).catch(ifOutOfReach))) === before)
       throw new ActionFailure(
         `${described(found.node)} showed ${quoted(this.#wanted, 60)}, but a click on it changed nothing`,
+      );
+  }
+
+  /** A dropdown that has gone from one of its options to another, and not to ours, has taken the click amiss. */
+  async #assertNoOther(): Promise<void> {
+    const { context, found } = this;
+    await atMost(ANSWER_MS, currentTree(context).catch(ifOutOfReach));
+    const now = context.query.holderOf(found.node.ref)?.node;
+    const shown = now && !now.children ? plain(now.value ?? now.name ?? '') : '';
+    const isOther = this.#seen.has(shown) && !folded(shown).includes(folded(this.#wanted));
+    if (isOther && shown !== plain(found.node.value ?? found.node.name ?? ''))
+      throw new ActionFailure(
+        `${described(found.node)} has taken ${quoted(shown, 60)} for the option that was clicked`,
       );
   }
 

@@ -50,8 +50,14 @@ async function pressAt(context: ActionContext, point: Point, found: Found | unde
   const presses: { stoppedBy?: Obstacle }[] = [];
   const told = context.source.messages$.subscribe(({ message }) => message.type === 'pressed' && presses.push(message));
   try {
-    await holding(context, how.held ?? [], () => {
+    await holding(context, how.held ?? [], async () => {
+      // A menu may choose the item that it has last drawn as hovered, and a row may be drawn again under the pointer.
       const events = [mouse(context, 'mouseMoved', point, { held: how.held })];
+      if (found)
+        await context.waitFor(
+          'the page to handle the click',
+          Promise.all([...events, ifAnswered(FRAME_MS, found.probe.call('hovered'))]),
+        );
       for (let clicks = 1; clicks <= (how.clicks ?? 1); clicks++)
         for (const type of ['mousePressed', 'mouseReleased'] as const)
           events.push(mouse(context, type, point, { ...how, clicks }));
@@ -155,11 +161,12 @@ export async function pointAt(
   return { ...aimed, inFrame };
 }
 
-/** A person's press takes the focus off a field, and the button may be waiting for just that. */
+/** A person's press takes the focus off a field. The button may be waiting for that, or be under the field's suggestions. */
 async function aimInFrame(found: Found, purpose: Purpose): Promise<Aim> {
   const { probe, id, words } = found;
   const aimed = await probe.call('aim', id, purpose, words);
-  if (aimed.status !== 'disabled' || !(await probe.call('leaveField'))) return aimed;
+  const mayClear = aimed.status === 'disabled' || (aimed.status === 'covered' && aimed.by.isList);
+  if (!mayClear || !(await probe.call('leaveField'))) return aimed;
   await settled(found, ENABLE_MS, 'all');
   const again = await probe.call('aim', id, purpose, words);
   if (again.status !== 'ready') await probe.call('returnToField');

@@ -125,7 +125,7 @@ export function refsOf({ target, to }: Action): string[] {
   return [target, to].flatMap((aim) => (typeof aim === 'string' ? refsInTarget(parseTarget(aim)) : []));
 }
 
-function unforeseenError({ action, errors, after, rest }: Outcome): string | undefined {
+function unforeseenError({ action, errors, before, after, rest }: Outcome): string | undefined {
   const isFillingIn = action.type !== 'click' && action.type !== 'press' && !action.submit;
   const isForeseen = ({ message, field, isWrite, isAnswered }: PageError): boolean => {
     // A page that has answered the action in its own way has dealt with the refusal, or never depended on the request.
@@ -133,10 +133,23 @@ function unforeseenError({ action, errors, after, rest }: Outcome): string | und
     // The name of the next button may well stand in the message's words.
     const canBeMeant = message && (rest[0].type === 'wait' || [...descendants(message)].some(({ control }) => control));
     if (canBeMeant && aimsAt(rest[0], [message], after)) return true;
-    // A form may mark a field that the batch has yet to fill in. Its words after a submit say that this failed.
+    // A form may mark a field that the batch has yet to fill in. Its words after a submit say that this failed,
+    // unless the form has only just come.
+    const faulty = field ?? (message && fieldBefore(message, after.tree));
+    const isNew =
+      faulty &&
+      !faulty.value &&
+      ![...descendants(before.tree)].some((it) => it.role === faulty.role && it.name === faulty.name);
+    if (faulty && isNew) return rest.some((it) => aimsAt(it, [faulty], after));
     return field !== undefined && (!message || isFillingIn) && rest.some((it) => aimsAt(it, [field], after));
   };
   return errors.find((error) => !isForeseen(error))?.words;
+}
+
+function fieldBefore(message: TreeNode, page: TreeNode): TreeNode | undefined {
+  const leaves = [...descendants(page)].filter(({ children }) => !children);
+  const last = leaves[leaves.findIndex(({ ref }) => ref === message.ref) - 1];
+  return last && takesKeys(last) ? last : undefined;
 }
 
 function modalInTheWay({ before, after, rest: [next] }: Outcome): string | undefined {

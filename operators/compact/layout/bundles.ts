@@ -38,6 +38,8 @@ const MAX_BOARD = 100;
 const MAX_TICK_CHARS = 4;
 /** The agent is likely to act on a shorter list, and a ref is the surest target. */
 const MIN_SERIES = 8;
+/** With this many in each record, most are never used, however short the list. */
+const MANY_CONTROLS = 6;
 /** Comparing a longer series would take more time than a step has. */
 const MAX_SERIES = 300;
 const MAX_PERIOD = 8;
@@ -201,12 +203,13 @@ function recordKind(node: TreeNode, position: number, siblings: readonly TreeNod
 
 /** A title bar before a series or a pager after it begins in another way than the records do, and is left out. */
 function inSeries(run: TreeNode[], parent: TreeNode): TreeNode[] {
-  if (run.length < MIN_SERIES || run.length > MAX_SERIES) return run;
+  const least = run.every((it) => measure(it).controls >= MANY_CONTROLS) ? FIRST_RECORDS + 1 : MIN_SERIES;
+  if (run.length < least || run.length > MAX_SERIES) return run;
   const openings = run.map((record) => (record.role === 'group' ? leavesOf(record)[0]?.role : ''));
   const isUsual = (opening: string | undefined): boolean => openings.indexOf(opening) < openings.lastIndexOf(opening);
   const [start, end] = [openings.findIndex(isUsual), openings.findLastIndex(isUsual) + 1];
   const records = run.slice(start, end);
-  if (records.length < MIN_SERIES) return run;
+  if (records.length < least) return run;
   const series = seriesOf(records, { ...parent, children: records.slice(0, FIRST_RECORDS).flatMap(membersOf) });
   return [...run.slice(0, start), bundle(records, parent, series), ...run.slice(end)];
 }

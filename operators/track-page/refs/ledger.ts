@@ -13,7 +13,7 @@ import { type Matches, matchReplacements } from './matching.js';
 import { addressOf, PastPages } from './page-loads.js';
 import { acts, hasControl, Siblings } from './records.js';
 import { recycledAmong, type Survivor } from './recycling.js';
-import { standInFor } from './stand-in.js';
+import { onlyLeads, standInFor } from './stand-in.js';
 import { affectedControls, type Context, controlsIn, nameTwoRecords, textOf } from './subject.js';
 
 const MAX_RETIREMENTS = 5000;
@@ -114,11 +114,12 @@ export class RefLedger {
 
   standInFor(ref: string): TreeNode | undefined {
     const [shown, page] = [this.#root && this.#shown.get(this.#root), this.#root?.published];
-    if (!shown || !page || shown.url !== this.#root?.tree.address || this.holderOf(ref)) return undefined;
+    if (!shown || !page || this.holderOf(ref) || this.hidden.isHidden(ref)) return undefined;
     const old = [...descendants(shown.tree)].find((node) => node.ref === ref);
-    const standIn = old && !this.hidden.isHidden(ref) ? standInFor(old, shown.tree, page) : undefined;
-    const affected = standIn ? [...affectedControls(shown.tree, page, this.#context(this.#targets)).keys()] : [];
-    return affected.some((node) => node.ref === ref) ? undefined : standIn;
+    const standIn = old && standInFor(old, shown.tree, page);
+    if (!standIn || onlyLeads(standIn, page)) return standIn;
+    const affected = [...affectedControls(shown.tree, page, this.#context(this.#targets)).keys()];
+    return shown.url !== this.#root?.tree.address || affected.some((node) => node.ref === ref) ? undefined : standIn;
   }
 
   wasIssued(ref: string): boolean {

@@ -1,5 +1,8 @@
 // A page may be drawn again in so many stages that no ref is carried through. The ends can still be compared.
+import { isText } from '../../../model/node-kinds.js';
 import { recordOf } from '../../../model/record.js';
+import { isCommand, isTab } from '../../../model/target/guess.js';
+import { PlacedTree } from '../../../model/target/placed-tree.js';
 import { descendants, type TreeNode } from '../../../model/tree.js';
 import { TreeIndex } from '../../../model/tree-index.js';
 import { MAX_RECORD_WORDS, plainWordOf, stableText, wordsOf } from './records.js';
@@ -36,4 +39,12 @@ function holderOfControls(old: TreeNode, tree: TreeIndex): TreeNode | undefined 
   const kept = tree.all(refs);
   const holdsAll = (holder: TreeNode): boolean => kept.every((node) => [...tree.lineage(node)].includes(holder));
   return kept.length > 1 && kept.length * 2 > refs.length ? [...tree.lineage(kept[0])].find(holdsAll) : undefined;
+}
+
+/** An entry of a menu in which one is chosen does the same whichever record the page shows. */
+export function onlyLeads(node: TreeNode, page: TreeNode): boolean {
+  const tree = new PlacedTree(page);
+  return (
+    node.control === true && isTab(node, tree) && !isCommand(node) && !recordOf(node, tree)?.children?.some(isText)
+  );
 }

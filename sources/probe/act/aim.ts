@@ -1,9 +1,9 @@
 import type { Point } from '../../../model/geometry.js';
-import { closest, elementAt, isWithin, renderedParent, tagOf } from '../flat-tree.js';
+import { closest, elementAt, focusedElement, isWithin, renderedParent, tagOf } from '../flat-tree.js';
 import type { Aim, Obstacle, PressOutcome } from '../protocol.js';
 import { imageOf } from '../read/image-map.js';
 import { contentBoxOf, toBox } from '../screen/layout.js';
-import { firstHit, reaches, rectsOf, type Target } from './hit.js';
+import { firstHit, hangingOver, reaches, rectsOf, type Target } from './hit.js';
 
 const PRESS_EVENTS = [
   'pointerdown',
@@ -20,8 +20,20 @@ const PRESS_EVENTS = [
 const HAS_DEFAULT = `input:is([type=checkbox], [type=radio], [type=file]), label[for], label:has(input), summary,
   a[href]:not([href^='#'], [href^='javascript:']), form :is(button:not([type=button]), input[type=submit])`;
 
+const MAX_LIST_GAP_PX = 24;
+const MAX_MOVE_MS = 100;
+
+function nextTask(): Promise<unknown> {
+  const { port1, port2 } = new MessageChannel();
+  return new Promise((resolve) => {
+    port1.onmessage = resolve;
+    port2.postMessage(undefined);
+  }).finally(() => port1.close());
+}
+
 export class Aimer {
   #disarm: AbortController | undefined;
+  #moved: Promise<unknown> = Promise.resolve();
 
   constructor(private readonly wordsIn: (element: Element) => string) {}
 
@@ -51,6 +63,9 @@ export class Aimer {
   guard(target: Target | undefined, onPress: (outcome: PressOutcome) => void): void {
     this.disarm();
     this.#disarm = new AbortController();
+    this.#moved = new Promise((resolve) =>
+      addEventListener('mousemove', resolve, { capture: true, signal: this.#disarm?.signal }),
+    );
     let verdict: 'right' | 'wrong' | undefined = target ? undefined : 'right';
     const clicks: Event[] = [];
     // The page's listeners run after ours, and may stop an event before it gets back here.
@@ -73,6 +88,14 @@ export class Aimer {
       event.stopImmediatePropagation();
     };
     for (const type of PRESS_EVENTS) addEventListener(type, check, { capture: true, signal: this.#disarm.signal });
+  }
+
+  /** Resolves when the pointer has come since `guard`, and the tasks that the page has posted for that have run. */
+  async hovered(): Promise<void> {
+    await Promise.race([this.#moved, new Promise((resolve) => setTimeout(resolve, MAX_MOVE_MS))]);
+    // Our listener runs before the page's, and so would our first task.
+    await nextTask();
+    await nextTask();
   }
 
   disarm(): void {
@@ -112,13 +135,25 @@ export class Aimer {
     const start = modal && !isWithin(target, modal) ? modal : hit;
     for (let at: Element | null = start; at && !isWithin(target, at); at = renderedParent(at)) {
       const text = this.wordsIn(at);
-      if (text) return { tag: tagOf(at), text };
+      if (text) return { tag: tagOf(at), text, isList: start === hit && hangsFromField(hangingOver(target, hit)) };
     }
     // A bare backdrop has its words in the panel over it.
     const panel = fillsViewport(hit) ? elementAt(innerWidth / 2, innerHeight / 2) : null;
     const top = closest(panel, (element) => isWithin(target, renderedParent(element) ?? element));
     return { tag: tagOf(hit), text: top && !isWithin(target, top) ? this.wordsIn(top) : '' };
   }
+}
+
+/** As the suggestions under the field that has the focus do. */
+function hangsFromField(box: Element | undefined): boolean {
+  const [list, field] = [box, focusedElement()].map((it) => it?.getBoundingClientRect());
+  return (
+    !!list &&
+    !!field &&
+    Math.abs(list.top - field.bottom) <= MAX_LIST_GAP_PX &&
+    list.left < field.right &&
+    field.left < list.right
+  );
 }
 
 export function isDisabled(element: Element): boolean {

@@ -127,10 +127,17 @@ function isNeighbour(other: Element, element: Element): boolean {
   return [parent, parent && renderedParent(parent)].some((at) => at && at !== document.body && isWithin(other, at));
 }
 
+/** The floating box that `hit` is in, and the target is not. */
+export function hangingOver(target: Element, hit: Element): Element | undefined {
+  const box = closest(hit, (it) => isWithin(target, it) || /absolute|fixed/.test(getComputedStyle(it).position));
+  return box && !isWithin(target, box) ? box : undefined;
+}
+
 /** The drawing that lies over a real checkbox, and takes its clicks. */
 function isSkin(hit: Element, target: Element): boolean {
   if (!target.matches(SKINNED) || !isNeighbour(hit, target) || hit.closest(`${CONTROLS}, label`)) return false;
-  const [skin, own] = [hit.getBoundingClientRect(), target.getBoundingClientRect()];
+  // A word in a list that hangs over the box is small too, but what it is part of is not.
+  const [skin, own] = [(hangingOver(target, hit) ?? hit).getBoundingClientRect(), target.getBoundingClientRect()];
   return skin.width <= own.width + MAX_SKIN_PX && skin.height <= own.height + MAX_SKIN_PX / 2;
 }
 

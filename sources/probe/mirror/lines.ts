@@ -7,6 +7,8 @@ import { type ElementRecord, type Piece, type SemanticNode, semanticNode } from 
 
 type TextPiece = Extract<Piece, { text: string }>;
 
+const NO_COLOUR = 'rgba(0, 0, 0, 0)';
+
 /** The id of the text node that each DOM text node is part of. */
 export const nodeIdOfText = new WeakMap<Text, string>();
 
@@ -33,7 +35,7 @@ export function closeLines(owner: ElementRecord, pieces: Piece[]): { nodes: Sema
   };
   for (const piece of pieces) {
     if ('text' in piece) {
-      if (run[0] && run[0].struck !== piece.struck) endRun();
+      if (run[0] && (run[0].struck !== piece.struck || areChips(run.at(-1) as TextPiece, piece))) endRun();
       run.push(piece);
     } else if (piece.inline) {
       endRun();
@@ -54,6 +56,16 @@ export function closeLines(owner: ElementRecord, pieces: Piece[]): { nodes: Sema
       : semanticNode(`${head.id}-line`, owner, { role: 'group', inline: true }, nodesOfLine);
   });
   return { nodes, inline: false };
+}
+
+/** Two words that touch, each on a colour of its own, as the old and the new figure in a comparison are. */
+function areChips(last: TextPiece, next: TextPiece): boolean {
+  if (typeof last.source === 'string' || typeof next.source === 'string') return false;
+  const [one, other] = [last.source.parentElement, next.source.parentElement];
+  if (!one || !other || one.nextSibling !== other || !/^[\p{L}\p{N}]{2}/u.test(last.text.slice(-1) + next.text))
+    return false;
+  const [a, b] = [one, other].map((it) => getComputedStyle(it).backgroundColor);
+  return a !== b && a !== NO_COLOUR && b !== NO_COLOUR;
 }
 
 /** Nothing, if its style puts a gap around it. */

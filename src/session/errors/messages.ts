@@ -30,6 +30,8 @@ export interface Setting {
 /** More new lines than this are a view, in which any word or colour may stand. */
 const MAX_MESSAGE_LINES = 6;
 export const MAX_MESSAGE_CHARS = 300;
+/** It may be red, but whatever needs a record fails by itself. */
+const EMPTY_LIST = /^(?:nothing|no (?:results?|matches|items|entries|records|data))(?: (?:was |were )?found)?[.!]?$/i;
 const RECORD_ROLES = new Set(['row', 'listitem', 'article']);
 
 export function linesOf(root: TreeNode): Line[] {
@@ -78,6 +80,9 @@ export function isErrorMessage(line: Line, look: MessageLook, setting: Setting, 
   const tone = tones.find(Boolean);
   if (meaning === 'success' || tone === 'success' || (tone === 'notice' && !tones.includes('error'))) return false;
 
+  // The star of a required field is red.
+  if (/\p{L} ?\*$/u.test(words) && !meaning) return false;
+  if (EMPTY_LIST.test(words)) return false;
   const isRed = tones.includes('error') && !look.brandRed;
   const isWorded = meaning === 'failure';
   const standsOut = look.announced || look.floats;

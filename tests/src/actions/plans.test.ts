@@ -130,3 +130,50 @@ it('chooses among the boxes of a dialog that is titled for them', async () => {
   await live.ok([click('Edit'), { type: 'select', target: 'Epic', text: 'Database' }]);
   expect(await live.page.isChecked('#db')).toBe(true);
 });
+
+it('lets the page see the pointer before the press, and says when a dropdown has taken another option', async () => {
+  const dropdown = (choice: string) =>
+    visit(`<button id="b" onclick="l.hidden = false">Ti</button><div id="l" hidden onclick="b.textContent = ${choice}; hidden = true">
+      ${['Mi', 'Gi'].map((it) => `<div role="option" onmouseenter="later.port2.postMessage(textContent)">${it}</div>`).join('')}</div>
+      <script>hovered = 'Mi'; later = new MessageChannel(); later.port1.onmessage = ({ data }) => { hovered = data }</script>`);
+  await dropdown('hovered');
+  await live.ok({ type: 'select', target: 'Ti', text: 'Gi' });
+  expect(await live.page.textContent('#b')).toBe('Gi');
+  await dropdown("'Mi'");
+  await live.fails({ type: 'select', target: 'Ti', text: 'Gi' });
+});
+
+it('leaves a field whose suggestions hang over the next target, and types beside a checkbox or in a section', async () => {
+  await visit(`<div><div style="position: relative"><input aria-label="Tags" oninput="s.hidden = false" onblur="s.hidden = true">
+    <ul id="s" hidden style="position: absolute; margin: 0; padding: 0; width: 300px; height: 80px; background: white; list-style: none"><li><mark onclick="hits.push('tag')">manuals</mark></ul></div>
+    <label><input id="p" type="checkbox">Private</label></div>
+    <p><label><input type="checkbox" checked>ratio</label> <input id="r" type="number"></p>
+    <a href="#b">Body</a><section aria-label="Body"><h2><a href="#b">Body</a></h2><textarea id="t" placeholder="Write something"></textarea></section>`);
+  const type = (target: string, text: string) => ({ type: 'type', target, text });
+  await live.ok([type('Tags', 'man'), { type: 'check', target: 'Private' }, type('ratio', '3'), type('Body', 'Hi')]);
+  expect(await live.page.evaluate('[hits, p.checked, r.value, t.value]')).toEqual([[], true, '3', 'Hi']);
+});
+
+it('is not stopped by a form that complains before it is touched, or by a list that is empty', async () => {
+  const red = (words: string) => `<p class="error" style="color: red">${words}</p>`;
+  const form = live.site.add(
+    `<h1>New</h1>${red('Parent page *')}<input id="n" aria-label="Name">${red('Invalid bucket name')}`,
+  );
+  const empty = live.site.add(`${red('Nothing found.')}<a href="${form}">New</a>`);
+  await visit(`<a href="${empty}">Search</a>`);
+  await live.ok([click('Search'), click('New'), { type: 'type', target: 'Name', text: 'audit' }]);
+  expect(await live.page.inputValue('#n')).toBe('audit');
+});
+
+it('prints the cells that a row shares with the one above only once', async () => {
+  const rows = ['Ada', 'Bo'].map((it) => `<tr><td>${it}<td>Seeding<td>100%<td>0 B/s<td>never<td>${it}'s`).join('');
+  const told = await visit(`<table><tr><th>A<th>B<th>C<th>D<th>E<th>F${rows}</table>`);
+  expect([told.split('Seeding').length, told.includes(`"Bo's"`)]).toEqual([2, true]);
+});
+
+it('does not make one figure of the old and the new in a comparison', async () => {
+  const told = await visit(
+    '<p>It costs <span style="background: pink">24</span><span style="background: lime">27</span> euros, <mark>al</mark><b>ways</b>.</p>',
+  );
+  expect([told.includes('2427'), told.includes('always')]).toEqual([false, true]);
+});
