@@ -74,11 +74,15 @@ export class IdleWork {
    * answer next time: a search once enough is typed, a check once a value is wrong. So that is still waited for after an
    * edit, before the next action of a batch, and while the step has nothing else to tell.
    */
-  isNeedless({ id, isUseful, probation, announces, idleSteps, kinds }: Site, hasAnswered = this.#hasAnswered): boolean {
+  isNeedless(
+    { id, parent, isUseful, probation, announces, idleSteps, kinds }: Site,
+    hasAnswered = this.#hasAnswered,
+  ): boolean {
     const input = this.#input;
     if (isUseful || probation > 0 || id in this.#blamed || input === undefined) return false;
     const steps = idleSteps[input] ?? 0;
-    if (input === FIELD) return kinds > 1 && steps > 0;
+    // A search may announce that nothing has changed. The timer that it sets to clear that is no search.
+    if (input === FIELD) return steps > 0 && (kinds > 1 || (announces && parent?.announces === true));
     if ((input === CODE && steps > 0) || (announces && kinds > 0)) return true;
     return kinds > 1 || (steps > 1 && hasAnswered && !this.#isFollowed);
   }

@@ -67,3 +67,17 @@ test('an effect counts for the timers that led to it, and a loop makes no new si
   idle.noteEffect(again);
   expect([search, again, other, otherAgain].map(({ isUseful }) => isUseful)).toEqual([true, true, false, false]);
 });
+
+test('after an edit, the timer that clears an announcement is not waited for, and the one that makes it is', () => {
+  const idle = new IdleWork();
+  const search = idle.siteOf('search', undefined);
+  const sites = [search, idle.siteOf('clear', search)];
+  idle.noteInput(FIELD);
+  for (const site of sites) {
+    idle.noteTried(site);
+    idle.noteAnnouncement(site);
+  }
+  idle.beginStep({ isFollowed: true, wasEventful: false });
+  idle.noteInput(FIELD);
+  expect(sites.map((site) => idle.isNeedless(site))).toEqual([false, true]);
+});
