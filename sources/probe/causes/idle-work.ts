@@ -88,8 +88,10 @@ export class IdleWork {
   }
 
   beginStep({ isFollowed, wasEventful }: StepStart): void {
-    if (wasEventful) for (const id in this.#suspects) this.noteEffect(this.#suspects[id]);
     const input = this.#input;
+    // A load is nearly always eventful, which proves nothing against the timers that ran in it.
+    if (wasEventful && input === undefined) this.noteEffect('unknown');
+    else if (wasEventful) for (const id in this.#suspects) this.noteEffect(this.#suspects[id]);
     for (const id in this.#tried) {
       const site = this.#tried[id];
       if (!site || input === undefined) continue;

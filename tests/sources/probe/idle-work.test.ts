@@ -81,3 +81,11 @@ test('after an edit, the timer that clears an announcement is not waited for, an
   idle.noteInput(FIELD);
   expect(sites.map((site) => idle.isNeedless(site))).toEqual([false, true]);
 });
+
+test('an eventful load only puts its timers on probation', () => {
+  const idle = new IdleWork();
+  const site = idle.siteOf('here', undefined);
+  idle.noteRun(site);
+  idle.beginStep({ isFollowed: false, wasEventful: true });
+  expect([site.isUseful, site.probation]).toEqual([false, 2]);
+});
