@@ -34,7 +34,7 @@ describe('a session whose steps nobody stores', () => {
     tab = runtime.page;
     session = await startSession({ ocr: false, settleCapMs: 20_000 }, async () => runtime);
     session.events$.subscribe((event) => {
-      if (event.type === 'work') waits.push(...event.work);
+      if (event.type === 'work') waits.push(...event.work.map((it) => ({ ...it, step: checkpoints.length })));
       if (event.type === 'checkpoint') checkpoints.push(event);
     });
   });
@@ -141,7 +141,8 @@ describe('a session whose steps nobody stores', () => {
       );
       await act(click('Go'));
       await act([click('Go'), click('Link')]);
-      expect(waitedFor(/^400 ms/)).toBe(isAwaited);
+      // The next step takes the timer over, and counts it until its own input has come.
+      expect(waits.some(({ detail, step }) => step === 0 && detail === '400 ms')).toBe(isAwaited);
     }
   });
 
