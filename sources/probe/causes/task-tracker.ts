@@ -31,8 +31,8 @@ interface Held {
 }
 
 export interface Job {
-  /** Call as the job's callback starts. */
-  resume(): void;
+  /** Call as the job's callback starts. `repeats`: it is an interval's. */
+  resume(repeats?: boolean): void;
   end(): void;
 }
 
@@ -223,12 +223,14 @@ export class TaskTracker {
       this.#hasNews ||= isJudged || kind === 'request';
     }
     return {
-      resume: () => {
+      resume: (repeats) => {
         if (isJudged && this.#isOwn(origin)) this.timers.noteFired(signature);
         if (site && startedIn === this.#step) this.#idle.noteTried(site);
         if (site) this.#idle.noteRun(site);
         const isNeedless = isJudged && this.timers.isNeedless(signature);
-        this.#enter({ ...origin, site: site ?? parentSite, frames: frames ?? parent?.frames, isNeedless });
+        // What has ticked since the page loaded is not the doing of the first action.
+        const cause = repeats && origin.step === 0 && !this.loading ? 'self' : origin.cause;
+        this.#enter({ ...origin, cause, site: site ?? parentSite, frames: frames ?? parent?.frames, isNeedless });
       },
       end: () => {
         if (!(id in this.#holding)) return;

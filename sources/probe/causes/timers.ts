@@ -24,7 +24,8 @@ export function watchTimers(tasks: TaskTracker): void {
     const start = (): Job => tasks.start('timer', `${round(delay)} ms`, signature, delay, mayHold, where);
     args[0] = function (this: unknown, ...given: Arguments): unknown {
       const job = jobs[id];
-      if (job) finish(job);
+      job?.resume(repeats);
+      job?.end();
       if (repeats) jobs[id] = start();
       else delete jobs[id];
       return apply(callback, this, given);

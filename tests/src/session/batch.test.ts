@@ -229,6 +229,12 @@ test.each([
   for (const _ of [1, 2]) expect((await live.act([click('Save'), click('Town')])).batch.stopped).toContain(why);
 });
 
+test('the first tick of an interval that the load began is not taken for the answer to an action', async () => {
+  const refused = onSave(`setTimeout(() => fetch('/status?code=500', { method: 'POST' }), 950)`);
+  await live.visit(refused + TICKER.replace('100)', '900)'));
+  expect((await live.act([click('Save'), click('Town')])).batch.stopped).toContain('the server refused');
+});
+
 test('a cancelled click is told also of a point and of Space', async () => {
   await live.visit(`<input type="checkbox" aria-label="Agree" style="position:fixed;inset:0;margin:0;width:40px;height:40px"
     onclick="return false">`);
