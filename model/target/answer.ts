@@ -1,6 +1,7 @@
 // The button that answers a dialog which the page has drawn itself, as OK and Cancel answer the browser's.
 import { isDialog } from '../node-kinds.js';
 import { descendants, type TreeNode } from '../tree.js';
+import type { TreeIndex } from '../tree-index.js';
 import { isField } from './labels.js';
 import { folded } from './words.js';
 
@@ -26,6 +27,13 @@ const MAX_INLINE_BUTTONS = 4;
 
 const wordsOn = ({ name = '' }: Pick<TreeNode, 'name'>): string =>
   folded(name).replace(/^[^\p{L}\p{N}]+|[^\p{L}\p{N}]+$/gu, '');
+
+/** The cross with which a dialog begins, and its "Close". */
+export function closeAlike(cross: TreeNode, other: TreeNode, tree: TreeIndex): boolean {
+  const dialog = [...tree.lineage(other)].find(isDialog);
+  const first = dialog && [...descendants(dialog)].find((it) => it !== dialog && it.control);
+  return first === cross && [cross, other].every((it) => it.name && CLOSES.test(wordsOn(it)));
+}
 
 export interface Asking {
   /** What is on top of the page. */

@@ -27,7 +27,11 @@ export function targetFor(node: TreeNode, resolver: Resolver, alwaysScoped = fal
   };
   const { ref } = node;
   const within = (name: string): Description => ({ ...term, scopes: [{ name }] });
-  const isNamesake = (it: TreeNode): boolean => it.ref !== ref && it.role === node.role && it.name === node.name;
+  const isNamesake = (it: TreeNode): boolean =>
+    it.ref !== ref &&
+    it.role === node.role &&
+    it.name === node.name &&
+    (!label || labelsOf(it, resolver.tree, false).includes(label));
   const namesakes = label && finds(term) ? [] : resolver.nodes.filter(isNamesake);
   const around = namesakes.length > 0 || alwaysScoped ? surroundingOf(node, resolver.tree) : undefined;
   const scoped = around ? distinctiveWords(node, namesakes, around, resolver).map(within) : [];

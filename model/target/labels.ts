@@ -127,6 +127,13 @@ export function controlAfter(words: TreeNode, tree: PlacedTree): TreeNode | unde
   return isLabel ? control : undefined;
 }
 
+/** The nameless field that these words follow at the end of a line, as a unit or "(confirm)" does. */
+export function fieldBefore(words: TreeNode, tree: PlacedTree): TreeNode | undefined {
+  const line = tree.parentOf(words);
+  const [field, last] = line && (line.inline || isCell(line)) ? (line.children?.slice(-2) ?? []) : [];
+  return last === words && words.role === 'text' && field && isField(field) && !field.name ? field : undefined;
+}
+
 interface Run {
   /** For each sibling that has any, the nearest first. */
   texts: string[][];

@@ -1,18 +1,18 @@
 // Which words name a node, and how well.
 import { descendants, type TreeNode } from '../tree.js';
 import type { TreeIndex } from '../tree-index.js';
-import { labelsOf } from './labels.js';
+import { isField, labelsOf } from './labels.js';
 import type { PlacedTree } from './placed-tree.js';
 import { termMatcher } from './strict.js';
 import { type Description, ROLE_KIN, roleWord } from './syntax.js';
-import type { WordFit } from './words.js';
+import { hasAside, type WordFit } from './words.js';
 
 /**
  * From best to worst. `label` is the name that only a screen reader is told, and `beside` is a label, row or column that
- * the page has not tied to the control.
+ * the page has not tied to the control. `aside` leaves out words in brackets, as in "Password (again)".
  */
 export const FITS = [
-  ...(['exact', 'folded', 'decorated', 'label', 'beside'] as const),
+  ...(['exact', 'folded', 'decorated', 'label', 'beside', 'aside'] as const),
   ...(['part', 'part of label', 'part beside', 'value', 'role'] as const),
 ];
 export type Fit = (typeof FITS)[number];
@@ -50,13 +50,15 @@ export function nameMatcher(
     // A container with no name is printed with the start of its content.
     const own = bestOf([...namesOf(node, by), (ref || role) && !node.name ? contentOf(node) : undefined]);
     const label = by === 'placeholder' || !node.label ? undefined : bestOf([node.label]);
-    if (own && own !== 'part' && (!isWhole || isWholly(own))) return own;
+    const omitsAside = (text = ''): boolean => isField(node) && hasAside(text) && matches(text) === 'decorated';
+    if (own && own !== 'part' && (!isWhole || isWholly(own)))
+      return own === 'decorated' && omitsAside(node.name) ? 'aside' : own;
     if (isWhole ? isWholly(label) : label && label !== 'part') return 'label';
     const isRole = isBare && !WORDLIKE_ROLES.has(name) && hasRole(node, name, isLoose);
     if (isWhole) return isRole ? 'role' : undefined;
     const labels = by === 'placeholder' ? [] : labelsOf(node, tree, scopes.length > 0);
     const beside = labels.length > 0 ? bestOf(labels) : undefined;
-    if (beside && beside !== 'part') return 'beside';
+    if (beside && beside !== 'part') return beside === 'decorated' && labels.some(omitsAside) ? 'aside' : 'beside';
     if (own || label) return own ?? 'part of label';
     if (beside && !node.name) return 'part beside';
     if (by) return undefined;

@@ -3,6 +3,7 @@ import type { ActionType } from '../action.js';
 import type { LayoutEntry } from '../layout.js';
 import { sizeOf } from '../record.js';
 import { descendants, type TreeNode } from '../tree.js';
+import { isField } from './labels.js';
 import { lowest } from './names.js';
 import type { PlacedTree } from './placed-tree.js';
 import { folded } from './words.js';
@@ -78,11 +79,11 @@ export class Preferences {
     );
   }
 
-  /** The buttons that follow the field which was just filled in, in the smallest part of the page that has any. */
+  /** The other fields, or the buttons that follow, in the smallest part of the page around the field just filled in. */
   inFilledForm(nodes: TreeNode[]): TreeNode[] {
     const { type, ref } = this.page.last ?? {};
     const field = type === 'type' || type === 'select' ? this.tree.get(ref) : undefined;
-    if (!field || isSearchBox(field)) return [];
+    if (!field || isSearchBox(field) || nodes.includes(field)) return [];
     const path = [...this.tree.lineage(field)];
     const levelOf = (node: TreeNode): number => {
       const own = [...this.tree.lineage(node)];
@@ -90,7 +91,7 @@ export class Preferences {
       const level = path.indexOf(own[at] as TreeNode);
       const [branch, filled] = [own[at - 1], path[level - 1]];
       const follows = branch && filled && this.tree.positionOf(branch) > this.tree.positionOf(filled);
-      return follows && node.role === 'button' && level < path.length - 1 ? level : -1;
+      return (isField(node) || (follows && node.role === 'button')) && level < path.length - 1 ? level : -1;
     };
     return lowest(
       nodes.filter((node) => levelOf(node) >= 0),

@@ -3,7 +3,7 @@ import { isDialog } from '../node-kinds.js';
 import { descendants, type TreeNode } from '../tree.js';
 import { descriptionsOffered } from './choices.js';
 import { guessesFor, isDestructive, wordsOf } from './guess.js';
-import { controlAfter, isField } from './labels.js';
+import { controlAfter, fieldBefore, isField } from './labels.js';
 import { contentOf, FITS, type Fit, hasRole, innermost, lowest, type Match, nameMatcher } from './names.js';
 import { PlacedTree } from './placed-tree.js';
 import { Preferences, type TargetPage } from './preferences.js';
@@ -43,7 +43,8 @@ const MAX_COMMAND_WORDS = 5;
 /** From best to worst. Plain text may be a control that shows no sign of it, so its whole name beats part of another. */
 const RANKS = [
   ...FITS.map((fit) => `suited ${fit}`),
-  ...['control exact', 'control folded', 'control decorated', 'control label', 'plain exact', 'plain folded'],
+  ...['control exact', 'control folded', 'control decorated', 'control aside', 'control label'],
+  ...['plain exact', 'plain folded'],
   ...['control part', 'control part of label', 'plain decorated', 'plain label', 'plain part', 'plain part of label'],
   // Where a label beside a control matches, so do the label's own words, and a click is meant for those.
   ...['control beside', 'plain beside', 'control part beside', 'plain part beside'],
@@ -203,8 +204,10 @@ export class Resolver {
     const best = innermost(ranked, this.tree);
     // Words that are only text stand for their field, though a description parts the two.
     const fieldOr = ({ node, fit }: Match): TreeNode => {
-      const field = suits && !description.ref && !fit.startsWith('part') ? controlAfter(node, this.tree) : undefined;
-      return field && suits?.(field) ? field : node;
+      if (!suits || description.ref) return node;
+      const field =
+        (fit.startsWith('part') ? undefined : controlAfter(node, this.tree)) ?? fieldBefore(node, this.tree);
+      return field && suits(field) ? field : node;
     };
     const equals = [...new Set(best.map(fieldOr))];
     const isExact = (): boolean =>

@@ -29,6 +29,8 @@ export function folded(text: string): string {
   return oneLine(lower.normalize('NFKC').replace(/[‘’]/g, "'").replace(/[“”]/g, '"'));
 }
 
+export const hasAside = (text: string): boolean => / \(\p{L}[^()]*\)$/u.test(text);
+
 /** Without an aside in brackets or the marks at its end, and with no gaps between its letters. */
 const stripped = (text: string): string =>
   text.replace(/ \([^()]*\)$/, '').replace(/^\+ |(?<=\p{L})(?:[ -](?=\p{L})| ?(?:[:*]|\.{3})$)/gu, '');

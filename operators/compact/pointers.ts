@@ -151,8 +151,10 @@ function runFrom(lines: readonly Line[], first: number, attempt: Attempt): Run |
       if (!continues(last, next, source.view)) saved -= NEW_REF_TOKENS;
       last = next;
     }
-    // A range that ended at a container would seem to cover its content.
-    if (saved > most && nodes.length > 0 && own.kind !== 'container') [length, most] = [matches.length, saved];
+    // A range that ended at a container would seem to cover its content, and rows would stand under no table.
+    const isHead = own.depth > (lines[first]?.depth ?? 0) && nodes.some(({ role }) => role === 'columnheader');
+    if (saved > most && nodes.length > 0 && own.kind !== 'container' && !isHead)
+      [length, most] = [matches.length, saved];
   }
   const taken = matches.slice(0, length);
   const recalled = taken.flatMap((it) => it.recalled);

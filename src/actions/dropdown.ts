@@ -370,7 +370,7 @@ export class Dropdown {
       );
     return new ActionFailure(
       this.#search
-        ? `${field} showed no options for ${quoted(this.words, 60)}, so nothing was chosen: try fewer or other words`
+        ? `${field} showed no options for ${quoted(this.words, 60)}, so nothing was chosen: try other words, or type and submit a new one`
         : `${field} was clicked, and showed no options`,
     );
   }

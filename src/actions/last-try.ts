@@ -95,14 +95,15 @@ async function openersOf(context: ActionContext, names: string[], resolver: Reso
   return resolver.tree.all([...new Set(refs)]).filter((it) => it.control && !it.disabled && !resolver.isBlocked(it));
 }
 
-/** As a tab does, and a link to a place in the page. */
+/** As a tab does, a heading, and a link to a place in the page. */
 const saysItOpens = (node: TreeNode, { tree }: Resolver): boolean =>
-  node.expanded === false || isTab(node, tree) || /^#\p{L}/u.test(node.href ?? '');
+  node.expanded === false || node.role === 'heading' || isTab(node, tree) || /^#\p{L}/u.test(node.href ?? '');
 
 /** Whether a press only shows more. `holdsTarget` says that the target is hidden in what it is tied to, or right after it. */
 function onlyOpens(node: TreeNode, holdsTarget: boolean, resolver: Resolver): boolean {
   if (!node.control || node.disabled || node.expanded || node.selected || node.checked !== undefined) return false;
-  // A section may be called "Archive".
+  // A section may be called "Archive", and a heading even "Delete".
+  if (holdsTarget && node.role === 'heading') return true;
   if (holdsTarget && node.expanded === false) return !isDestructive(node.name ?? '');
   if (isCommand(node)) return false;
   if (node.expanded === false || node.role === 'tab') return true;

@@ -1,6 +1,7 @@
 import { isText } from '../../model/node-kinds.js';
 import { hasRecordRole } from '../../model/record.js';
 import { refIn } from '../../model/ref.js';
+import { closeAlike } from '../../model/target/answer.js';
 import { hitOf, listed } from '../../model/target/describe.js';
 import { isDestructive } from '../../model/target/guess.js';
 import { leadToOnePlace } from '../../model/target/links.js';
@@ -8,7 +9,7 @@ import { alternativesTo, waysToMore } from '../../model/target/nearest.js';
 import { type Resolution, Resolver, type Suits } from '../../model/target/resolve.js';
 import { surroundingOf } from '../../model/target/scope.js';
 import { type Description, parseTarget, refsInTarget, type Target, type Term } from '../../model/target/syntax.js';
-import { wordMatcher } from '../../model/target/words.js';
+import { hasAside, wordMatcher } from '../../model/target/words.js';
 import { quoted } from '../../model/text.js';
 import type { TreeNode } from '../../model/tree.js';
 import { eachProbe, readFrame } from '../../sources/browser/tab-reading.js';
@@ -61,6 +62,7 @@ function isSureHit({ name = '' }: TreeNode, reading: Description | undefined): b
     reading?.isBare === true &&
     !reading.scopes &&
     !/\d/.test(name) &&
+    !hasAside(name) &&
     wordMatcher(reading.name ?? '')(name) === 'decorated'
   );
 }
@@ -82,7 +84,8 @@ async function areOneControl(candidates: readonly Found[], { tree }: Resolver): 
   if (one.node.role === 'button') {
     const [a, b] = [one, other].map(({ node }) => [...tree.lineage(node)].find(hasRecordRole));
     const areInRecords = a && b && a !== b && tree.parentOf(a) === tree.parentOf(b);
-    return !areInRecords && !isDestructive(one.node.name ?? '') && one.probe.call('submitAlike', one.id, other.id);
+    if (areInRecords || isDestructive(one.node.name ?? '')) return false;
+    return closeAlike(one.node, other.node, tree) || one.probe.call('submitAlike', one.id, other.id);
   }
   if (one.node.checked === undefined) return false;
   const [a, b] = await Promise.all([one, other].map(({ probe, id }) => probe.call('checkable', id)));

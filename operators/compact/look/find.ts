@@ -35,8 +35,13 @@ const folded = (text: string): string =>
 
 /** Markup splits words, so spaces are ignored. */
 const squeezed = (text: string): string => folded(text).replace(/\s+/g, '');
-const isClosed = ({ role, expanded, selected }: TreeNode): boolean =>
-  role === 'tab' ? !selected : expanded === false && role !== 'combobox';
+/** A heading that can be clicked may have its section folded, though it does not say so. */
+const isClosed = ({ role, control, expanded, selected }: TreeNode): boolean =>
+  role === 'tab'
+    ? !selected
+    : role === 'heading'
+      ? control === true && !expanded
+      : expanded === false && role !== 'combobox';
 
 const textsOf = ({ name, label, value, placeholder, message, options = [] }: TreeNode): string[] =>
   [name, label, value, placeholder, message, ...options].flatMap((text) => text || []);
@@ -53,7 +58,8 @@ export function find(
   const all = [...placesIn(roots, scene, listings), ...listings.flatMap(undrawnRows)];
   const offered = choicesIn(phrase);
   const literal = placesWith(phrase, all);
-  const found = literal.length > 0 ? literal : offered.flatMap((it) => placesWith(it, all));
+  const byChoice = literal.length > 0 ? [literal] : offered.map((it) => placesWith(it, all));
+  const found = byChoice.flat();
   const places = found.filter(
     ({ place }, at) => offered.length === 0 || found.findIndex((it) => it.place === place) === at,
   );
@@ -62,11 +68,16 @@ export function find(
     unreadWords(it).map((words) => line('status', spans`${refOf(it.node)}: ${words}`)),
   );
   const where = unread.length > 0 ? ' in what was read' : '';
-  if (places.length === 0) {
+  const notFound = (words: string): Line[] => {
     const closed = roots.some((root) => [...descendants(root)].some(isClosed)) ? '; collapsed parts were not read' : '';
-    return [...status(`${quoted(phrase, 60)} not found${where}${closed}`), ...unread];
-  }
-  const head = status(`${counted(places.length, 'place')}${where}:`);
+    return status(`${quoted(words, 60)} not found${where}${closed}`);
+  };
+  if (places.length === 0) return [...notFound(phrase), ...unread];
+  const missing = literal.length > 0 ? [] : offered.filter((_, at) => byChoice[at]?.length === 0);
+  const head = [
+    ...(missing.length > 0 ? notFound(missing.join('|')) : []),
+    ...status(`${counted(places.length, 'place')}${where}:`),
+  ];
   const hint = status(
     places.some(({ place }) => place.isUndrawnRow) && "a target with an undrawn row's words scrolls to it",
   );

@@ -38,6 +38,8 @@ const AROUND_CONTENT = new Set(['navigation', 'banner', 'contentinfo', 'compleme
 /** How much a collection's text counts, by where it stands. */
 const WEIGHTS = { menu: 0.1, besideMain: 0.3, main: 1, dialog: 2 };
 const MIN_CLICKABLE_ROWS = 3;
+/** A shorter link is an entry of a menu. */
+const MIN_LINKED_ROW_CHARS = 40;
 /** A part with this much of its series' text is a section among lesser ones. */
 const SECTION_SHARE = 0.6;
 
@@ -167,7 +169,11 @@ function recordsOf({ role, inline, children = [] }: TreeNode): TreeNode[] {
     return children.length === 1 && children.every(isWrapper) ? (children[0]?.children ?? []) : children;
   const cards = children.filter((child, at) => isRow(child) || isCard(children, at));
   // Clickable words in a line are chips or a toolbar.
-  const clickable = children.filter((it) => it.role === 'clickable' && (it.children || !inline));
+  const clickable = children.filter((it) =>
+    it.role === 'link'
+      ? !inline && (it.name?.length ?? 0) >= MIN_LINKED_ROW_CHARS
+      : it.role === 'clickable' && (it.children || !inline),
+  );
   const rich = clickable.filter((it) => it.children);
   const series = rich.length > 0 ? rich : clickable.length >= MIN_CLICKABLE_ROWS ? clickable : [];
   if (series.length <= Math.max(1, cards.length)) return cards.length > 1 ? cards : [];

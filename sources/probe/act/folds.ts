@@ -10,12 +10,11 @@ const isShown = (it: Element): boolean => it.checkVisibility({ visibilityPropert
 /** What would show each hidden part that has these words. */
 export function openersOf(words: string): Element[] {
   const [matches, openers] = [wordMatcher(words), new Set<Element>()];
-  const walker = document.createTreeWalker(document.body, NodeFilter.SHOW_TEXT);
-  while (walker.nextNode() && openers.size < MAX_OPENERS) {
-    const { data, parentElement } = walker.currentNode as Text;
-    if (!parentElement || !matches(data.trim().slice(0, MAX_NAME_CHARS))) continue;
-    if (parentElement.matches(NOT_CONTENT) || isShown(parentElement)) continue;
-    let fold = parentElement;
+  for (const [element, text] of wordsOnPage()) {
+    if (openers.size >= MAX_OPENERS) break;
+    if (!element || !matches(text.trim().slice(0, MAX_NAME_CHARS))) continue;
+    if (element.matches(NOT_CONTENT) || isShown(element)) continue;
+    let fold = element;
     while (fold.parentElement && !isShown(fold.parentElement)) fold = fold.parentElement;
     const opener = fold.parentElement?.matches('details')
       ? fold.parentElement.querySelector('summary')
@@ -23,6 +22,13 @@ export function openersOf(words: string): Element[] {
     if (opener && isShown(opener)) openers.add(opener);
   }
   return [...openers];
+}
+
+function* wordsOnPage(): Generator<[Element | null, string]> {
+  const walker = document.createTreeWalker(document.body, NodeFilter.SHOW_TEXT);
+  while (walker.nextNode()) yield [walker.currentNode.parentElement, (walker.currentNode as Text).data];
+  for (const input of document.querySelectorAll('input'))
+    yield [input, /^(?:submit|button|reset)$/.test(input.type) ? input.value : input.placeholder];
 }
 
 /** The control that the page has tied to a part by its id. */

@@ -14,6 +14,7 @@ const MAX_BOX_PARTS = 80;
 /** A toast that is used again keeps its title. A box with more old words than this is part of the page. */
 const MAX_OLD_CHARS = 12;
 const MAX_ICON_SIZE = 100;
+const MIN_LEGEND_COLOURS = 4;
 const MAX_PILL = { width: 200, height: 36 };
 const MAX_FIELD_GAP = 32;
 const FIELDS = 'input:not([type=hidden], [type=submit], [type=button]), select, textarea, [role=combobox]';
@@ -146,8 +147,11 @@ function floats(surface: Element): boolean {
 /** The first coloured mark in the box that is no control, and what the name of an icon there says. */
 function iconIn(box: Element, words: Element): { colour?: string; named?: Tone } {
   const { cursor } = getComputedStyle(words);
+  const parts = [...partsOf(box)];
+  const swatches = parts.filter((it) => !it.textContent?.trim()).map((it) => getComputedStyle(it));
+  if (new Set(swatches.filter(hasSurface).map((it) => it.backgroundColor)).size >= MIN_LEGEND_COLOURS) return {};
   let named: Tone | undefined;
-  for (const part of partsOf(box)) {
+  for (const part of parts) {
     const style = getComputedStyle(part);
     if (style.cursor === 'pointer' && cursor !== 'pointer') continue;
     const { width, height } = part.getBoundingClientRect();

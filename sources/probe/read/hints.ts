@@ -13,11 +13,14 @@ export function hintedName(element: Element, popup?: Element): string {
   return tooltipOf(element) || iconName(element, popup);
 }
 
-/** Tooltip libraries keep the text in an attribute, on the control or on a wrapper that holds nothing else. */
+/** Tooltip libraries keep the text in an attribute, on the control, its icon, or a wrapper that holds nothing else. */
 export function tooltipOf(element: Element): string {
   const { parentElement: parent } = element;
   const isWrapper = parent?.childElementCount === 1 && !parent.textContent?.trim();
-  for (const { name, value } of [...element.attributes, ...(isWrapper ? parent.attributes : [])]) {
+  const icon = element.childElementCount === 1 && !element.textContent?.trim() ? element.firstElementChild : null;
+  for (const { name, value } of [element, icon, isWrapper ? parent : null].flatMap((it) => [
+    ...(it?.attributes ?? []),
+  ])) {
     const isWords = /\p{L}/u.test(value) && !/^(true|false)$|[<{]/.test(value) && value.length <= MAX_TOOLTIP_CHARS;
     if (isWords && TOOLTIP_ATTRIBUTE.test(name)) return oneLine(value);
   }

@@ -40,7 +40,9 @@ export function linesOf(root: TreeNode): Line[] {
   for (let at = stack.pop(); at; at = stack.pop()) {
     const { node } = at;
     const children = node.children ?? [];
-    const isControl = at.isControl || CONTROL_ROLES.has(node.role);
+    // An icon's name is ours, and nothing that the page says.
+    const isIcon = node.role === 'clickable' && node.name?.endsWith(' icon') === true;
+    const isControl = at.isControl || isIcon || CONTROL_ROLES.has(node.role);
     const alert = node.role === 'alert' ? node : at.alert;
     const inRecord = at.inRecord || (RECORD_ROLES.has(node.role) && children.length > 1);
     if (node.name && children.length === 0 && node !== root && !PICTURE_ROLES.has(node.role))

@@ -149,7 +149,6 @@ it('leaves a field whose suggestions hang over the next target, and types beside
     <label><input id="p" type="checkbox">Private</label></div>
     <p><label><input type="checkbox" checked>ratio</label> <input id="r" type="number"></p>
     <a href="#b">Body</a><section aria-label="Body"><h2><a href="#b">Body</a></h2><textarea id="t" placeholder="Write something"></textarea></section>`);
-  const type = (target: string, text: string) => ({ type: 'type', target, text });
   await live.ok([type('Tags', 'man'), { type: 'check', target: 'Private' }, type('ratio', '3'), type('Body', 'Hi')]);
   expect(await live.page.evaluate('[hits, p.checked, r.value, t.value]')).toEqual([[], true, '3', 'Hi']);
 });
@@ -176,4 +175,69 @@ it('does not make one figure of the old and the new in a comparison', async () =
     '<p>It costs <span style="background: pink">24</span><span style="background: lime">27</span> euros, <mark>al</mark><b>ways</b>.</p>',
   );
   expect([told.includes('2427'), told.includes('always')]).toEqual([false, true]);
+});
+
+const type = (target: string, text: string) => ({ type: 'type', target, text });
+const values = () => live.page.$$eval('input', (all) => all.map((it) => it.value));
+
+it('types into the field that the words name wholly, before one whose name has an aside', async () => {
+  await visit(`<div><label>Code</label><div><input><span>For mail</span></div></div>
+    <div><label>Code (again) <input></label></div><div><label>Size (MB) <input></label></div>
+    <table><tr><th>Key:<td><input> *<br><input> * (confirm)</table>`);
+  await live.ok([type('Code', 'a'), type('Code (again)', 'b'), type('confirm', 'd')]);
+  expect(await live.ok(type('Size', 'c'))).toContain('matched');
+  expect(await values()).toEqual(['a', 'b', 'c', '', 'd']);
+});
+
+it('goes on in the form that it has begun, and tells twin fields apart by their headings', async () => {
+  const form = (title: string, first: string) =>
+    `<div><h2>${title}</h2><form><table><tr><th>Write:<td><input><tr><th>${first}:<td><input></table></form></div>`;
+  await visit(form('Queues', 'Configure') + form('Topics', 'Exchange'));
+  const { llm_observation } = await live.session.act(type('Write', 'x'));
+  expect(llm_observation).toMatch(/ambiguous.* in "Queues".* in "Topics"/);
+  await live.ok([type('Configure', 'a'), type('Write', 'b'), type('Exchange', 'c'), type('Write', 'd')]);
+  expect(await values()).toEqual(['b', 'a', 'd', 'c']);
+});
+
+it('closes a dialog that has both a cross and a Close, and unfolds a heading for a button in it', async () => {
+  await visit(`<div><h2 style="cursor: pointer" onclick="nextElementSibling.hidden ^= 1">Delete</h2>
+    <div hidden><input type="button" value="Delete Queue" onclick="hits.push(value); d.showModal()"></div></div>
+    <dialog id="d" onclick="close()"><button aria-label="Close">×</button><p>Gone.</p><button>Close</button></dialog>`);
+  const { llm_observation } = await live.session.observe({ find: 'Delete|Queue' });
+  expect(llm_observation).toContain('"Queue" not found; collapsed parts were not read');
+  await live.ok([click('"Delete Queue" in Delete'), click('Close')]);
+  expect([await hits(), await live.page.isVisible('#d')]).toEqual([['Delete Queue'], false]);
+});
+
+it("is not stopped by a legend or by a search box's cross", async () => {
+  const legend = ['tomato', 'darkgrey', 'lightblue', 'plum']
+    .map((it, at) => `<span style="background: ${it}">&nbsp;&nbsp;</span> is kind number ${at}`)
+    .join(' ');
+  const cross =
+    '<i class="bi-x-circle" onclick="" style="cursor: pointer; display: block; width: 16px; height: 16px"></i>';
+  await visit(`<p id="out"></p>${button('Search', 'out.append(a.content)')}${button('Key', 'out.replaceChildren(b.content)')}
+    ${button('Next')}<template id="a">${cross}</template><template id="b">${legend}</template>`);
+  await live.ok([click('Search'), click('Key'), click('Next')]);
+  expect(await hits()).toEqual(['Search', 'Key', 'Next']);
+});
+
+it("names a link by its icon's tooltip, and reads a series of long links as rows", async () => {
+  const mails = ['Ada', 'Bo', 'Cy'].map(
+    (it) => `<a href="/${it}" style="display: block">Dear ${it}, your parcel has left us and is on its way</a>`,
+  );
+  const told = await visit(
+    `<a href="/r"><svg width="16" height="16" data-original-title="Reply"></svg></a><div>${mails.join('')}</div>`,
+  );
+  const { rows } = JSON.parse((await live.session.observe({ rows: true })).llm_observation);
+  expect([told.includes('link "Reply"'), rows.length]).toEqual([true, 3]);
+});
+
+it('prints the head of a table whose rows are new, though the last page had the same', async () => {
+  const table = (head: string, rows: string[]) =>
+    `<table><tr><th>${head}<th>Last modified<th>Active${rows.map((it) => `<tr><td>${it}<td>${it} ago<td>yes`).join('')}</table>`;
+  const page = (names: string[]) =>
+    `<p>${'Some words that every page has. '.repeat(5)}</p>${table('Domain', ['one', 'two'])}${table('Alias', names)}`;
+  await live.visit(page(['Ada', 'Bo']));
+  const { llm_observation } = await live.session.act({ type: 'goto', url: live.site.add(page(['Cy', 'Di', 'Eva'])) });
+  expect(llm_observation).toMatch(/\ntable\n.*(?:"Alias"|columnheader).*\n.*"Cy"/);
 });
