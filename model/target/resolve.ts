@@ -29,6 +29,8 @@ export interface Resolution {
   reading?: Description;
   /** False if only some of a name or a scope matched, or if a preference chose among several. */
   isExact: boolean;
+  /** A preference chose among several, or among alternatives. */
+  hasRivals?: boolean;
 }
 
 interface Equals {
@@ -107,7 +109,8 @@ export class Resolver {
       const isLoose = at >= readings.length;
       const { equals, isExact } = this.equalsFor(reading, suits, isLoose);
       const nodes = this.#prefers.among(equals, suits?.option, holdsData(reading));
-      if (nodes.length > 0) return { nodes, reading, isExact: isExact && !isLoose && nodes.length === equals.length };
+      const hasRivals = nodes.length < equals.length;
+      if (nodes.length > 0) return { nodes, reading, isExact: isExact && !isLoose && !hasRivals, hasRivals };
     }
     return undefined;
   }
@@ -126,7 +129,7 @@ export class Resolver {
     const best = scores.reduce(lowest, all);
     const reading = best[0]?.reading;
     const nodes = reading && this.#prefers.among(this.#best(best, reading, suits).equals, suits?.option, false);
-    return nodes && { nodes, reading, isExact: false };
+    return nodes && { nodes, reading, isExact: false, hasRivals: true };
   }
 
   /** A scope is never guessed at, and must be named whole. */

@@ -4,6 +4,7 @@ import { refIn } from '../../model/ref.js';
 import { closeAlike } from '../../model/target/answer.js';
 import { hitOf, listed } from '../../model/target/describe.js';
 import { isDestructive } from '../../model/target/guess.js';
+import { isField, labelsOf } from '../../model/target/labels.js';
 import { leadToOnePlace } from '../../model/target/links.js';
 import { alternativesTo, waysToMore } from '../../model/target/nearest.js';
 import { type Resolution, Resolver, type Suits } from '../../model/target/resolve.js';
@@ -41,7 +42,7 @@ export async function findTarget(context: ActionContext, text: string, suits?: S
     if (rows > 1) throw new ActionFailure(`${quoted(text, 120)} is ambiguous: ${rows} undrawn rows have those words`);
     if (rows === 1) candidates = await candidatesFor(context, text, suits);
   }
-  const { found, reading, isExact } = candidates;
+  const { found, reading, isExact, hasRivals } = candidates;
   // A ref that has gone stale fails in a longer target as it does by itself.
   for (const ref of refsInTarget(reading ? { kind: 'words', readings: [reading] } : target)) findByRef(context, ref);
   const [only] = found;
@@ -52,19 +53,19 @@ export async function findTarget(context: ActionContext, text: string, suits?: S
     const nodes = found.map(({ node }) => node);
     throw new ActionFailure(`${quoted(text, 120)} is ambiguous; use one of: ${listed(nodes, resolverOf(context))}`);
   }
-  if (!isExact && !isSureHit(only.node, reading)) tellMatch(context, hitOf(only.node, reading, resolverOf(context)));
+  if (isExact) return only;
+  const resolver = resolverOf(context);
+  if (hasRivals || !isSureHit(only.node, reading, resolver)) tellMatch(context, hitOf(only.node, reading, resolver));
   return only;
 }
 
-/** An icon or a count beside the very words is no news. */
-function isSureHit({ name = '' }: TreeNode, reading: Description | undefined): boolean {
-  return (
-    reading?.isBare === true &&
-    !reading.scopes &&
-    !/\d/.test(name) &&
-    !hasAside(name) &&
-    wordMatcher(reading.name ?? '')(name) === 'decorated'
-  );
+/** An icon or a colon beside the very words is no news, nor is a field that they label. */
+function isSureHit(node: TreeNode, reading: Description | undefined, { tree }: Resolver): boolean {
+  if (!reading?.isBare || reading.scopes) return false;
+  const fitOf = wordMatcher(reading.name ?? '');
+  const isPlain = (words: string): boolean => !/\d/.test(words) && !hasAside(words);
+  if (node.name) return isPlain(node.name) && fitOf(node.name) === 'decorated';
+  return isField(node) && labelsOf(node, tree, false).some((it) => isPlain(it) && (fitOf(it) ?? 'part') !== 'part');
 }
 
 /** For a ref that has ended in a redraw which the agent has not been told of. */

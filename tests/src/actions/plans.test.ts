@@ -195,7 +195,9 @@ it('goes on in the form that it has begun, and tells twin fields apart by their 
   await visit(form('Queues', 'Configure') + form('Topics', 'Exchange'));
   const { llm_observation } = await live.session.act(type('Write', 'x'));
   expect(llm_observation).toMatch(/ambiguous.* in "Queues".* in "Topics"/);
-  await live.ok([type('Configure', 'a'), type('Write', 'b'), type('Exchange', 'c'), type('Write', 'd')]);
+  expect(await live.ok(type('Configure', 'a'))).not.toContain('matched');
+  expect(await live.ok(type('Write', 'b'))).toMatch(/^matched e\d+ textbox "Write:"/);
+  await live.ok([type('Exchange', 'c'), type('Write', 'd')]);
   expect(await values()).toEqual(['b', 'a', 'd', 'c']);
 });
 
