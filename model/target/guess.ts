@@ -104,7 +104,7 @@ function isProperName(word: string, own: string[], node: TreeNode, tree: PlacedT
 }
 
 /** The headings of the sections that a node is in, and the names of its containers. */
-function headingsOver(node: TreeNode, tree: PlacedTree): string[] {
+export function headingsOver(node: TreeNode, tree: PlacedTree): string[] {
   const names: string[] = [];
   let level = Number.POSITIVE_INFINITY;
   for (const at of tree.lineage(node)) {

@@ -3,6 +3,7 @@ import type { ActionType } from '../action.js';
 import type { LayoutEntry } from '../layout.js';
 import { sizeOf } from '../record.js';
 import { descendants, type TreeNode } from '../tree.js';
+import { isDestructive } from './guess.js';
 import { isField } from './labels.js';
 import { lowest } from './names.js';
 import type { PlacedTree } from './placed-tree.js';
@@ -57,7 +58,8 @@ export class Preferences {
       (nodes) => this.inFilledForm(nodes),
       // A search does no harm, and the list's own box comes after the site's.
       (nodes) => (nodes.length === 2 && nodes.every(isSearchBox) ? nodes.slice(1) : nodes),
-      (nodes) => (this.page.last?.type === 'click' ? this.#besideTheRow(nodes) : nodes),
+      (nodes) =>
+        this.page.last?.type === 'click' && !isDestructive(nodes[0]?.name ?? '') ? this.#besideTheRow(nodes) : nodes,
     ];
     return [...onTop, ...(byPlace ? [] : byHistory)].reduce((nodes, prefer) => {
       const kept = nodes.length > 1 ? prefer(nodes) : nodes;

@@ -41,6 +41,7 @@ interface Equals {
 const NONE: Resolution = { nodes: [], isExact: false };
 /** A longer name is a record's, whatever word it begins with. */
 const MAX_COMMAND_WORDS = 5;
+const SAVES = /^(?:save|apply|submit)(?: changes)?$/i;
 
 /** From best to worst. Plain text may be a control that shows no sign of it, so its whole name beats part of another. */
 const RANKS = [
@@ -93,10 +94,11 @@ export class Resolver {
     return partly ?? this.#guess([...readings, ...offered], suits) ?? NONE;
   }
 
-  /** A dialog that has left the focus behind it is typed into all the same, if it has one field. */
+  /** A dialog that has left the focus on its button is typed into all the same, if it has one field. */
   #focused(suits?: Suits): Resolution {
     const focused = this.tree.get(this.page.focused_ref);
-    const isAstray = suits && this.page.modal?.refs.length && (!focused || this.isBlocked(focused));
+    const isAstray =
+      suits && this.page.modal?.refs.length && (!focused || (this.isBlocked(focused) && !isField(focused)));
     const [only, other] = isAstray ? this.reachable.filter((it) => isField(it) && suits(it)) : [];
     return only && !other ? { nodes: [only], isExact: false } : { nodes: focused ? [focused] : [], isExact: true };
   }
@@ -122,7 +124,17 @@ export class Resolver {
     const scores: ((it: (typeof all)[number]) => number)[] = [
       ({ node }) => Number(this.isBlocked(node)),
       (it) => (it.fit.endsWith('beside') && !suits ? KINDS.length : KINDS.indexOf(kindOf(it, suits))),
-      ({ node }) => Number(!inForm.includes(node)),
+      // A page's Save may stand apart from its form, and comes before a longer name there.
+      ({ node, fit }) =>
+        inForm.length === 0
+          ? 0
+          : inForm.includes(node)
+            ? fit.startsWith('part')
+              ? 2
+              : 0
+            : SAVES.test(node.name ?? '')
+              ? 1
+              : 3,
       ({ fit }) => Number(fit.startsWith('part')),
       ({ reading }) => offered.indexOf(reading),
     ];
@@ -161,9 +173,16 @@ export class Resolver {
       isDestructive(name) &&
       wordsOf(name).length <= MAX_COMMAND_WORDS &&
       !isDestructive(description.name ?? '');
+    // Typing at a text reaches the field in its line, for which a mention in a hint is not enough.
+    const isMention = (node: TreeNode, fit: Fit): boolean =>
+      fit === 'part' &&
+      suits !== undefined &&
+      !description.ref &&
+      node.role === 'text' &&
+      this.tree.parentOf(node)?.children?.some(isField) === true;
     const matches = this.nodes.flatMap((node): Match[] => {
       const fit = fitOf(node);
-      return fit && !leavesOutHarm(node, fit) ? [{ node, fit }] : [];
+      return fit && !leavesOutHarm(node, fit) && !isMention(node, fit) ? [{ node, fit }] : [];
     });
     // A box that only borrows a neighbouring control's words must not crowd that control out of a scope.
     const borrows = (it: Match): boolean => it.fit.endsWith('beside');
@@ -207,9 +226,8 @@ export class Resolver {
     const best = innermost(ranked, this.tree);
     // Words that are only text stand for their field, though a description parts the two.
     const fieldOr = ({ node, fit }: Match): TreeNode => {
-      if (!suits || description.ref) return node;
-      const field =
-        (fit.startsWith('part') ? undefined : controlAfter(node, this.tree)) ?? fieldBefore(node, this.tree);
+      if (!suits || description.ref || fit.startsWith('part')) return node;
+      const field = controlAfter(node, this.tree) ?? fieldBefore(node, this.tree);
       return field && suits(field) ? field : node;
     };
     const equals = [...new Set(best.map(fieldOr))];

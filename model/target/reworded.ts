@@ -1,13 +1,14 @@
 // A control that the page calls by a few words more, or a few less: "Add a new user" and "Add" for "Add user".
+import { hasRecordRole, recordOf } from '../record.js';
 import type { TreeNode } from '../tree.js';
-import { CONTRARY, isCommand, isDestructive, wordsOf } from './guess.js';
+import { CONTRARY, headingsOver, isCommand, isDestructive, wordsOf } from './guess.js';
 import { labelsOf } from './labels.js';
-import { lowest } from './names.js';
+import { contentOf, lowest } from './names.js';
 import type { PlacedTree } from './placed-tree.js';
 import { folded } from './words.js';
 
 const MAX_ADDED_WORDS = 4;
-/** What follows these says nothing of which record is meant. */
+const IDLE = /^(?:changes?|settings|preferences|form|new|now)$/;
 const COMMITS = /^(?:save|apply|submit|update)$/;
 const CREATES = /^(?:add|create)$/;
 
@@ -46,8 +47,12 @@ export function rewordingsOf(
   const shorter = controls.filter(({ node, own }) => {
     const rest = given.slice(own.length);
     if (own.length === 0 || rest.length === 0 || !own.every((word, at) => folded(word) === wanted[at])) return false;
-    if (COMMITS.test(wanted[0] ?? '')) return rest.map(folded).every(isCommon);
-    return !isCommand(node) && !isDestructive(node.name ?? '') && rest.every(isCommon);
+    if (!COMMITS.test(wanted[0] ?? '') && (isCommand(node) || isDestructive(node.name ?? ''))) return false;
+    if (/ this \p{Ll}+$/u.test(words) && rest.length === 1) return true;
+    // The other words may say which record is meant, so its record or its headings must have them.
+    const record = [...tree.lineage(node)].find(hasRecordRole) ?? recordOf(node, tree);
+    const around = wordsOf(folded(record ? contentOf(record) : headingsOver(node, tree).join(' ')));
+    return rest.map(folded).every((word) => IDLE.test(word) || around.includes(word) || around.includes(`${word}s`));
   });
   return lowest(shorter, ({ own }) => -own.length).map(({ node }) => node);
 }

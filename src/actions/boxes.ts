@@ -27,7 +27,14 @@ export function boxUnder(context: ActionContext, named: TreeNode, words: string)
   if (first?.checked === undefined) return undefined;
   const boxesIn = (holder: TreeNode): TreeNode[] => [...descendants(holder)].filter(({ role }) => role === first.role);
   const group = [...tree.lineage(first)].find((it) => boxesIn(it).length > 1);
-  return group && boxCalled(context, words, boxesIn(group));
+  const all = group ? [...descendants(group)] : [];
+  const from = all.slice(all.indexOf(first));
+  // Words of their own begin the next question.
+  const isLabel = (it: TreeNode): boolean =>
+    it.name !== undefined && ![...tree.lineage(it)].some(({ control }) => control);
+  const end = from.findIndex(isLabel);
+  const own = (end < 0 ? from : from.slice(0, end)).filter(({ role }) => role === first.role);
+  return boxCalled(context, words, own);
 }
 
 /** The same in a dialog whose title has the target's words, and which has no dropdown. */

@@ -17,7 +17,10 @@ export function answeringButton(
   const { root } = resolver.tree;
   const modal = resolver.tree.all(context.query.latest?.modal?.refs);
   const fresh = before ? revealed(before, root) : [...descendants(root)];
-  const { meant, all } = answersTo({ modal, fresh, pressed: name }, accept ?? true);
+  const { meant, all } = answersTo(
+    { modal, fresh, hasLoaded: before?.ref !== root.ref, pressed: name },
+    accept ?? true,
+  );
   if (all.length === 0) return undefined;
   const [only, other] = meant;
   if (text != null) throw new ActionFailure("the dialog is the page's own: type into its field, and then answer it");

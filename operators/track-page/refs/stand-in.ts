@@ -44,7 +44,7 @@ function holderOfControls(old: TreeNode, tree: TreeIndex): TreeNode | undefined 
 /** An entry of a menu in which one is chosen does the same whichever record the page shows. */
 export function onlyLeads(node: TreeNode, page: TreeNode): boolean {
   const tree = new PlacedTree(page);
-  return (
-    node.control === true && isTab(node, tree) && !isCommand(node) && !recordOf(node, tree)?.children?.some(isText)
-  );
+  // Plain buttons beside a chosen one may be verdicts on the record.
+  const isWay = /^(?:tab|link)$/.test(node.role) || [...tree.lineage(node)].some(({ role }) => role === 'navigation');
+  return isWay && isTab(node, tree) && !isCommand(node) && !recordOf(node, tree)?.children?.some(isText);
 }

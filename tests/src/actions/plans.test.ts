@@ -243,3 +243,63 @@ it('prints the head of a table whose rows are new, though the last page had the 
   const { llm_observation } = await live.session.act({ type: 'goto', url: live.site.add(page(['Cy', 'Di', 'Eva'])) });
   expect(llm_observation).toMatch(/\ntable\n.*(?:"Alias"|columnheader).*\n.*"Cy"/);
 });
+
+it('answers a page that asks about what was pressed, and no other', async () => {
+  const leadingTo = (name: string, body: string) =>
+    `<button onclick="location = '${live.site.add(`<script>hits = []</script>${body}`)}'">${name}</button>`;
+  await visit(leadingTo('Remove', `<p>Ready?</p><a href="/help">Need help?</a>${button('Confirm and pay')}`));
+  await live.ok([click('Remove'), accept]);
+  expect(await hits()).toEqual([]);
+  await visit(leadingTo('Delete', `<p>Really delete the page?</p>${button('Yes, delete it')}${button('No')}`));
+  await live.ok([click('Delete'), accept]);
+  expect(await hits()).toEqual(['Yes, delete it']);
+});
+
+it('dismisses without losing work, and accepts no harm that was not asked for', async () => {
+  await visit(`${asking('Exit', 'Save changes?', 'Save', "Don't save", 'Cancel')}
+    ${asking('Quit', 'Discard your changes?', 'Continue editing', 'Discard')}
+    ${asking('Archive', 'It has open invoices.', 'Cancel', 'Delete project instead')}`);
+  await live.ok([click('Exit'), dismiss, click('Quit'), accept]);
+  await live.fails([click('Archive'), accept]);
+  expect(await hits()).toEqual(['Exit', 'Cancel', 'Quit', 'Discard', 'Archive']);
+});
+
+it('types a password neither by a mention of it, nor into a dialog that has come between', async () => {
+  await visit('<p>Username <input> <small>Your password comes next</small></p>');
+  await live.fails(type('Password', 'hunter2'));
+  expect(await values()).toEqual(['']);
+  await visit(`<label>Password <input type="password" onclick="m.hidden = false"></label>
+    <div id="m" hidden role="dialog" aria-modal="true" style="position: fixed; inset: 0; background: white"><label>Email <input></label></div>`);
+  await live.session.act([click('Password'), type('focused', 'hunter2')]);
+  expect((await values())[1]).toBe('');
+});
+
+it("does not drop a record's name from a target, or take the list's Delete for a row's", async () => {
+  await visit(
+    `${button('Delete')}<ul><li>${button('nginx')} current ${button('Delete')}<li>postgres 16 ${button('Update')}</ul>`,
+  );
+  await live.fails(click('Update nginx'));
+  await live.ok(click('Update postgres'));
+  await live.fails([click('nginx'), click('Delete')]);
+  expect(await hits()).toEqual(['Update', 'nginx']);
+});
+
+it('lets no ref of a verdict pass to the next record, though another verdict is marked', async () => {
+  await visit(`<div id="app"></div><script>
+    const draw = (name) => { app.innerHTML = \`<h1>\${name}</h1><div><button aria-current="true">Pending</button>${button('Reject')}</div>\` }; draw('Ada');
+    </script>${button('Next', "app.innerHTML = '<p>Nobody is chosen.</p>'")}${button('Show', "draw('Bo')")}`);
+  const { ref } = (await live.session.observe({ delta: false })).interactive.find(({ name }) => name === 'Reject');
+  await live.fails([click('Next'), click('Show'), click(ref)]);
+  expect(await hits()).toEqual(['Next', 'Show']);
+});
+
+it("keeps apart two sections' buttons and boxes, and prefers Save to a longer name in the form", async () => {
+  await visit(`<header>${button('Save')}</header><section><label>Name <input></label>${button('Update billing plan')}</section>
+    <form onsubmit="return false"><p>Share my data</p><div><label><input type="checkbox">With partners</label></div>
+    <p>Public profile</p><div><label><input type="checkbox">Email</label><label><input type="checkbox">Phone</label></div>
+    <h2>Staging</h2><button type="submit" id="s">Deploy</button><h2>Production</h2><button type="submit" id="p">Deploy</button></form>`);
+  expect(await live.fails(click('Deploy'))).toContain('ambiguous');
+  await live.fails({ type: 'select', target: 'Share my data', text: 'Email' });
+  await live.ok([type('Name', 'Kim'), click('Save|Update')]);
+  expect([await hits(), await live.page.locator(':checked').count()]).toEqual([['Save'], 0]);
+});
