@@ -11,7 +11,9 @@ export function choicesIn(text: string): string[] {
 
 /** A description for each name that a target offers. They share its scope. A job's data offers none. */
 export function descriptionsOffered(readings: readonly Description[]): Description[] {
-  const offering = readings.filter(({ name = '' }) => choicesIn(name).length > 0);
+  // A bar in a quoted scope parts the scope's names, and not the target's.
+  const scoped = readings.filter(({ scopes, isWhole }) => scopes?.length && !isWhole);
+  const offering = (scoped.length > 0 ? scoped : readings).filter(({ name = '' }) => choicesIn(name).length > 0);
   const reading = offering.find(({ scopes }) => scopes?.length) ?? offering[0];
   if (!reading || reading.ref || reading.needs === 'letters') return [];
   return choicesIn(reading.name ?? '').map((name) => ({ ...reading, name, isWhole: false }));

@@ -5,7 +5,7 @@ import { descendants, type TreeNode } from '../tree.js';
 import { controlAfter, isField } from './labels.js';
 import { lowest } from './names.js';
 import type { PlacedTree } from './placed-tree.js';
-import type { Target } from './syntax.js';
+import type { Description, Target } from './syntax.js';
 import { folded } from './words.js';
 
 const FILLERS = new Set('a an and the this of for my your'.split(' '));
@@ -18,6 +18,8 @@ const DESTROYS =
   /^[^\p{L}]*(?:delete|remove|erase|destroy|drop|empty|clear|purge|reset|discard|revoke|cancel|deactivate|disable|disconnect|uninstall|block|ban|leave)\b/iu;
 const MIN_STEM_CHARS = 3;
 const MAX_NAME_WORDS = 8;
+/** A longer name is a record's, whatever word it begins with. */
+const MAX_COMMAND_WORDS = 5;
 /** More choices than this are a list of records. */
 const MAX_TABS = 12;
 
@@ -39,6 +41,25 @@ export const isCommand = ({ name = '', label = '' }: TreeNode): boolean => COMMA
 
 /** Whether a name begins with an order that takes something away. */
 export const isDestructive = (name: string): boolean => DESTROYS.test(name);
+
+/** Whether a part of this node's name is too little to act on it. `setsValue` is false for a click. */
+export function needsMoreWords(
+  node: TreeNode,
+  { name: words = '', role }: Description,
+  tree: PlacedTree,
+  setsValue: boolean,
+): boolean {
+  const { name = '' } = node;
+  // Typing at a text reaches the field in its line, for which a mention in a hint is not enough.
+  if (node.role === 'text') return setsValue && tree.parentOf(node)?.children?.some(isField) === true;
+  // A click on "Categories" looks for a menu, and must not switch off "Enable categories".
+  if (!setsValue && !role && /^(?:checkbox|switch)$/.test(node.role) && !folded(name).startsWith(folded(words)))
+    return true;
+  // Nor is "Passport" enough to press "Disable Passport".
+  return (
+    node.control === true && isDestructive(name) && wordsOf(name).length <= MAX_COMMAND_WORDS && !isDestructive(words)
+  );
+}
 
 /** A tab by its role, or one of a few controls of which one is chosen. */
 export function isTab(node: TreeNode, tree: PlacedTree): boolean {

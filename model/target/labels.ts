@@ -127,11 +127,13 @@ export function controlAfter(words: TreeNode, tree: PlacedTree): TreeNode | unde
   return isLabel ? control : undefined;
 }
 
-/** The nameless field that these words follow at the end of a line, as a unit or "(confirm)" does. */
-export function fieldBefore(words: TreeNode, tree: PlacedTree): TreeNode | undefined {
-  const line = tree.parentOf(words);
-  const [field, last] = line && (line.inline || isCell(line)) ? (line.children?.slice(-2) ?? []) : [];
-  return last === words && words.role === 'text' && field && isField(field) && !field.name ? field : undefined;
+/** The nameless field after a label that listens for clicks, or before the end of a line, such as "(confirm)". */
+export function fieldBeside(words: TreeNode, tree: PlacedTree): TreeNode | undefined {
+  const [line, at] = [tree.parentOf(words), tree.positionOf(words)];
+  const endsLine = line && (line.inline || isCell(line)) && line.children?.at(-1) === words;
+  const step = words.role === 'clickable' && !words.children ? 1 : words.role === 'text' && endsLine ? -1 : 0;
+  const field = line?.children?.[at + step];
+  return field && isField(field) && !field.name ? field : undefined;
 }
 
 interface Run {
@@ -164,8 +166,11 @@ function rowWords(node: TreeNode, tree: PlacedTree): string[] {
   }
   const [first, ...others] = parts.slice(0, parts.indexOf(node)).filter(hasWords);
   if (!first || !(holdsText(first) || isToggle(first) || first.role === 'link')) return [];
-  // Outside a table, later words are the labels of the fields that follow them.
-  return row?.role === 'row' || !others.some(holdsText) ? [first.name ?? ''] : [];
+  // Later words are the labels of the fields that follow them, but in a table only once a field has come.
+  const earlier = parts.slice(0, parts.indexOf(node));
+  const field = earlier.findLastIndex(isField);
+  const labels = row?.role !== 'row' ? others : field < 0 ? [] : earlier.slice(field).filter(hasWords);
+  return !labels.some(holdsText) ? [first.name ?? ''] : [];
 }
 
 function columnHeading(node: TreeNode, tree: PlacedTree): string[] {

@@ -49,6 +49,7 @@ export function nameMatcher(
     if (by && (!node.control || node.role === 'link' || node.role === 'clickable')) return undefined;
     // A container with no name is printed with the start of its content.
     const own = bestOf([...namesOf(node, by), (ref || role) && !node.name ? contentOf(node) : undefined]);
+    if (own === 'part' && !isWhole && isWholly(bestOf([afterIcon(node)]))) return 'decorated';
     const label = by === 'placeholder' || !node.label ? undefined : bestOf([node.label]);
     const omitsAside = (text = ''): boolean => isField(node) && hasAside(text) && matches(text) === 'decorated';
     if (own && own !== 'part' && (!isWhole || isWholly(own)))
@@ -65,6 +66,12 @@ export function nameMatcher(
     if (node.control && isWholly(bestOf([node.value]))) return 'value';
     return isRole ? 'role' : undefined;
   };
+}
+
+/** An icon font draws a word as a picture, which leaves a name such as "rss_feed Feeds". */
+function afterIcon(node: TreeNode): string | undefined {
+  // On a button, the first word may be what it does.
+  return /^(?:tab|treeitem)$/.test(node.role) ? /^[a-z][a-z\d_]+ (\p{Lu}.*)/u.exec(node.name ?? '')?.[1] : undefined;
 }
 
 /** The words that are a node's own. Each names it as well as any other. */

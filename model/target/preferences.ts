@@ -1,7 +1,7 @@
 // Which of several nodes that a target names equally well is meant: by what is on top, and by what was just done.
 import type { ActionType } from '../action.js';
 import type { LayoutEntry } from '../layout.js';
-import { sizeOf } from '../record.js';
+import { hasRecordRole, sizeOf } from '../record.js';
 import { descendants, type TreeNode } from '../tree.js';
 import { isDestructive } from './guess.js';
 import { isField } from './labels.js';
@@ -48,6 +48,7 @@ export class Preferences {
       (nodes) => nodes.filter((node) => this.isInModal(node)),
       (nodes) => nodes.filter((node) => this.isInPopup(node)),
       (nodes) => this.#uncovered(nodes),
+      (nodes) => this.#linkOfRow(nodes),
       (nodes) => (option ? nodes.filter(({ options }) => !options || options.some(hasOption)) : nodes),
     ];
     const byHistory: Preference[] = [
@@ -99,6 +100,14 @@ export class Preferences {
       nodes.filter((node) => levelOf(node) >= 0),
       levelOf,
     );
+  }
+
+  /** A row's checkbox is often named after the row's link, which is what a click means. */
+  #linkOfRow(nodes: TreeNode[]): TreeNode[] {
+    const rows = new Set(nodes.map((node) => [...this.tree.lineage(node)].find(hasRecordRole)));
+    const isPair =
+      nodes.length === 2 && rows.size === 1 && !rows.has(undefined) && nodes.some(({ role }) => role === 'checkbox');
+    return isPair ? nodes.filter(({ role }) => role === 'link') : [];
   }
 
   #uncovered(nodes: TreeNode[]): TreeNode[] {

@@ -1,9 +1,10 @@
 // The one resolver of targets. It needs only a state, so a live page and a saved one give the same answer.
 import { isDialog } from '../node-kinds.js';
+import { groupBy } from '../sequence.js';
 import { descendants, type TreeNode } from '../tree.js';
-import { descriptionsOffered } from './choices.js';
-import { guessesFor, isDestructive, wordsOf } from './guess.js';
-import { controlAfter, fieldBefore, isField } from './labels.js';
+import { choicesIn, descriptionsOffered } from './choices.js';
+import { guessesFor, needsMoreWords } from './guess.js';
+import { controlAfter, fieldBeside, isField } from './labels.js';
 import { contentOf, FITS, type Fit, hasRole, innermost, lowest, type Match, nameMatcher } from './names.js';
 import { PlacedTree } from './placed-tree.js';
 import { Preferences, type TargetPage } from './preferences.js';
@@ -39,8 +40,6 @@ interface Equals {
 }
 
 const NONE: Resolution = { nodes: [], isExact: false };
-/** A longer name is a record's, whatever word it begins with. */
-const MAX_COMMAND_WORDS = 5;
 const SAVES = /^(?:save|apply|submit)(?: changes)?$/i;
 
 /** From best to worst. Plain text may be a control that shows no sign of it, so its whole name beats part of another. */
@@ -165,34 +164,13 @@ export class Resolver {
 
   #matches(description: Description, suits?: Suits, isLoose = false): Match[] {
     const fitOf = nameMatcher(description, this.tree, isLoose);
-    // "Passport" is not enough to press "Disable Passport".
-    const leavesOutHarm = ({ control, name = '' }: TreeNode, fit: Fit): boolean =>
-      fit === 'part' &&
-      control === true &&
-      !description.ref &&
-      isDestructive(name) &&
-      wordsOf(name).length <= MAX_COMMAND_WORDS &&
-      !isDestructive(description.name ?? '');
-    // Typing at a text reaches the field in its line, for which a mention in a hint is not enough.
-    const isMention = (node: TreeNode, fit: Fit): boolean =>
-      fit === 'part' &&
-      suits !== undefined &&
-      !description.ref &&
-      node.role === 'text' &&
-      this.tree.parentOf(node)?.children?.some(isField) === true;
     const matches = this.nodes.flatMap((node): Match[] => {
       const fit = fitOf(node);
-      return fit && !leavesOutHarm(node, fit) && !isMention(node, fit) ? [{ node, fit }] : [];
+      const isTooLittle =
+        fit === 'part' && !description.ref && needsMoreWords(node, description, this.tree, suits !== undefined);
+      return fit && !isTooLittle ? [{ node, fit }] : [];
     });
-    // A box that only borrows a neighbouring control's words must not crowd that control out of a scope.
-    const borrows = (it: Match): boolean => it.fit.endsWith('beside');
-    const lenders = new Set(
-      matches.flatMap((it) => (it.node.control && !borrows(it) && this.tree.parentOf(it.node)) || []),
-    );
-    const own = matches.filter(
-      (it) => !borrows(it) || kindOf(it, suits) === 'suited' || !lenders.has(this.tree.parentOf(it.node) as TreeNode),
-    );
-    return this.#inScopes(own, description, suits);
+    return this.#inScopes(matches, description, suits);
   }
 
   #inScopes(all: Match[], { ref, scopes = [] }: Description, suits?: Suits): Match[] {
@@ -200,12 +178,15 @@ export class Resolver {
     for (const [at, scope] of [...scopes.entries()].reverse()) {
       if (scope.role === 'column' || matches.length === 0) continue;
       const anchors = inColumn(this.anchorsOf(scope), scopes[at + 1], this.tree);
-      const within = (kind: string): Match[] => {
-        const some = matches.filter((it) => kindOf(it, suits) === kind);
-        return some.length > 0 ? nearestTo(anchors, some, this.tree, Boolean(scope.ref ?? scope.role)) : [];
-      };
+      // A box that only borrows the words of its row must not crowd the control that has them out of a scope.
+      const kinds = groupBy(matches, (it) => {
+        const kind = kindOf(it, suits);
+        const isInput = isField(it.node) || it.node.checked !== undefined;
+        return kind !== 'suited' && isInput && it.fit.endsWith('beside') ? 'borrowing' : kind;
+      });
+      const within = (some: Match[]): Match[] => nearestTo(anchors, some, this.tree, Boolean(scope.ref ?? scope.role));
       const named = ref ? matches.filter(({ node }) => this.#standsBy(node, scope)) : [];
-      matches = [...new Set([...named, ...KINDS.flatMap(within)])];
+      matches = [...new Set([...named, ...[...kinds.values()].flatMap(within)])];
     }
     return matches;
   }
@@ -227,7 +208,7 @@ export class Resolver {
     // Words that are only text stand for their field, though a description parts the two.
     const fieldOr = ({ node, fit }: Match): TreeNode => {
       if (!suits || description.ref || fit.startsWith('part')) return node;
-      const field = controlAfter(node, this.tree) ?? fieldBefore(node, this.tree);
+      const field = controlAfter(node, this.tree) ?? fieldBeside(node, this.tree);
       return field && suits(field) ? field : node;
     };
     const equals = [...new Set(best.map(fieldOr))];
@@ -242,8 +223,11 @@ export class Resolver {
     if (known) return known;
     const isAnyDialog = scope.role === 'dialog' && scope.name === undefined && !scope.ref;
     const modal = isAnyDialog ? this.#dialogs() : [];
-    const anchors =
+    let anchors =
       modal.length > 0 ? modal.map((node): Match => ({ node, fit: 'exact' })) : anchorsOf(scope, this.nodes, this.tree);
+    for (const name of scope.needs || scope.ref ? [] : choicesIn(scope.name ?? ''))
+      if (anchors.length === 0)
+        anchors = anchorsOf({ ...scope, name }, this.nodes, this.tree).map(({ node }) => ({ node, fit: 'part' }));
     this.#anchors.set(scope, anchors);
     return anchors;
   }

@@ -7,6 +7,7 @@ import type { Resolver } from '../../model/target/resolve.js';
 import { type Description, parseTarget } from '../../model/target/syntax.js';
 import { descendants, type TreeNode } from '../../model/tree.js';
 import { type ActionContext, ActionFailure, type Found } from './context.js';
+import { pressKey } from './keyboard.js';
 import type { Performer } from './perform.js';
 import { clickOn, hover, pointAt, settled, Unreachable } from './pointer.js';
 import { currentTree, locate } from './revealed.js';
@@ -14,6 +15,7 @@ import { resolverOf, tellMatch } from './targets.js';
 
 const TYPES = new Set<ActionType>(['click', 'type', 'select', 'check', 'uncheck']);
 const SHOW_MS = 1500;
+const MAX_BRANCHES = 6;
 
 /** Nobody reads what a job's words were taken for, and a secret goes only where it was sent. A replay aims by refs. */
 export function hasLastTry({ type, target, whole_names, secret, text }: Action): boolean {
@@ -40,6 +42,8 @@ export async function lastTry(context: ActionContext, action: Action, performer:
   if (!reading?.name || reading.ref) throw missing;
 
   const anchor = anchorOf(reading, resolverOf(context));
+  for (const branch of closedBranches(resolverOf(context), reading.scopes && anchor))
+    if ((await unfold(context, branch)) && !(await attempt())) return;
   const row = anchor && locate(context, anchor);
   if (row && (await hoverOver(context, row)) && !(await attempt())) return;
 
@@ -68,6 +72,24 @@ function anchorOf({ scopes: [scope, other] = [] }: Description, resolver: Resolv
   const closed = all.filter(({ expanded }) => expanded === false);
   const [anchor, second] = closed.length > 0 ? closed : all;
   return second ? undefined : anchor;
+}
+
+/** The few folded items of a tree that the target may be in: all, unless a scope has named one. */
+function closedBranches({ reachable }: Resolver, scope: TreeNode | undefined): TreeNode[] {
+  const closed = reachable.filter((it) => it.role === 'treeitem' && it.expanded === false && (!scope || it === scope));
+  return closed.length <= MAX_BRANCHES ? closed : [];
+}
+
+/** By its key, since a click on a tree's item may select, open or rename it. Says whether it has unfolded. */
+async function unfold(context: ActionContext, branch: TreeNode): Promise<boolean> {
+  const found = locate(context, branch);
+  if (!found || !(await found.probe.call('focus', found.id))) return false;
+  const told = targetFor(branch, resolverOf(context));
+  await pressKey(context, 'ArrowRight');
+  await shown(context, found);
+  const isOpen = context.query.holderOf(branch.ref)?.node.expanded === true;
+  if (isOpen) tellMatch(context, `${told} (opened)`);
+  return isOpen;
 }
 
 /** Many a row shows its buttons only under the pointer. Says whether the page has changed. */

@@ -556,6 +556,11 @@ it("a row's link is not passed over for the checkbox that borrows its words", ()
   expect([found('Compare in "3 May"', tree), found('Compare in "4 June"', tree)]).toEqual(['e1', 'e2']);
 });
 
+it("takes a tab whose name begins with an icon font's word before a heading", () => {
+  const tree = page(control('tab', 'rss_feed Feeds', 'e1'), { ref: 'e2', role: 'heading', name: 'Feeds' });
+  expect([found('Feeds', tree), found('Ada', page(button('delete Ada')))]).toEqual(['e1', '']);
+});
+
 describe('a name that was guessed', () => {
   const guessed = (target: string, tree: TreeNode) =>
     resolveTarget(loosely(parseTarget(target)), { tree }).nodes.length;

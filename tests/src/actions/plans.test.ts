@@ -303,3 +303,30 @@ it("keeps apart two sections' buttons and boxes, and prefers Save to a longer na
   await live.ok([type('Name', 'Kim'), click('Save|Update')]);
   expect([await hits(), await live.page.locator(':checked').count()]).toEqual([['Save'], 0]);
 });
+
+it("clicks a row's link or icon, and not the checkbox that has the same words", async () => {
+  const card = (name: string) =>
+    `<div style="cursor: default"><div><input type="checkbox"> <b>${name}</b></div><p>Text of ${name}.</p><div><div>${button('note')}</div></div></div>`;
+  await visit(`${card('Ada')}${card('Bo')}<label><input type="checkbox">Enable categories</label>
+    <table><tr><td><a href="#" onclick="hits.push('link')">Mill</a><td><input type="checkbox" aria-label="Mill"></table>`);
+  await live.ok([click('note in "Bo"'), click('Mill'), click('note in "Cy|Ada"')]);
+  await live.fails(click('Categories'));
+  await live.fails(click('Go in "Cy|Mill"'));
+  expect([await hits(), await live.page.locator(':checked').count()]).toEqual([['note', 'link', 'note'], 0]);
+});
+
+it('gives each field of a filter row its own label, also one that listens for clicks', async () => {
+  await visit(`<table><tr><td>Site<td><input><td>Template<td><input></table>
+    <div><div onclick="" style="cursor: pointer">Signal name</div><input></div>`);
+  await live.ok([type('Site', 'a'), type('Template', 'b'), type('Signal name', 'c')]);
+  expect(await values()).toEqual(['a', 'b', 'c']);
+});
+
+it("unfolds a tree's branches by key to find a target", async () => {
+  const branch = (name: string, leaf: string) =>
+    `<div role="treeitem" tabindex="-1" aria-expanded="false" onclick="hits.push('renamed')"
+      onkeydown="ariaExpanded = true; insertAdjacentHTML('afterend', '<div role=treeitem onclick=hits.push(textContent)>${leaf}</div>')">${name}</div>`;
+  await visit(`<div role="tree">${branch('Local', 'Ferries')}${branch('Trade', 'Grain')}</div>`);
+  await live.ok(click('Grain'));
+  expect(await hits()).toEqual(['Grain']);
+});
