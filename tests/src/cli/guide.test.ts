@@ -18,7 +18,7 @@ test('guide prints the skill file, in about 600 tokens', async () => {
 
 test('the commands and flags that the guide teaches exist', async () => {
   const [, batch] = /bd-flow batch '(.*)'/.exec(SKILL)!;
-  const next = ['type', 'type', 'click', 'select', 'observe'].map((type) => ({ type }));
+  const next = 'type type click click select click click dialog'.split(' ').map((type) => ({ type }));
   expect(callIn(batch!.split("' '"))).toMatchObject({ command: 'open', next });
   const lines = SKILL.slice(SKILL.indexOf('- `type'), SKILL.indexOf('## Reading')).split('\n');
   let command = new Command();
