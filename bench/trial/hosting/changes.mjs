@@ -27,3 +27,11 @@ export function isOnlyChange(folder, state, change, otherChange) {
 
 /** Records by one of their fields, so that each is compared by itself. */
 export const keyedBy = (field, records) => Object.fromEntries(records.map((record) => [record[field], record]));
+
+/** Whether `state` is the seeded one, but for what the other tasks' changes touch. For a task that only asks. */
+export function isUnchanged(folder, state, ...otherChanges) {
+  const changeAll = (seeded) => {
+    for (const change of otherChanges) change(seeded);
+  };
+  return isOnlyChange(folder, state, () => {}, changeAll);
+}
