@@ -23,6 +23,8 @@ export const BatchPlace = z.object({
   stopped: z.string().optional(),
   /** What the page said in reply to this action, such as "Saved". A later one may take it away unseen. */
   messages: z.array(z.string()).optional(),
+  /** The page or its server said something against this action. */
+  refused: z.literal(true).optional(),
   /** The batch began by opening a page, so it ends with a keyframe that stands alone. */
   opens: z.literal(true).optional(),
 });

@@ -2,7 +2,6 @@
 import { type Action, isScopedLook } from '../../model/action.js';
 import { isMidBatch } from '../../model/batch.js';
 import { runsOf } from '../../model/sequence.js';
-import { isSearchBox } from '../../model/target/preferences.js';
 import { quoted } from '../../model/text.js';
 import { descendants, differingFields, type TreeNode } from '../../model/tree.js';
 import { budgetOf } from './budget.js';
@@ -13,9 +12,11 @@ import { Renderer } from './renderer.js';
 import { sceneOf } from './scene.js';
 import { failureLines, valueLines } from './status.js';
 import type { Evidence } from './transcript.js';
-import { controlSetBy, valuesSetLines } from './values-set.js';
+import { type ValueSet, valueSetBy, valuesSetLines } from './values-set.js';
 
 const MAX_MESSAGE_CHARS = 300;
+/** Nobody reads what is shown for less. */
+const MIN_READ_MS = 500;
 const SENTENCE_END = /[^.][.!。！](?: |$)/;
 
 interface BatchStep {
@@ -25,9 +26,9 @@ interface BatchStep {
   /** The page of a scoped look that prints content, as a search does not. */
   tree: TreeNode | undefined;
   isWholePage: boolean;
-  set: TreeNode | undefined;
-  /** The role of its target, unless it was a look. */
-  actedOn: string | undefined;
+  set: ValueSet | undefined;
+  flickers: string[];
+  wentWrong: boolean;
 }
 
 /** Renders one agent's steps in order, with a batch's looks and messages in their places around its net change. */
@@ -50,8 +51,9 @@ export class BatchRenderer {
       look,
       isWholePage,
       tree: hasContent ? tree : undefined,
-      set: controlSetBy(evidence),
-      actedOn: evidence.action.type === 'observe' ? undefined : (evidence.result.target?.role ?? ''),
+      set: valueSetBy(evidence),
+      wentWrong: batch.refused === true || batch.stopped !== undefined,
+      flickers: evidence.between.gone.flatMap(({ text, shown_ms }) => (shown_ms < MIN_READ_MS ? text : [])),
     };
     this.#steps = [...(position > 1 ? this.#steps : []), step];
     if (isMidBatch(evidence)) return this.#renderer.render(evidence, maxTokens);
@@ -59,16 +61,23 @@ export class BatchRenderer {
     const said = this.#steps.flatMap((it) => it.messages);
     // Of the views that were left behind, a label that showed for a while is no news. A sentence may be.
     const hasLeft = opens || routeOf(evidence.before.state.url) !== routeOf(evidence.after.state.url);
+    const isBehind = (text: string): boolean =>
+      (hasLeft && position > 2) || this.#steps.slice(0, -1).some(({ flickers }) => flickers.includes(text));
     const isSpent = (text: string): boolean =>
-      said.some((words) => words.includes(text)) || (hasLeft === true && position > 2 && !SENTENCE_END.test(text));
+      said.some((words) => words.includes(text)) || (isBehind(text) && !SENTENCE_END.test(text));
     const changes = diff.changes.filter(({ type, after }) => type !== 'text_flashed' || !isSpent(String(after)));
     // The net change is told as that of an action, whatever the last step was.
     const asAction: Action = look ? { type: 'wait' } : evidence.action;
     const action: Action = opens ? { type: 'goto', options: { delta: false } } : asAction;
     const trim = (lines: Line[]): Line[] => this.#steps.filter((it) => it.tree === tree).reduce(withoutSeen, lines);
-    const isChecked = find !== undefined && !rows && toldIn(look ?? []).length > 0 && hasCommitted(this.#steps, opens);
+    // Who ends with a search has asked for its result, and not for the page.
+    const isAnswered =
+      find !== undefined &&
+      !rows &&
+      !this.#steps.some((it) => it.wentWrong) &&
+      look?.some(({ kind }) => kind === 'content');
     const told = { ...evidence, action, diff: { ...diff, changes } };
-    const net = this.#renderer.render(told, maxTokens, trim, isChecked && batch.stopped === undefined);
+    const net = this.#renderer.render(told, maxTokens, trim, isAnswered);
     const around = (lines: Line[]): Line[] => this.#around([...lines, ...valuesSetLines(this.#steps, tree)], tree);
     return { ...net, lines: around(net.lines), standalone: net.standalone && around(net.standalone) };
   }
@@ -103,14 +112,6 @@ export class BatchRenderer {
     const earlier = parts.flat().map(({ told: _told, ...it }) => it);
     return [...earlier, ...status(this.#steps.slice(0, -1).some(({ look }) => look) && 'in the end:'), ...net, ...last];
   }
-}
-
-/** A search after a button was pressed checks the outcome, and the page that shows it is not asked for. */
-function hasCommitted(steps: readonly BatchStep[], opens = false): boolean {
-  return (
-    steps.findLast(({ actedOn }) => actedOn !== undefined)?.actedOn === 'button' &&
-    (!opens || steps.some(({ set }) => set && !isSearchBox(set)))
-  );
 }
 
 /** Points at a look in place of the lines that it prints too. What went or changed is still told as that. */

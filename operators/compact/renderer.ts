@@ -92,7 +92,7 @@ export class Renderer {
     const step = view && !asksForKeyframe(action) ? { ...context, view, isOtherView } : undefined;
     const account =
       step && isSameDocument(before.state, after.state) && !isLoad(evidence) && !this.#isOnlyNamed
-        ? this.#deltaOrNewView(evidence, step, budget)
+        ? this.#deltaOrNewView(evidence, step, budget, onlyNames)
         : this.#newView(evidence, context, budget, step);
     this.#isOnlyNamed =
       onlyNames && account.kind === 'keyframe' && !after.state.modal && costOf(account.lines) > MIN_UNPRINTED_TOKENS;
@@ -148,7 +148,7 @@ export class Renderer {
   }
 
   /** A route change or a redraw is a new view, unless its delta is exact and costs no more. */
-  #deltaOrNewView(evidence: Evidence, step: Step, budget: number): Rendering {
+  #deltaOrNewView(evidence: Evidence, step: Step, budget: number, onlyNames: boolean): Rendering {
     const { after, isOtherView } = step;
     const { diff } = evidence;
     const { opening, closing, hasValues } = frameOf(evidence, step, budget);
@@ -163,7 +163,8 @@ export class Renderer {
     const isUnread = body.filter(({ mark }) => mark && mark !== '!').length > 1 && uncoversUnread(step);
     if (!isOtherView && !isDearer && !isUnread && !isRedraw(step)) return delta;
     const keyframe = this.#newView(evidence, step, budget, step);
-    if (isUnread || (isOtherView && !areExact(body, step))) return keyframe;
+    const isUnasked = onlyNames && costOf(body) > MIN_UNPRINTED_TOKENS;
+    if (isUnread || isUnasked || (isOtherView && !areExact(body, step))) return keyframe;
     return costOf(keyframe.lines) + (isDearer ? 0 : MARKS_WORTH_TOKENS) < costOf(lines) ? keyframe : delta;
   }
 }

@@ -8,7 +8,7 @@ import { descendants, type TreeNode } from '../../model/tree.js';
 import { TreeIndex } from '../../model/tree-index.js';
 import { nounFor, roleWord, showsRef } from '../wording/node.js';
 import { type Mention, refOf, type Span, spans, summaryOf, titleOf } from './document.js';
-import { measure } from './layout/measure.js';
+import { isPressable, measure } from './layout/measure.js';
 import type { View } from './transcript.js';
 
 const MAX_LABEL_CHARS = 40;
@@ -109,6 +109,8 @@ export function smallNeighbourBefore(node: TreeNode, tree: TreeIndex): TreeNode 
 }
 
 export function neighbourTitle(node: TreeNode, tree: TreeIndex): Mention {
+  const isButton = node.control && node.name && isPressable(node);
+  if (isButton) return { node, text: `${node.ref} ${quoted(node.name ?? '', MAX_NEIGHBOUR_CHARS)}`, hasRef: true };
   return (recordOf(node, tree) === node && recordTitle(node)) || summaryOf(node, MAX_NEIGHBOUR_CHARS);
 }
 

@@ -59,7 +59,8 @@ export async function lastTry(context: ActionContext, action: Action, performer:
   const [before, told] = [context.tree(), targetFor(opener.node, resolver)];
   await clickOn(context, opener);
   await shown(context, opener);
-  tellMatch(context, `${told} (opened)`);
+  const isStillClosed = context.query.holderOf(opener.node.ref)?.node.expanded === false;
+  tellMatch(context, `${told} (${isStillClosed ? 'clicked' : 'opened'})`);
   const inPanel = opener.node.role === 'tab' ? newcomer(reading, before, resolverOf(context)) : undefined;
   if (inPanel) context.narrowed = () => ({ kind: 'ref', ref: inPanel.ref });
   await performer(context, action);

@@ -1,5 +1,6 @@
 // Whether more is on its way, by what any page shows of that: requests, changes, spinners and words that trail off.
 import type { Reading } from '../../model/capture.js';
+import { holdsText } from '../../model/node-kinds.js';
 import { descendants, type TreeNode } from '../../model/tree.js';
 import type { FrameProbe } from '../../sources/browser/frame-probe.js';
 import { eachProbe, readFrame } from '../../sources/browser/tab-reading.js';
@@ -56,12 +57,21 @@ export function isSplash(context: ActionContext): boolean {
   if (tab.crashed || tab.stuck) return false;
   const tree = feed.tree(tab);
   if (!tree || tab.leavingFor) return true;
-  const controls = [...descendants(tree)].filter(({ control }) => control);
-  return (
-    controls.length < MIN_CONTROLS &&
-    !controls.some(({ role }) => role !== 'link') &&
-    signsOfLoading(context).length > 0
-  );
+  return showsLittle(tree) && signsOfLoading(context).length > 0;
+}
+
+export function showsLittle(tree: TreeNode): boolean {
+  const nodes = [...descendants(tree)];
+  const controls = nodes.filter(({ control }) => control);
+  const isBare = controls.length < MIN_CONTROLS && controls.every(({ role }) => role === 'link');
+  return isBare || nodes.some(isEmptyMain);
+}
+
+/** An application may keep its navigation while the view in it loads. */
+function isEmptyMain({ role, children = [] }: TreeNode): boolean {
+  const isContent = (node: TreeNode): boolean =>
+    node.control === true || (holdsText(node) && !TRAILS_OFF.test(node.name ?? '')) || node.role === 'canvas';
+  return role === 'main' && !children.some((it) => [...descendants(it)].some(isContent));
 }
 
 function latestReading(probe: FrameProbe): Reading | undefined {

@@ -8,7 +8,7 @@ import { quoted } from '../../model/text.js';
 import { descendants, type TreeNode } from '../../model/tree.js';
 import { abortable, atMost } from '../../sources/browser/deadline.js';
 import { type ActionContext, ActionFailure } from './context.js';
-import { isSplash, isVisiblyLoading, isWorking, readAnew } from './loading.js';
+import { isSplash, isVisiblyLoading, isWorking, readAnew, showsLittle } from './loading.js';
 import { NextChange } from './next-change.js';
 import { candidatesFor } from './targets.js';
 
@@ -73,7 +73,11 @@ export async function waitOutSpinner(context: ActionContext): Promise<boolean> {
 
 /** A look at a splash screen would answer nothing. */
 export async function waitOutSplash(context: ActionContext): Promise<void> {
-  if (!context.source.active || context.source.isHeldUp || !isSplash(context)) return;
+  if (!context.source.active || context.source.isHeldUp) return;
+  const tree = context.feed.tree(context.tab);
+  // A step in a batch has not read what is animated.
+  if (tree && !context.tab.leavingFor && showsLittle(tree)) await readAnew(context);
+  if (!isSplash(context)) return;
   if (await poll(context, async () => !isSplash(context), until(PATIENCE_MS.target))) await waitForRest(context);
 }
 

@@ -77,6 +77,7 @@ export class BatchRun {
       position: this.#done + 1,
       size: this.actions.length,
       ...(messages.length > 0 && { messages }),
+      ...(this.page.errors?.found[0] && { refused: true }),
       ...(this.#opens && { opens: true }),
     };
     if (this.next?.type === 'back' || this.next?.type === 'forward') this.#noteReturn();

@@ -149,6 +149,8 @@ export function nodeEdit(
   const isBare = isText(node) || (isCell(node) && !node.control);
   const isKnownByContent = node.children && !node.name && !isRecord;
   let subject = (isKnownByContent ? summaryOf(node, 30, hasRef) : titleOf(node, 60, hasRef)).text;
+  // Its ref says as much as this role.
+  if (hasRef && node.role === 'clickable' && node.name) subject = `${node.ref} ${quoted(node.name, 60)}`;
   if (isBare) subject = quoted(wordsOf([node], 60), 60);
   if (renaming)
     subject = `${isBare ? '' : `${titleOf({ ...node, name: undefined }, 60, hasRef).text} `}${fieldEdit(renaming, limit)}`;
@@ -191,7 +193,8 @@ function recursNearby({ node, change, record }: Edit, tree: TreeIndex): boolean 
   return nearby.some((other) => measure(other).nodes <= MAX_RECORD_NODES && [...descendants(other)].some(isTwin));
 }
 
-/** Whether a label stays while its figure changes, as in "Total: 5". */
+/** Whether a label stays while its figure changes, as in "Total: 5" or "2 of 9". */
 function sharesWords(before: string, after: string): boolean {
+  if (/\d \p{L}+ \d/u.test(before) && maskDigits(before) === maskDigits(after)) return true;
   return (before.slice(0, 200).match(/\p{L}{3,}/gu) ?? []).some((word) => after.includes(word));
 }

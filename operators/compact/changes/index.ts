@@ -119,10 +119,13 @@ export function eventEntries(changes: readonly Change[], { dialog }: PageState):
   });
 }
 
-function plainEntries(changes: readonly Change[], { after, target }: Step): Entry[] {
-  // Typing over a selection, or clicking it away, is not worth a line.
-  const isImplied = ({ type, after: now }: Change): boolean =>
-    type === 'selection_changed' && !now && target !== undefined && changes.length > 1;
+function plainEntries(changes: readonly Change[], { after, target, isScroll }: Step): Entry[] {
+  // Typing over a selection or clicking it away is not worth a line, nor is a pane that scrolled to reach a target.
+  const isImplied = ({ type, ref, after: now }: Change): boolean =>
+    target !== undefined &&
+    (type === 'scroll_changed'
+      ? ref !== undefined && !isScroll && changes.some(isStructural)
+      : type === 'selection_changed' && !now && changes.length > 1);
   const about = { anchor: after.tree.root, inView: true };
   return changes
     .filter((change) => PLAIN_TYPES.has(change.type) && !isImplied(change))

@@ -192,7 +192,8 @@ function removalLine(node: TreeNode, within: TreeNode | undefined, step: Step): 
     ? spans` (in ${inRecord})`
     : isUnderField && spans` (after ${neighbourTitle(field, before.tree)})`;
   const isVague = isCut && !showsRef(node) && !isRecord;
-  const limit = isVague || showsRef(node) ? MAX_REMINDER_CHARS : MAX_REMOVED_CHARS;
+  const limit =
+    isVague || showsRef(node) || before.state.modal?.refs.includes(node.ref) ? MAX_REMINDER_CHARS : MAX_REMOVED_CHARS;
   return line('change', spans`${summaryOf(node, limit)}${size}${place}`, { mark: '-', isVague });
 }
 

@@ -66,8 +66,11 @@ export function briefStyle(page: TreeNode): LineStyle {
 const isWordsOnly = (node: TreeNode, { series, byName }: LineStyle): boolean =>
   Boolean(isText(node) || series?.repeated?.has(node) || byName?.has(node));
 
-function needsNoRole(node: TreeNode, { series, omitsRoles }: LineStyle): boolean {
-  if (!series) return Boolean(omitsRoles && node.name && isPressable(node));
+function needsNoRole(node: TreeNode, { series, omitsRoles, isBrief }: LineStyle): boolean {
+  // These roles say no more than a ref does.
+  if (isBrief && (node.name ? node.role === 'clickable' : node.role === 'group' && node.scrollable)) return true;
+  if (!series)
+    return Boolean(omitsRoles && (node.name ? isPressable(node) : node.children && node.role === 'clickable'));
   return node.name ? isPressable(node) || isCell(node) : node.role === 'clickable';
 }
 
@@ -153,7 +156,10 @@ function inlineWords(node: TreeNode, style: LineStyle): Span[] {
 }
 
 function isSilent(node: TreeNode, { isBrief }: LineStyle): boolean {
-  return (isBrief && isMereHolder(node)) || ((SILENT_ROLES.has(node.role) || isCell(node)) && isPlain(node));
+  return (
+    (isBrief && (isMereHolder(node) || (node.role === 'list' && isPlain(node)))) ||
+    ((SILENT_ROLES.has(node.role) || isCell(node)) && isPlain(node))
+  );
 }
 
 /** It has a role and a ref, and nothing but its appearance to tell it from the next. */

@@ -1,6 +1,7 @@
 import type { ObserveOptions } from '../../../model/action.js';
 import { isText } from '../../../model/node-kinds.js';
 import type { Scan } from '../../../model/scan.js';
+import { groupBy } from '../../../model/sequence.js';
 import { choicesIn } from '../../../model/target/choices.js';
 import { folded as foldedWords } from '../../../model/target/words.js';
 import { quoted } from '../../../model/text.js';
@@ -14,19 +15,25 @@ import { contentLine, wordsOfLine } from '../layout/line.js';
 import { measure } from '../layout/measure.js';
 import { lineParts, type Part, topPart } from '../layout/parts.js';
 import { holderOf, type Scene } from '../scene.js';
+import { columnLines, columnsOfLine, columnsOfRow } from './found-columns.js';
 
 /** A search is a cheap way to a ref. Three times this is spent if that gives every place, since another call costs more. */
 const FIND_BUDGET = 300;
 const MAX_WHOLE_LINE_CHARS = 200;
 const CONTEXT_CHARACTERS = 40;
 const MAX_VALUE_CHARS = 80;
+/** No more than this are printed in a search's usual budget. */
+const MAX_HEADED_PLACES = 50;
 
 interface Place {
   text: string;
-  print(words: string[]): Line;
+  /** Each phrase is the words of an alternative that it was found by. */
+  print(phrases: string[][]): Line;
   /** The lines of a long text, which stand for it if any of them has a match. */
   lines?: Place[];
   isUndrawnRow?: boolean;
+  /** The names of its columns, if it is a row of a table or a line of delimited values. */
+  columns?: string[] | undefined;
 }
 
 /** As a model would type it: no accents, and one kind of dash and of quote. */
@@ -59,10 +66,11 @@ export function find(
   const offered = choicesIn(phrase);
   const literal = placesWith(phrase, all);
   const byChoice = literal.length > 0 ? [literal] : offered.map((it) => placesWith(it, all));
-  const found = byChoice.flat();
-  const places = found.filter(
-    ({ place }, at) => offered.length === 0 || found.findIndex((it) => it.place === place) === at,
-  );
+  // A place that has several of the alternatives is the likeliest answer.
+  const places = Array.from(
+    groupBy(byChoice.flat(), ({ place }) => place),
+    ([place, hits]) => ({ place, phrases: hits.map(({ words }) => words) }),
+  ).sort((a, b) => b.phrases.length - a.phrases.length);
 
   const unread = listings.flatMap((it) =>
     unreadWords(it).map((words) => line('status', spans`${refOf(it.node)}: ${words}`)),
@@ -77,12 +85,13 @@ export function find(
   const head = [
     ...(missing.length > 0 ? notFound(missing.join('|')) : []),
     ...status(`${counted(places.length, 'place')}${where}:`),
+    ...columnLines(places.slice(0, MAX_HEADED_PLACES).map(({ place }) => place.columns)),
   ];
   const hint = status(
     places.some(({ place }) => place.isUndrawnRow) && "a target with an undrawn row's words scrolls to it",
   );
   function* lines(): Generator<Line> {
-    for (const { place, words } of places) yield place.print(words);
+    for (const { place, phrases } of places) yield place.print(phrases);
   }
   const rest = (count: number): Line => line('count', `… ${count} more: add words, or raise max-tokens`);
   const within = (budget: number): Line[] =>
@@ -130,7 +139,15 @@ function placesIn(roots: readonly TreeNode[], scene: Scene, listings: Listing[])
       text.length > MAX_WHOLE_LINE_CHARS || read.some(({ scan }) => scan)
         ? read.flatMap((it) => linesOfText(it, scene))
         : [];
-    if (text) places.push({ text, lines, print: (words) => placeLine(part, heading, text, words, scene) });
+    if (!text) return;
+    places.push({
+      text,
+      lines,
+      print: (phrases) => placeLine(part, heading, text, phrases, scene),
+      get columns() {
+        return columnsOfRow(part.node, scene.tree);
+      },
+    });
   };
   for (const own of lineParts(roots.map((root) => topPart(root, scene.tree, false)))) {
     for (let part = own.parent; part && !headsSeen.has(part.node); part = part.parent) {
@@ -148,9 +165,14 @@ function linesOfText({ node, scan }: Listing, { tree }: Scene): Place[] {
   // What an editor has drawn may begin anywhere in its text.
   const number = (at: number): string => (node.partial && !scan ? '' : ` ${(scan?.skipped ?? 0) + at + 1}`);
   const holder = (): TreeNode => holderOf(tree.all([node.ref]), tree);
+  const first = number(0) === ' 1' ? lines[0] : undefined;
   return (lines.length > 1 ? lines : []).map((text, at) => ({
     text,
-    print: (words) => line('content', spans`line${number(at)} of ${refOf(holder())}: ${excerpt(text.trim(), words)}`),
+    get columns() {
+      return first ? columnsOfLine(first, text) : undefined;
+    },
+    print: (phrases) =>
+      line('content', spans`line${number(at)} of ${refOf(holder())}: ${excerpt(text.trim(), phrases)}`),
   }));
 }
 
@@ -159,28 +181,35 @@ function undrawnRows({ node, scan }: Listing): Place[] {
     if (!scan || scan.drawn.includes(at)) return [];
     const texts = [...descendants(row)].flatMap(textsOf);
     const text = texts.join(' ');
-    const told = (words: string[]): string =>
-      text.length > MAX_WHOLE_LINE_CHARS ? excerpt(text, words) : texts.map((it) => quoted(it)).join(' ');
-    const print = (words: string[]): Line =>
-      line('content', spans`undrawn row ${scan.skipped + at + 1} of ${refOf(node)}: ${told(words)}`);
+    const told = (phrases: string[][]): string =>
+      text.length > MAX_WHOLE_LINE_CHARS ? excerpt(text, phrases) : texts.map((it) => quoted(it)).join(' ');
+    const print = (phrases: string[][]): Line =>
+      line('content', spans`undrawn row ${scan.skipped + at + 1} of ${refOf(node)}: ${told(phrases)}`);
     return { text, print, isUndrawnRow: true };
   });
 }
 
-function placeLine(part: Part, heading: TreeNode | undefined, text: string, words: string[], { tree }: Scene): Line {
+function placeLine(
+  part: Part,
+  heading: TreeNode | undefined,
+  text: string,
+  phrases: string[][],
+  { tree }: Scene,
+): Line {
   const { node, form, parent } = part;
   const under = heading && node.role !== 'heading' && spans` under ${summaryOf(heading, 40, true)}`;
   if (form !== 'line' || node.role === 'heading')
     return line('content', spans`${summaryOf(node, 100, true)}${under}`, { told: [node] });
   // One ref up from a line of prose is the paragraph or definition that the agent will want to read.
   const isAlone = node.role === 'row' || !parent || measure(parent.node).lines > 40;
-  const around = refOf(isAlone ? node : holderOf([parent.node], tree));
+  const holder = refOf(isAlone ? node : holderOf([parent.node], tree));
   if (text.length > MAX_WHOLE_LINE_CHARS)
-    return line('content', spans`${excerpt(text, words)} in ${node.control ? summaryOf(node) : around}${under}`);
-  const value = squeezed(text).replace(/:$/, '') === words.join('') ? valueAfter(node, tree) : undefined;
+    return line('content', spans`${excerpt(text, phrases)} in ${node.control ? summaryOf(node) : holder}${under}`);
+  const isLabel = phrases.some((words) => squeezed(text).replace(/:$/, '') === words.join(''));
+  const value = isLabel ? valueAfter(node, tree) : undefined;
   const own = spans`${wordsOfLine(node, {})}${value && spans` ${wordsOfLine(value, {})}`}`;
   return contentLine(
-    spans`${own}${!node.control && spans` in ${around}`}${under}`,
+    spans`${own}${!node.control && spans` in ${holder}`}${under}`,
     value ? [node, value] : [node],
     node,
   );
@@ -193,8 +222,11 @@ function valueAfter(label: TreeNode, tree: TreeIndex): TreeNode | undefined {
   return fits && next.role !== 'heading' && next.name !== label.name ? next : undefined;
 }
 
-function excerpt(text: string, words: string[]): string {
-  if (text.length <= MAX_WHOLE_LINE_CHARS) return quoted(text);
+function excerpt(text: string, phrases: string[][]): string {
+  return text.length <= MAX_WHOLE_LINE_CHARS ? quoted(text) : phrases.map((words) => around(text, words)).join(' ');
+}
+
+function around(text: string, words: string[]): string {
   const lower = folded(text);
   const at = [words.join(' '), ...words].map((needle) => lower.indexOf(needle)).find((index) => index >= 0) ?? 0;
   const start = Math.max(0, at - CONTEXT_CHARACTERS);

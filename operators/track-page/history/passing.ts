@@ -21,7 +21,7 @@ const MIN_PANEL_CONTROLS = 3;
 const MAX_MESSAGE_TEXTS = 8;
 /** The usual ways to say it without the dots. */
 const BUSY_WORDS =
-  /^(?:(?:Load|Search|Process|Sav|Send|Updat|Work)ing(?: (?:request|data|results|changes))?|Please wait)$/i;
+  /^(?:(?:Load|Search|Process|Sav|Send|Updat|Work)ing(?: (?:request|data|results|changes))?|(?:\w+ing, )?Please wait\W*)$/i;
 /** A few words that trail off, as "Sending message…" does in most languages. "Failed, retrying…" says more. */
 const BUSY = /^(?:[^\s.,:;!]+ ){0,3}[^\s.,:;!]+ ?(?:…|\.{3})$/u;
 
@@ -63,8 +63,8 @@ export interface Passing extends Setting {
 const PASSING_RULES: Rules<[Passing]> = {
   'it echoed half of what was typed': ({ typed, text, staying }) => typed !== undefined && isEcho(text, typed, staying),
   'it has no words': ({ text, role }) => role === 'progressbar' || !/[\p{L}\p{N}\p{So}]/u.test(text),
-  'it said that work was under way, and the result has come': ({ text, staying }) =>
-    staying !== '' && (BUSY.test(text) || BUSY_WORDS.test(text)),
+  'it said that work was under way, and the result has come': ({ text, staying, wentWithView }) =>
+    (staying !== '' || wentWithView === true) && (BUSY.test(text) || BUSY_WORDS.test(text)),
   'it was in a list or a calendar that followed the typing': (it) =>
     it.typed !== undefined &&
     !it.inMessage &&

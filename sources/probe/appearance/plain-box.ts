@@ -19,12 +19,20 @@ export function plainBoxOf(element: Element, style: CSSStyleDeclaration): Figure
   if (backgroundColor === TRANSPARENT) return undefined;
   const { width, height } = boxOf(element);
   if (Math.min(width, height) < MIN_SIDE_PX || shadowRootOf(element) || !showsOnlyBackground(style)) return undefined;
+  if (drawsToggle(element)) return undefined;
   const colour = seenColour(element, backgroundColor);
   if (!colour) return undefined;
   const shape = shapeOf(style, width, height);
   const isMark = Math.max(width, height) <= MAX_MARK_PX && standsByWords(element);
   const role = !isMark ? undefined : shape === 'circle' ? 'dot' : shape === 'square' ? 'swatch' : undefined;
   return { appearance: shape ? `${colour} ${shape}` : colour, role };
+}
+
+/** It is the box of a checkbox or radio whose own is hidden, and that says its state. */
+function drawsToggle({ previousElementSibling: input }: Element): boolean {
+  if (!(input instanceof HTMLInputElement) || !/^(?:checkbox|radio)$/.test(input.type)) return false;
+  const { width } = boxOf(input);
+  return width > 0 && (width <= 1 || getComputedStyle(input).opacity === '0');
 }
 
 /** An icon is often a background that is cut to shape. What is animated has no one colour. */

@@ -30,8 +30,10 @@ function coversViewport({ element, reading }: ElementRecord): boolean {
   const width = Math.min(right, innerWidth) - Math.max(left, 0);
   const height = Math.min(bottom, innerHeight) - Math.max(top, 0);
   if (width < innerWidth * MIN_COVERED_SHARE || height < innerHeight * MIN_COVERED_SHARE) return false;
-  const { pointerEvents, backgroundColor } = getComputedStyle(element);
-  return pointerEvents !== 'none' && (reading?.position === 'fixed' || backgroundColor !== TRANSPARENT);
+  // A backdrop may be an empty box in a positioned wrapper.
+  const boxes = element.childElementCount === 1 && !element.textContent ? [element, ...element.children] : [element];
+  const isTinted = boxes.some((it) => getComputedStyle(it).backgroundColor !== TRANSPARENT);
+  return getComputedStyle(element).pointerEvents !== 'none' && (reading?.position === 'fixed' || isTinted);
 }
 
 function hitAtCentre({ element }: ElementRecord): Element | null {

@@ -287,7 +287,7 @@ describe('lists', () => {
     const [a, b, c] = [button(30, 'Fix login'), button(31, 'Write docs'), button(32, 'Ship')];
     const to = site(column(10, 'To do', b), column(20, 'Done', c, a));
     expect(told(site(column(10, 'To do', a, b), column(20, 'Done', c)), { to })).toMatchInlineSnapshot(
-      `"~ e30 button "Fix login" moved: now after e32 button "Ship" under h2 "Done""`,
+      `"~ e30 button "Fix login" moved: now after e32 "Ship" under h2 "Done""`,
     );
   });
 

@@ -170,7 +170,7 @@ describe('a look', () => {
     const { text, tokens } = renderPage(stateOf(site(orderTable(range(500, 1000).map((n) => orderRow(n))))), {
       find: 'open',
     });
-    expect(text).toMatch(/^500 places:\n.*Order 1000.*e10004 button "Edit"[\s\S]*… \d+ more/);
+    expect(text).toMatch(/^500 places:\ncolumns .*\n.*Order 1000.*e10004 button "Edit"[\s\S]*… \d+ more/);
     expect(tokens).toBeLessThanOrEqual(300);
   });
 

@@ -330,3 +330,65 @@ it("unfolds a tree's branches by key to find a target", async () => {
   await live.ok(click('Grain'));
   expect(await hits()).toEqual(['Grain']);
 });
+
+it('does not say that a branch has opened when the click only selected it', async () => {
+  await visit(
+    `<div role="tree"><div role="treeitem" aria-expanded="false" onclick="ariaSelected = true">Local</div></div>`,
+  );
+  const { llm_observation } = await live.act(click('Ferries in Local'));
+  expect(llm_observation).toContain('"Local" (clicked)');
+});
+
+it('answers a last search with what it found, after a link too', async () => {
+  const prose = 'Many people came to the meeting, and most of them had something to say. '.repeat(3);
+  const card = (title: string, cost: number) => `<li><a href="#">${title}</a> ${prose} It costs ${cost} euros.</li>`;
+  await visit(`<a href="#/news" onclick="document.body.innerHTML = news.innerHTML">News</a>
+    <template id="news"><h1>Council news</h1><ul>${card('Market', 12)}${card('Bridge', 34)}${card('Ferry', 56)}</ul></template>`);
+  const told = await live.ok([click('News'), { type: 'observe', options: { find: 'bridge|euros' } }]);
+  expect(told).toMatch(/3 places:\n"Bridge.* 34 euros/);
+  expect(told).not.toContain('"Market"');
+});
+
+it('looks in a batch only when the view inside the navigation has loaded', async () => {
+  await visit(`<style>@keyframes turn { to { rotate: 1turn } }</style><nav>${['Home', 'Jobs', 'Help'].map((it) => button(it)).join('')}</nav>
+    <main id="view">${button('Delete', "view.innerHTML = spinner.innerHTML; setTimeout(() => view.textContent = '2 schedules', 2000)")}</main>
+    <template id="spinner"><svg role="img" width="40" height="40" style="animation: turn 1s infinite"><circle cx="9" cy="9" r="9"/></svg></template>`);
+  expect(await live.ok([click('Delete'), { type: 'observe', options: { find: 'schedules' } }])).toContain('1 place');
+});
+
+it('takes a tinted box in a positioned wrapper for a backdrop, and a drawn box for its checkbox', async () => {
+  await visit(`<p>Mail</p><label><input type="checkbox" style="position: absolute; opacity: 0"><span
+      style="display: inline-block; width: 14px; height: 14px; background: silver"></span> All</label>${button('Note', 'layer.hidden = false')}
+    <div id="layer" hidden><div style="position: absolute; top: 0; left: 0"><div style="width: 100vw; height: 100vh; background: #0006"></div></div>
+    <div role="dialog" style="position: absolute; top: 40%; left: 40%; background: white">${button('Save')}</div></div>`);
+  expect(await live.look()).not.toContain('swatch');
+  const { llm_observation, route } = await live.act(click('Note'));
+  expect([llm_observation.includes('the page behind is blocked'), route]).toEqual([true, 'text_only']);
+});
+
+it('leaves out what flickered early in a batch, but not a sentence', async () => {
+  const flash = (words: string) => `out.textContent = '${words}'; setTimeout(() => out.textContent = '', 30)`;
+  await visit(
+    `${button('Run', flash('Kernel starting'))}${button('Sync', flash('Two files were skipped.'))}${button('Next')}<p id="out">`,
+  );
+  const told = await live.ok([click('Run'), click('Sync'), click('Next')]);
+  expect([told.includes('Kernel'), told.includes('Two files')]).toEqual([false, true]);
+});
+
+it('gives the columns of what a search has found, in a table and in delimited text', async () => {
+  const lines = Array.from({ length: 20 }, (_, at) => `S${at},${at === 9 ? 'Tartu' : 'Graz'},${at}`);
+  await visit(`<table><tr><th>Name<th>Sent<th>Lost<tr><td>Mill<td>4<td>0</table>
+    <textarea aria-label="File">id,city,kg\n${lines.join('\n')}</textarea>`);
+  expect(await live.look({ find: 'Mill' })).toMatch(/^1 place:\ncolumns "Name","Sent","Lost"\n.*"Mill"/);
+  expect(await live.look({ find: 'Tartu' })).toMatch(/^1 place:\ncolumns "id","city","kg"\nline 11 /);
+  expect(await live.look({ find: 'Mill|Tartu' })).not.toContain('columns');
+});
+
+it('prints a page that has refused a form, though a last search finds its words there', async () => {
+  const help = Array.from({ length: 30 }, (_, at) => `<p>Rule number ${at} of the club</p>`).join('');
+  const refusal = live.site.add(
+    `<h1>Join</h1><p style="color: red">That name is already taken.</p><input aria-label="Name" value="Kim">${help}`,
+  );
+  await visit(`<form action="${refusal}"><button>Save</button></form>`);
+  expect(await live.ok([click('Save'), { type: 'observe', options: { find: 'Kim' } }])).toContain('already taken');
+});

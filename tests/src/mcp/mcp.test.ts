@@ -69,7 +69,7 @@ test('the official client works a page, with the settings in the docs', async ()
     { type: 'type', target: 'Email', text: 'kim@example.com' },
     { type: 'observe', find: 'Subtotal' },
   ];
-  expect((await call('open', { next: plan })).text).toMatch(/kim@example.com.*action 3 saw.*\$53\.50/s);
+  expect((await call('open', { next: plan })).text).toMatch(/^page "Checkout.*action 3 saw.*\$53\.50/s);
   expect((await call('screenshot')).widths).toEqual([1280]);
   const annotated = await call('screenshot', { annotate: true });
   expect(annotated).toMatchObject({ widths: [1280], text: expect.stringContaining(`${email} textbox "Email" point=`) });
