@@ -6,3 +6,8 @@ export function placeOf(url: string): { site: string; path: string; page: string
   const site = `${protocol}//${host}`;
   return { site, path: site + pathname, page: site + pathname + search };
 }
+
+/** An address without its query, and without a fragment that is not a route, as `#/inbox` and `#view=list` are. */
+export function routeOf(url: string): string {
+  return `${placeOf(url)?.path}${/#(?:!?\/[^?]*|\w+=.*)/.exec(url)?.[0] ?? ''}`;
+}

@@ -73,7 +73,8 @@ export function answersTo(asking: Asking, accept: boolean): { meant: TreeNode[];
   const verb = verbOf({ name: pressed });
   // The "Cancel" that follows "Cancel order" may be either answer. Beside a Cancel, "Don't save" goes ahead.
   const refusals = [saying(CANCELS).filter((node) => wordsOn(node) !== verb), saying(NO), saying(CLOSES)];
-  if (roots.length === 0 && refusals.flat().length + saying(YES).length === 0) return { meant: [], all: [] };
+  const offersChoice = refusals.flat().length + saying(YES).length + saying(CANCELS, [...parts]).length > 0;
+  if (roots.length === 0 && !offersChoice) return { meant: [], all: [] };
 
   const others = all.filter((node) => !saying(CANCELS, [node])[0] && !refusals.flat().includes(node));
   const isSole = others.length === 1 && (roots.length > 0 || all.length <= MAX_INLINE_BUTTONS);

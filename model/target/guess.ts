@@ -16,6 +16,7 @@ const COMMAND =
   /\b(?:delet|remov|eras|destroy|drop|empt|clear|purg|reset|discard|archiv|revok|cancel|deactivat|disabl|leav|send|sav|submit|pay|buy|publish|(?:log|sign) ?(?:out|off))/i;
 const DESTROYS =
   /^[^\p{L}]*(?:delete|remove|erase|destroy|drop|empty|clear|purge|reset|discard|revoke|cancel|deactivate|disable|disconnect|uninstall|block|ban|leave)\b/iu;
+export const SAVES = /^(?:save|apply|submit)(?: changes)?$/i;
 const MIN_STEM_CHARS = 3;
 const MAX_NAME_WORDS = 8;
 /** A longer name is a record's, whatever word it begins with. */

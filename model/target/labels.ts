@@ -3,6 +3,7 @@
 import { holdsText, isCell, isText, isWrapper } from '../node-kinds.js';
 import { columnOf, recordOf } from '../record.js';
 import { descendants, foldTree, type TreeNode } from '../tree.js';
+import type { TreeIndex } from '../tree-index.js';
 import type { PlacedTree } from './placed-tree.js';
 
 const FIELD_ROLES = new Set(['textbox', 'searchbox', 'combobox', 'spinbutton', 'slider', 'listbox']);
@@ -74,8 +75,11 @@ export function labelsOf(node: TreeNode, tree: PlacedTree, inScope: boolean): st
   return labels;
 }
 
-function beside(node: TreeNode, tree: PlacedTree): string[] {
-  const path = [...tree.lineage(node)].slice(0, MAX_LEVELS + 1);
+function beside(node: TreeNode, tree: TreeIndex): string[] {
+  const lineage = [...tree.lineage(node)];
+  // A container of one thing, as in a table that only lays out, puts nothing between a field and its label.
+  const wrappers = lineage.slice(1, MAX_LEVELS + 1).filter(({ children }) => children?.length === 1);
+  const path = lineage.slice(0, MAX_LEVELS + 1 + wrappers.length);
   for (const [level, parent] of path.slice(1).entries()) {
     const siblings = parent.children ?? [];
     const at = tree.positionOf(path[level] as TreeNode);
@@ -89,7 +93,8 @@ function beside(node: TreeNode, tree: PlacedTree): string[] {
     // A hint may stand between a field and its label. One that has a name is not also called by remoter words.
     const leading = before.texts.slice(0, node.name ? 1 : 2).flat();
     const trailing = after.texts[0] ?? [];
-    const side = sideOfLabels(parent);
+    // A field that has a table to itself, with its buttons, is never followed by its label.
+    const side = path[level]?.role === 'table' ? 'before' : sideOfLabels(parent);
     // Words after a field are mostly a hint, or the label of what comes next.
     if (!isToggle(node)) return side !== 'after' ? leading : isAlone && level === 0 ? trailing : [];
     if (side !== 'both') return side === 'before' ? leading : trailing;
@@ -125,6 +130,22 @@ export function controlAfter(words: TreeNode, tree: PlacedTree): TreeNode | unde
   // A field with words of its own is not for other words.
   const isLabel = texts[0] === words && texts.length <= MAX_LABEL_TEXTS && !(control.name && hasInput(control));
   return isLabel ? control : undefined;
+}
+
+/** Two Saves that have one block between them, and nothing to fill in before the first, both save that block. */
+export function frameOneForm(first: TreeNode, second: TreeNode, tree: PlacedTree): boolean {
+  const [siblings = [], at] = [tree.parentOf(first)?.children, tree.positionOf(first)];
+  // A real form says for itself what each button sends.
+  if ([...tree.lineage(first)].some(({ role }) => role === 'form')) return false;
+  const isForm = (node: TreeNode): boolean => hasInput(node) || node.role === 'table';
+  return siblings[at + 2] === second && isForm(siblings[at + 1] as TreeNode) && !siblings.slice(0, at).some(isForm);
+}
+
+/** The nameless field that follows these words, if they are its label. */
+export function fieldAfter(words: TreeNode, tree: TreeIndex): TreeNode | undefined {
+  const next = isText(words) ? tree.parentOf(words)?.children?.[tree.positionOf(words) + 1] : undefined;
+  const first = next && hasInput(next) ? [...descendants(next)].find((it) => it.control || it.name) : undefined;
+  return first && isField(first) && !first.name && beside(first, tree).includes(words.name ?? '') ? first : undefined;
 }
 
 /** The nameless field after a label that listens for clicks, or before the end of a line, such as "(confirm)". */

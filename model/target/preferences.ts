@@ -102,12 +102,12 @@ export class Preferences {
     );
   }
 
-  /** A row's checkbox is often named after the row's link, which is what a click means. */
+  /** A row's checkbox is often named after the row's link or button, which is what a click means. */
   #linkOfRow(nodes: TreeNode[]): TreeNode[] {
     const rows = new Set(nodes.map((node) => [...this.tree.lineage(node)].find(hasRecordRole)));
     const isPair =
       nodes.length === 2 && rows.size === 1 && !rows.has(undefined) && nodes.some(({ role }) => role === 'checkbox');
-    return isPair ? nodes.filter(({ role }) => role === 'link') : [];
+    return isPair ? nodes.filter(({ role }) => role === 'link' || role === 'button') : [];
   }
 
   #uncovered(nodes: TreeNode[]): TreeNode[] {

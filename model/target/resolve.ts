@@ -3,7 +3,7 @@ import { isDialog } from '../node-kinds.js';
 import { groupBy } from '../sequence.js';
 import { descendants, type TreeNode } from '../tree.js';
 import { choicesIn, descriptionsOffered } from './choices.js';
-import { guessesFor, needsMoreWords } from './guess.js';
+import { guessesFor, needsMoreWords, SAVES } from './guess.js';
 import { controlAfter, fieldBeside, isField } from './labels.js';
 import { contentOf, FITS, type Fit, hasRole, innermost, lowest, type Match, nameMatcher } from './names.js';
 import { PlacedTree } from './placed-tree.js';
@@ -40,7 +40,6 @@ interface Equals {
 }
 
 const NONE: Resolution = { nodes: [], isExact: false };
-const SAVES = /^(?:save|apply|submit)(?: changes)?$/i;
 
 /** From best to worst. Plain text may be a control that shows no sign of it, so its whole name beats part of another. */
 const RANKS = [

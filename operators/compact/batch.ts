@@ -1,12 +1,13 @@
 // What the earlier steps of a batch leave for its last one to tell: looks and messages.
 import { type Action, isScopedLook } from '../../model/action.js';
+import { routeOf } from '../../model/address.js';
 import { isMidBatch } from '../../model/batch.js';
 import { runsOf } from '../../model/sequence.js';
 import { quoted } from '../../model/text.js';
 import { descendants, differingFields, type TreeNode } from '../../model/tree.js';
 import { budgetOf } from './budget.js';
 import { costOf, type Line, line, type Rendering, status, toldIn } from './document.js';
-import { pageLine, routeOf } from './keyframe.js';
+import { pageLine } from './keyframe.js';
 import { scopedLook } from './look/index.js';
 import { Renderer } from './renderer.js';
 import { sceneOf } from './scene.js';
@@ -78,7 +79,8 @@ export class BatchRenderer {
       look?.some(({ kind }) => kind === 'content');
     const told = { ...evidence, action, diff: { ...diff, changes } };
     const net = this.#renderer.render(told, maxTokens, trim, isAnswered);
-    const around = (lines: Line[]): Line[] => this.#around([...lines, ...valuesSetLines(this.#steps, tree)], tree);
+    const around = (lines: Line[]): Line[] =>
+      this.#around([...lines, ...valuesSetLines(this.#steps, tree, lines)], tree);
     return { ...net, lines: around(net.lines), standalone: net.standalone && around(net.standalone) };
   }
 

@@ -1,6 +1,6 @@
 // A view of the page, told in the cheapest true way: whole, with pointers at earlier views, or as one of them changed.
 import type { ObserveOptions } from '../../model/action.js';
-import { placeOf } from '../../model/address.js';
+import { routeOf } from '../../model/address.js';
 import type { Change } from '../../model/diff.js';
 import { isCard } from '../../model/record.js';
 import type { PageState } from '../../model/state.js';
@@ -231,11 +231,6 @@ function isNewlyMasked(before: TreeNode, after: TreeNode): boolean {
   const masks = masksIn(after);
   const known = new Set(masks.length > 0 ? masksIn(before) : []);
   return masks.some((mask) => !known.has(mask));
-}
-
-/** An address without its query, and without a fragment that is not a route. */
-export function routeOf(url: string): string {
-  return `${placeOf(url)?.path}${/#!?\/[^?]*/.exec(url)?.[0] ?? ''}`;
 }
 
 /** The title without the site's name, if the last page's ended with that too. */

@@ -1,5 +1,6 @@
 // Decides what each step is told as: nothing, a scoped look, a delta or a new view.
 import { asksForKeyframe, isScopedLook } from '../../model/action.js';
+import { routeOf } from '../../model/address.js';
 import { isMidBatch } from '../../model/batch.js';
 import { noisyRefs } from '../../model/happening.js';
 import { groupBy } from '../../model/sequence.js';
@@ -10,7 +11,7 @@ import { followTrees, type StepTrees } from '../../model/tree-index.js';
 import { budgetOf, fitEntries } from './budget.js';
 import { areExact, deltaLines, eventEntries } from './changes/index.js';
 import { costOf, type Line, line, type Rendering, refOf, spans } from './document.js';
-import { cheapestKeyframe, fullViewCost, MARKS_WORTH_TOKENS, pageLine, routeOf, wholeKeyframe } from './keyframe.js';
+import { cheapestKeyframe, fullViewCost, MARKS_WORTH_TOKENS, pageLine, wholeKeyframe } from './keyframe.js';
 import { amountOf } from './layout/measure.js';
 import { scopedLook } from './look/index.js';
 import { withCellsOnce } from './repeated-cells.js';

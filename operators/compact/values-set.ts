@@ -2,7 +2,7 @@
 import { listed, quoted } from '../../model/text.js';
 import { descendants, type TreeNode } from '../../model/tree.js';
 import { counted } from '../wording/node.js';
-import { type Line, status } from './document.js';
+import { type Line, status, toldIn } from './document.js';
 import type { Evidence } from './transcript.js';
 
 const SETTERS = new Set(['type', 'select', 'check', 'uncheck']);
@@ -13,7 +13,6 @@ export interface ValueSet {
   ref: string;
   /** A toggle has none. */
   text: string | undefined;
-  isAsAsked: boolean;
 }
 
 /** What the control that an action has set held when the action ended. */
@@ -25,22 +24,28 @@ export function valueSetBy({ action, result, after }: Evidence): ValueSet | unde
   const set = controls.find(({ ref }) => ref === result.target?.ref);
   if (!set) return undefined;
   const { ref, checked, role, name, value } = set;
-  if (checked !== undefined)
-    return checked === (action.type !== 'uncheck') ? { ref, text: undefined, isAsAsked: true } : undefined;
+  if (checked !== undefined) return checked === (action.type !== 'uncheck') ? { ref, text: undefined } : undefined;
   const text = value ?? (role === 'clickable' || role === 'button' ? name : undefined);
-  return text ? { ref, text, isAsAsked: text === action.text } : undefined;
+  return text ? { ref, text } : undefined;
 }
 
-/** `out of view: 3 values set as asked, action 2 set "12.00"`, for the values that the last page does not show. */
-export function valuesSetLines(steps: readonly { position: number; set?: ValueSet }[], tree: TreeNode): Line[] {
+/** `out of view: action 2 set "12.00", 3 toggles set`, for the values that the last page does not show. */
+export function valuesSetLines(
+  steps: readonly { position: number; set?: ValueSet }[],
+  tree: TreeNode,
+  net: readonly Line[],
+): Line[] {
   if (!steps.some(({ set }) => set)) return [];
   const nodes = [...descendants(tree)];
+  const edited = toldIn(net.filter(({ mark }) => mark === '~'));
   // A short value may stand on the page by chance.
   const isShown = ({ ref, text = '' }: ValueSet): boolean =>
+    edited.some(({ name }) => name === text) ||
     nodes.some((it) => it.ref === ref || (text.length > 3 && (it.value ?? it.name)?.includes(text)));
   const unseen = steps.flatMap(({ position, set }) => (set && !isShown(set) ? { position, ...set } : []));
-  const others = unseen.filter(({ isAsAsked }) => !isAsAsked);
-  const words = others.map(({ position, text = '' }) => `action ${position} set ${quoted(text, MAX_VALUE_CHARS)}`);
-  if (unseen.length > others.length) words.unshift(`${counted(unseen.length - others.length, 'value')} set as asked`);
+  const words = unseen.flatMap(({ position, text }) =>
+    text ? `action ${position} set ${quoted(text, MAX_VALUE_CHARS)}` : [],
+  );
+  if (unseen.length > words.length) words.push(`${counted(unseen.length - words.length, 'toggle')} set`);
   return status(words.length > 0 && `out of view: ${listed(words, MAX_VALUES)}`);
 }

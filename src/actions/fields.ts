@@ -1,5 +1,7 @@
 // `type` and `select` each work on whatever takes a value, in the way that it takes one.
+
 import type { Action } from '../../model/action.js';
+import { isText } from '../../model/node-kinds.js';
 import { controlAfter } from '../../model/target/labels.js';
 import { PlacedTree } from '../../model/target/placed-tree.js';
 import { isSpeltAs } from '../../model/target/strict.js';
@@ -7,6 +9,7 @@ import { parseTarget } from '../../model/target/syntax.js';
 import { quoted } from '../../model/text.js';
 import { descendants, type TreeNode } from '../../model/tree.js';
 import { described } from '../../operators/wording/node.js';
+import { ignoreFailure } from '../../sources/browser/deadline.js';
 import { boxInDialog, boxUnder } from './boxes.js';
 import { setChecked } from './check.js';
 import { typeInEditor } from './code-editor.js';
@@ -18,13 +21,15 @@ import { isTitle, nearest, optionsIn } from './options.js';
 import { click } from './pointer.js';
 import { locate } from './revealed.js';
 import { slide } from './slider.js';
-import { findField, tellMatch } from './targets.js';
+import { findField, findTarget, tellMatch } from './targets.js';
 import { approach, TextRefused, takesKeys, typeInto } from './typing.js';
 
 const CHOICE_ROLES = new Set(['combobox', 'listbox', 'menu', 'radiogroup', 'slider']);
 
 export const offersChoice = ({ role, options, expanded }: TreeNode): boolean =>
   options !== undefined || expanded !== undefined || CHOICE_ROLES.has(role);
+
+const hasOptions = ({ options }: TreeNode): boolean => options !== undefined;
 
 export async function type(context: ActionContext, action: Action): Promise<void> {
   const isAtFocus = parseTarget(action.target as string).kind === 'focused';
@@ -40,14 +45,27 @@ export async function type(context: ActionContext, action: Action): Promise<void
 
 /** Words that turn into no field may be the label of a dropdown, in which the text is then chosen. */
 async function editorOrChoice(context: ActionContext, found: Found, action: Action): Promise<Found | undefined> {
-  return openEditor(context, found).catch(async (error: unknown) => {
-    const mayChoose = error instanceof ActionFailure && !action.secret && context.carried.length === 0;
-    const control = mayChoose ? controlAfter(found.node, new PlacedTree(context.tree())) : undefined;
-    const list = control && locate(context, control);
-    if (!list || action.replace || !(await list.probe.call('showsChoice', list.id))) throw error;
+  const mayChoose = !action.secret && !action.replace && context.carried.length === 0;
+  const choose = async (list: Found): Promise<undefined> => {
     await selectIn(context, list, action.text as string);
     context.secret = 'no';
     return undefined;
+  };
+  if (mayChoose && isText(found.node)) {
+    const list = await findTarget(context, action.target as string, hasOptions).catch(ignoreFailure);
+    if (list && hasOptions(list.node)) {
+      context.aimAt(list);
+      return choose(list);
+    }
+  }
+  return openEditor(context, found).catch(async (error: unknown) => {
+    const control =
+      mayChoose && error instanceof ActionFailure
+        ? controlAfter(found.node, new PlacedTree(context.tree()))
+        : undefined;
+    const list = control && locate(context, control);
+    if (!list || !(await list.probe.call('showsChoice', list.id))) throw error;
+    return choose(list);
   });
 }
 

@@ -22,6 +22,7 @@ export class BatchRun {
   #before: Page | undefined;
   #events: BrowserEvent[] = [];
   #hasFailed = false;
+  #inexactTarget: string | undefined;
 
   constructor(
     private readonly page: Driver,
@@ -61,6 +62,7 @@ export class BatchRun {
     if (event.type === 'action_started') this.#events = [];
     else if (event.type === 'browser' && this.#events.length < MAX_EVENTS) this.#events.push(event.event);
     else if (event.type === 'action_ended') {
+      this.#inexactTarget = event.result.matched && event.result.target?.ref;
       this.#hasFailed = !event.result.ok && (event.action.type !== 'observe' || this.job !== undefined);
     } else if (event.type === 'checkpoint') {
       this.#before = event.snapshot.state;
@@ -110,6 +112,7 @@ export class BatchRun {
       after,
       action: this.actions[this.#done] as Action,
       errors: this.page.errors?.found ?? [],
+      inexactTarget: this.#inexactTarget,
       events: this.#events,
       pending: source.work,
       isHeldUp: source.isHeldUp,

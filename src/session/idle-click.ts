@@ -4,6 +4,7 @@ import type { BatchPlace } from '../../model/batch.js';
 import type { NoticeCode } from '../../model/happening.js';
 import type { PageState } from '../../model/state.js';
 import { descendants, type TreeNode } from '../../model/tree.js';
+import { TreeIndex } from '../../model/tree-index.js';
 import { described } from '../../operators/wording/node.js';
 import type { Judge, LivePage, PlaceInBatch } from '../live/checkpoint.js';
 import { isWriting } from './errors/step-errors.js';
@@ -84,7 +85,8 @@ export class IdleClick {
     const which = `action ${position}${isClick && target ? ` (click on ${described(target)})` : ''}`;
     if (wasClickCancelled) return ['no_effect', `${which}: ${CANCELLED}`];
     if (!target) return undefined;
-    if (target.role === 'text') return ['clicked_text', `action ${position} clicked plain text, not a control`];
+    if (target.role === 'text' && isPlainContent(after.tree, target.ref))
+      return ['clicked_text', `action ${position} clicked plain text, not a control`];
     const node = [...descendants(after.tree)].find(({ ref }) => ref === target.ref);
     if (!node || needsNoChange(node)) return undefined;
     // A page that polls may show the outcome much later.
@@ -93,6 +95,12 @@ export class IdleClick {
     );
     return ['no_effect', `${which} changed no text or control${sent ? ' yet, but a request was sent' : ''}`];
   }
+}
+
+/** It is no control, and is in none. */
+export function isPlainContent(root: TreeNode, ref: string): boolean {
+  const tree = new TreeIndex(root);
+  return ![...tree.lineage(tree.get(ref))].some(({ control }) => control);
 }
 
 function isSame(a: PageState, b: PageState): boolean {

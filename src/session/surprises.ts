@@ -1,4 +1,5 @@
 // The rest of a batch was chosen for the page that the agent expected. These rules tell when it is another.
+
 import type { Action } from '../../model/action.js';
 import type { BrowserEvent, Work } from '../../model/happening.js';
 import { holdsMask } from '../../model/secrets/spellings.js';
@@ -13,6 +14,7 @@ import { descendants, type TreeNode } from '../../model/tree.js';
 import { eventWords } from '../../operators/wording/event.js';
 import { takesKeys } from '../actions/typing.js';
 import { isWriting, type PageError } from './errors/step-errors.js';
+import { isPlainContent } from './idle-click.js';
 
 export type Page = Pick<PageState, 'tree' | 'modal' | 'focused_ref'>;
 
@@ -20,6 +22,8 @@ export type Page = Pick<PageState, 'tree' | 'modal' | 'focused_ref'>;
 export interface Outcome {
   action: Action;
   errors: readonly PageError[];
+  /** The ref of what the action hit, if its words did not name that exactly. */
+  inexactTarget: string | undefined;
   before: Page;
   after: Page;
   events: readonly BrowserEvent[];
@@ -50,6 +54,7 @@ const SURPRISES: ((outcome: Outcome) => string | false | undefined)[] = [
     ) && 'an alert opened',
   ({ events }) => events.some((it) => it.type === 'blocked' && it.what === 'page') && 'a page was blocked',
   unforeseenError,
+  missedClick,
   ({ hasLoaded, hasReturned, rest: [next] }) => {
     const [ref] = hasReturned ? [] : refsOf(next);
     const aim = ref ?? ((next.point || (next.to && typeof next.to !== 'string')) && 'a point');
@@ -62,6 +67,12 @@ const SURPRISES: ((outcome: Outcome) => string | false | undefined)[] = [
   modalInTheWay,
   ({ pending, rest: [next] }) => pending.some(mustEnd) && next.type !== 'wait' && 'the page is still busy',
 ];
+
+/** The plan goes on from a page that it has not reached. */
+function missedClick({ inexactTarget: ref, action, before, after, events }: Outcome): string | false {
+  const didNothing = action.type === 'click' && before.tree === after.tree && events.length === 0;
+  return didNothing && !!ref && isPlainContent(after.tree, ref) && 'the click hit only a mention of its words';
+}
 
 /** Why the rest should not be done, if it should not. */
 export function surpriseIn(outcome: Outcome): string | undefined {

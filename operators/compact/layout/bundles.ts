@@ -201,11 +201,14 @@ function recordKind(node: TreeNode, position: number, siblings: readonly TreeNod
   return isRecord && isLineRecord(node) ? node.role : undefined;
 }
 
-/** A title bar before a series or a pager after it begins in another way than the records do, and is left out. */
+/** A title bar or a row of filters before a series or a pager after it begins in another way than the records do, and is left out. */
 function inSeries(run: TreeNode[], parent: TreeNode): TreeNode[] {
   const least = run.every((it) => measure(it).controls >= MANY_CONTROLS) ? FIRST_RECORDS + 1 : MIN_SERIES;
   if (run.length < least || run.length > MAX_SERIES) return run;
-  const openings = run.map((record) => (record.role === 'group' ? leavesOf(record)[0]?.role : ''));
+  const openings = run.map((record) => {
+    if (record.role === 'row') return String(measure(cellsOf(record)[0] ?? record).controls);
+    return record.role === 'group' ? leavesOf(record)[0]?.role : '';
+  });
   const isUsual = (opening: string | undefined): boolean => openings.indexOf(opening) < openings.lastIndexOf(opening);
   const [start, end] = [openings.findIndex(isUsual), openings.findLastIndex(isUsual) + 1];
   const records = run.slice(start, end);

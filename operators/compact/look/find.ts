@@ -3,6 +3,7 @@ import { isText } from '../../../model/node-kinds.js';
 import type { Scan } from '../../../model/scan.js';
 import { groupBy } from '../../../model/sequence.js';
 import { choicesIn } from '../../../model/target/choices.js';
+import { fieldAfter, isField } from '../../../model/target/labels.js';
 import { folded as foldedWords } from '../../../model/target/words.js';
 import { quoted } from '../../../model/text.js';
 import { descendants, type TreeNode } from '../../../model/tree.js';
@@ -10,7 +11,7 @@ import type { TreeIndex } from '../../../model/tree-index.js';
 import { counted } from '../../wording/node.js';
 import { type Listing, listingsIn, unreadWords } from '../../wording/scan.js';
 import { listWithin } from '../budget.js';
-import { costOf, type Line, line, refOf, spans, status, summaryOf } from '../document.js';
+import { costOf, type Line, line, refOf, spans, status, summaryOf, titleOf } from '../document.js';
 import { contentLine, wordsOfLine } from '../layout/line.js';
 import { measure } from '../layout/measure.js';
 import { lineParts, type Part, topPart } from '../layout/parts.js';
@@ -203,10 +204,13 @@ function placeLine(
   // One ref up from a line of prose is the paragraph or definition that the agent will want to read.
   const isAlone = node.role === 'row' || !parent || measure(parent.node).lines > 40;
   const holder = refOf(isAlone ? node : holderOf([parent.node], tree));
-  if (text.length > MAX_WHOLE_LINE_CHARS)
-    return line('content', spans`${excerpt(text, phrases)} in ${node.control ? summaryOf(node) : holder}${under}`);
+  if (text.length > MAX_WHOLE_LINE_CHARS) {
+    const [field, other] = [...descendants(node)].filter(isField);
+    const within = node.control ? summaryOf(node) : field && !other ? spans`the line of ${titleOf(field, 40)}` : holder;
+    return line('content', spans`${excerpt(text, phrases)} in ${within}${under}`);
+  }
   const isLabel = phrases.some((words) => squeezed(text).replace(/:$/, '') === words.join(''));
-  const value = isLabel ? valueAfter(node, tree) : undefined;
+  const value = (isLabel ? valueAfter(node, tree) : undefined) ?? fieldAfter(node, tree);
   const own = spans`${wordsOfLine(node, {})}${value && spans` ${wordsOfLine(value, {})}`}`;
   return contentLine(
     spans`${own}${!node.control && spans` in ${holder}`}${under}`,

@@ -9,6 +9,7 @@ import { PICTURE_ROLES, TEXT_ROLES } from '../read/role.js';
 import { addShownStates } from '../read/shown-state.js';
 import { oneLine } from '../read/text.js';
 import { shifted } from '../read/typesetting.js';
+import { withIconsNamed } from './cell-icons.js';
 import { clickableNode, delegatedItems, isSingleControl, listensForList } from './clickable.js';
 import { controlNode } from './control.js';
 import { editorNode } from './editor.js';
@@ -17,7 +18,7 @@ import { labelNodes } from './labels.js';
 import { closeLines } from './lines.js';
 import { namedByNeighbour } from './neighbours.js';
 import { readingOrder } from './order.js';
-import { areLineNumbers, withoutFace, withoutTicks } from './ornaments.js';
+import { areLineNumbers, withoutFace, withoutSpacers, withoutTicks } from './ornaments.js';
 import { withPinnedCellsJoined } from './pinned.js';
 import { withSpansFilled } from './spans.js';
 import { dependencyStackNode } from './stack-trace.js';
@@ -77,6 +78,9 @@ export function assemble(record: ElementRecord, page: PageLookup): Piece[] {
   }
   if (!look.fields?.control && areLineNumbers(record, lines.nodes)) return [];
   lines.nodes = namedByNeighbour(withSpansFilled(record, withPinnedCellsJoined(record, lines.nodes)));
+  const role = look.shown ? look.fields?.role : undefined;
+  if (role === 'cell' || role === 'gridcell' || (role === 'listitem' && clickable))
+    lines.nodes = withIconsNamed(record, lines.nodes);
   if (record.level > MAX_CONTAINER_DEPTH && !look.fields?.control && lines.nodes.length > 1)
     return lines.nodes.map((node) => ({ node, inline: false }));
   const sideBySide =
@@ -103,7 +107,7 @@ function contentOf(record: ElementRecord, look: Look): Piece[] {
     if (text) content.push({ text, struck: look.struck, source, keepsSpaces: look.keepsSpaces });
   };
   if (look.shown) addText(look.before, `${record.id}-before`);
-  for (const part of readingOrder(record.parts, look)) {
+  for (const part of withoutSpacers(readingOrder(record.parts, look))) {
     if (part instanceof ElementRecord) for (const piece of part.pieces) content.push(piece);
     else if (look.textShown) addText(look.keepsLines ? part.data : part.data.replace(/\s+/g, ' '), part);
   }

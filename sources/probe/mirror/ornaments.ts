@@ -52,3 +52,19 @@ export function areLineNumbers({ element }: ElementRecord, nodes: SemanticNode[]
   }
   return false;
 }
+
+/** A bar that is fixed in place may have a copy beside it, which only keeps its room free and lies under it. */
+export function withoutSpacers(parts: readonly (ElementRecord | Text)[]): readonly (ElementRecord | Text)[] {
+  const isFixed = (part: ElementRecord | Text): part is ElementRecord =>
+    !(part instanceof Text) && part.reading?.position === 'fixed' && part.shown;
+  if (!parts.some(isFixed)) return parts;
+  const records = parts.filter((it): it is ElementRecord => !(it instanceof Text));
+  const isCopyOf = (copy: ElementRecord, bar: ElementRecord | undefined): boolean => {
+    if (!bar || !isFixed(bar) || copy.reading?.position !== 'flow' || copy.size !== bar.size) return false;
+    const [a, b] = [boxOf(copy.element), boxOf(bar.element)];
+    const [words, others] = [copy, bar].map(({ element }) => element.textContent?.trim());
+    return Boolean(words) && words === others && a.left === b.left && Math.abs(a.height - b.height) < 1;
+  };
+  const copies = records.filter((it, at) => isCopyOf(it, records[at - 1]) || isCopyOf(it, records[at + 1]));
+  return parts.filter((it) => it instanceof Text || !copies.includes(it));
+}

@@ -94,7 +94,7 @@ test('dropdowns that are drawn again keep their refs, with their values as edits
 test('it confirms a value that it set and left, and says nothing of the views on its way', async () => {
   await live.visit(SETTINGS);
   const text = await live.ok([select('Inter', 'Roboto'), click('Layers'), click('Settings'), click('Layers')]);
-  expect(text).toContain('1 value set as asked');
+  expect(text).toContain('action 1 set "Roboto"');
   expect(text).not.toMatch(/gone/);
 });
 
