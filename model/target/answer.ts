@@ -73,7 +73,10 @@ export function answersTo(asking: Asking, accept: boolean): { meant: TreeNode[];
   const verb = verbOf({ name: pressed });
   // The "Cancel" that follows "Cancel order" may be either answer. Beside a Cancel, "Don't save" goes ahead.
   const refusals = [saying(CANCELS).filter((node) => wordsOn(node) !== verb), saying(NO), saying(CLOSES)];
-  const offersChoice = refusals.flat().length + saying(YES).length + saying(CANCELS, [...parts]).length > 0;
+  // A Cancel may be the label of a hidden checkbox.
+  const labels = parts.filter((it) => it.role === 'text' || it.role === 'checkbox');
+  const asksAgain = saying(CANCELS, labels).length > 0 && all.some((it) => verbOf(it) === verb);
+  const offersChoice = asksAgain || refusals.flat().length + saying(YES).length > 0;
   if (roots.length === 0 && !offersChoice) return { meant: [], all: [] };
 
   const others = all.filter((node) => !saying(CANCELS, [node])[0] && !refusals.flat().includes(node));

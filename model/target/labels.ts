@@ -132,15 +132,6 @@ export function controlAfter(words: TreeNode, tree: PlacedTree): TreeNode | unde
   return isLabel ? control : undefined;
 }
 
-/** Two Saves that have one block between them, and nothing to fill in before the first, both save that block. */
-export function frameOneForm(first: TreeNode, second: TreeNode, tree: PlacedTree): boolean {
-  const [siblings = [], at] = [tree.parentOf(first)?.children, tree.positionOf(first)];
-  // A real form says for itself what each button sends.
-  if ([...tree.lineage(first)].some(({ role }) => role === 'form')) return false;
-  const isForm = (node: TreeNode): boolean => hasInput(node) || node.role === 'table';
-  return siblings[at + 2] === second && isForm(siblings[at + 1] as TreeNode) && !siblings.slice(0, at).some(isForm);
-}
-
 /** The nameless field that follows these words, if they are its label. */
 export function fieldAfter(words: TreeNode, tree: TreeIndex): TreeNode | undefined {
   const next = isText(words) ? tree.parentOf(words)?.children?.[tree.positionOf(words) + 1] : undefined;
@@ -148,11 +139,13 @@ export function fieldAfter(words: TreeNode, tree: TreeIndex): TreeNode | undefin
   return first && isField(first) && !first.name && beside(first, tree).includes(words.name ?? '') ? first : undefined;
 }
 
-/** The nameless field after a label that listens for clicks, or before the end of a line, such as "(confirm)". */
+/** The nameless field beside a label that listens for clicks, or before the end of a line, such as "(confirm)". */
 export function fieldBeside(words: TreeNode, tree: PlacedTree): TreeNode | undefined {
   const [line, at] = [tree.parentOf(words), tree.positionOf(words)];
   const endsLine = line && (line.inline || isCell(line)) && line.children?.at(-1) === words;
-  const step = words.role === 'clickable' && !words.children ? 1 : words.role === 'text' && endsLine ? -1 : 0;
+  const [first, last] = [line?.children?.[0], line?.children?.at(-1)].map((it) => it && isField(it));
+  const side = first && !last ? -1 : 1;
+  const step = words.role === 'clickable' && !words.children ? side : words.role === 'text' && endsLine ? -1 : 0;
   const field = line?.children?.[at + step];
   return field && isField(field) && !field.name ? field : undefined;
 }

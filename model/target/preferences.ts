@@ -3,7 +3,7 @@ import type { ActionType } from '../action.js';
 import type { LayoutEntry } from '../layout.js';
 import { hasRecordRole, sizeOf } from '../record.js';
 import { descendants, type TreeNode } from '../tree.js';
-import { isDestructive } from './guess.js';
+import { isDestructive, SAVES } from './guess.js';
 import { isField } from './labels.js';
 import { lowest } from './names.js';
 import type { PlacedTree } from './placed-tree.js';
@@ -30,6 +30,7 @@ export interface TargetPage {
 type Preference = (nodes: TreeNode[]) => TreeNode[];
 
 const MAX_ROW_NODES = 40;
+const MAX_TITLE_CHARS = 80;
 const SEARCHES = /search|filter|such|recherch|busca|cerca|zoek|поиск|搜索|検索|검색/i;
 
 export const isSearchBox = ({ role, name, label, placeholder }: TreeNode): boolean =>
@@ -57,6 +58,7 @@ export class Preferences {
       (nodes) => this.#revealed(nodes),
       (nodes) => nodes.filter(({ disabled }) => !disabled),
       (nodes) => this.inFilledForm(nodes),
+      (nodes) => this.#saveUnderTable(nodes),
       // A search does no harm, and the list's own box comes after the site's.
       (nodes) => (nodes.length === 2 && nodes.every(isSearchBox) ? nodes.slice(1) : nodes),
       (nodes) =>
@@ -107,7 +109,22 @@ export class Preferences {
     const rows = new Set(nodes.map((node) => [...this.tree.lineage(node)].find(hasRecordRole)));
     const isPair =
       nodes.length === 2 && rows.size === 1 && !rows.has(undefined) && nodes.some(({ role }) => role === 'checkbox');
-    return isPair ? nodes.filter(({ role }) => role === 'link' || role === 'button') : [];
+    const isNamesake = nodes[0]?.name === nodes[1]?.name;
+    return isPair ? nodes.filter(({ role }) => role === 'link' || (role === 'button' && isNamesake)) : [];
+  }
+
+  /** Of two Saves around one table, with nothing to save before the first. A real form says what each button sends. */
+  #saveUnderTable([first, second, third]: TreeNode[]): TreeNode[] {
+    if (!first || !second || third || !SAVES.test(first.name ?? '')) return [];
+    if ([...this.tree.lineage(first)].some(({ role }) => role === 'form')) return [];
+    const [siblings = [], at] = [this.tree.parentOf(first)?.children, this.tree.positionOf(first)];
+    const mayBeSaved = (node: TreeNode): boolean =>
+      isField(node) ||
+      node.checked !== undefined ||
+      node.role === 'table' ||
+      (node.name?.length ?? 0) > MAX_TITLE_CHARS;
+    const isFrame = siblings[at + 1]?.role === 'table' && siblings[at + 2] === second;
+    return isFrame && !siblings.slice(0, at).some((it) => [...descendants(it)].some(mayBeSaved)) ? [second] : [];
   }
 
   #uncovered(nodes: TreeNode[]): TreeNode[] {

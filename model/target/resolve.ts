@@ -163,13 +163,19 @@ export class Resolver {
 
   #matches(description: Description, suits?: Suits, isLoose = false): Match[] {
     const fitOf = nameMatcher(description, this.tree, isLoose);
-    const matches = this.nodes.flatMap((node): Match[] => {
+    const all = this.nodes.flatMap((node): Match[] => {
       const fit = fitOf(node);
-      const isTooLittle =
-        fit === 'part' && !description.ref && needsMoreWords(node, description, this.tree, suits !== undefined);
-      return fit && !isTooLittle ? [{ node, fit }] : [];
+      return fit ? [{ node, fit }] : [];
     });
-    return this.#inScopes(matches, description, suits);
+    const isTooLittle = ({ node, fit }: Match): boolean =>
+      fit === 'part' && !description.ref && needsMoreWords(node, description, this.tree, suits !== undefined);
+    const within = (some: Match[]): Match[] => this.#inScopes(some, description, suits);
+    const matches = within(all.filter((it) => !isTooLittle(it)));
+    // A checkbox that these words would not toggle still casts doubt on a button that has them too.
+    const hasDoubt = matches.some(({ node, fit }) => fit === 'part' && node.role === 'button');
+    return hasDoubt
+      ? [...matches, ...within(all.filter((it) => it.node.checked !== undefined && isTooLittle(it)))]
+      : matches;
   }
 
   #inScopes(all: Match[], { ref, scopes = [] }: Description, suits?: Suits): Match[] {

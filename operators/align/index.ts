@@ -1,7 +1,6 @@
 import { map, type Observable, of } from 'rxjs';
 import type { Component } from '../../imaging/components.js';
 import { asksForKeyframe, isScopedLook } from '../../model/action.js';
-import { routeOf } from '../../model/address.js';
 import { isMidBatch, leavesBaseline } from '../../model/batch.js';
 import type { DomDiff } from '../../model/diff.js';
 import { area, type Box, contains, padded } from '../../model/geometry.js';
@@ -13,15 +12,8 @@ import { stageOf, type Transition } from '../../model/transition.js';
 import { changesIn, type Frames, framesOf } from '../visual/frames.js';
 import { CROP_MARGIN, percent, type Refinement, refinePixels, startsAfresh } from '../visual/stage.js';
 import { OUTLINE_PX, wasReadBeforeDrawn } from './compare.js';
-import {
-  boundsOfFinding,
-  checkItems,
-  dominantPictures,
-  type Finding,
-  leftoverFinding,
-  requestedPictures,
-} from './findings.js';
-import { type Item, lineage, tagName } from './item.js';
+import { boundsOfFinding, checkItems, dominantPictures, leftoverFinding, requestedPictures } from './findings.js';
+import { type Item, lineage } from './item.js';
 import { type Explained, findLeftovers } from './leftovers.js';
 import { labelOf, reasonsFor, regionOf } from './regions.js';
 import { type Scene, sceneOf } from './scene.js';
@@ -133,13 +125,6 @@ function explainStep(transition: Transition, diff: DomDiff, diffed: PixelDiff, f
   };
 }
 
-/** The photographs of another route are shown only if they are most of it, as those of a page that loads are. */
-function withoutIllustrations(findings: Finding[], scene: Scene): Finding[] {
-  const { before, after } = scene.transition;
-  if (routeOf(before.state.url) === routeOf(after.state.url) || dominantPictures(scene, () => true)[0]) return findings;
-  return findings.filter(({ item, kind }) => !item || kind !== 'appeared' || tagName(item.entry) !== 'img');
-}
-
 /** With an `assumption`, the pixels that no element accounts for are put down to it, and are not told. */
 function explain(
   scene: Scene,
@@ -162,10 +147,7 @@ function explain(
     frames && changed.length > 0
       ? findLeftovers(scene, changed, checked, frames)
       : { leftovers: [], explained: [{ rule: 'a backdrop came or went', boxes: changed }] };
-  const all = [
-    ...withoutIllustrations(ofItems, scene),
-    ...(assumption ? [] : leftovers.map((part) => leftoverFinding(part, scene))),
-  ];
+  const all = [...ofItems, ...(assumption ? [] : leftovers.map((part) => leftoverFinding(part, scene)))];
   // An edit's new styles are told in words. Only what a picture shows can add to that.
   const isRestyled = scene.transition.between.events.some(({ type }) => type === 'restyled');
   const found = all.filter(

@@ -28,6 +28,9 @@ interface BatchStep {
   tree: TreeNode | undefined;
   isWholePage: boolean;
   set: ValueSet | undefined;
+  /** The page as the step left it, and the texts that have come and gone in the batch so far. */
+  end: TreeNode;
+  gone: string[];
   flickers: string[];
   wentWrong: boolean;
 }
@@ -54,7 +57,9 @@ export class BatchRenderer {
       tree: hasContent ? tree : undefined,
       set: valueSetBy(evidence),
       wentWrong: batch.refused === true || batch.stopped !== undefined,
-      flickers: evidence.between.gone.flatMap(({ text, shown_ms }) => (shown_ms < MIN_READ_MS ? text : [])),
+      end: tree,
+      gone: evidence.between.gone.map(({ text }) => text),
+      flickers: flickersIn(evidence, position > 1 ? this.#steps.at(-1) : undefined),
     };
     this.#steps = [...(position > 1 ? this.#steps : []), step];
     if (isMidBatch(evidence)) return this.#renderer.render(evidence, maxTokens);
@@ -114,6 +119,14 @@ export class BatchRenderer {
     const earlier = parts.flat().map(({ told: _told, ...it }) => it);
     return [...earlier, ...status(this.#steps.slice(0, -1).some(({ look }) => look) && 'in the end:'), ...net, ...last];
   }
+}
+
+/** What came and went by itself within this step, too briefly to be read. The step may also have cut a message short. */
+function flickersIn({ between }: Evidence, last: BatchStep | undefined): string[] {
+  const stood = (text: string): boolean =>
+    last !== undefined &&
+    (last.gone.includes(text) || [...descendants(last.end)].some(({ name }) => name && text.startsWith(name)));
+  return between.gone.flatMap(({ text, shown_ms }) => (shown_ms < MIN_READ_MS && !stood(text) ? text : []));
 }
 
 /** Points at a look in place of the lines that it prints too. What went or changed is still told as that. */

@@ -170,9 +170,14 @@ export class Renderer {
   }
 }
 
-/** A view with its address and events, and only a count of its content. */
+/** A view with its address, events and alerts, and only a count of its content. */
 function onlyNamed({ lines, standalone = lines, changes }: Rendering, { state: { tree } }: Scene): Rendering {
-  const kept = standalone.filter(({ kind }) => kind !== 'content' && kind !== 'container' && kind !== 'count');
+  const alerts = [...descendants(tree)].filter(({ role, invalid }) => role === 'alert' || invalid);
+  const urgent = new Set(alerts.flatMap((it) => [...descendants(it)]).map(({ ref }) => ref));
+  const kept = standalone.filter(
+    ({ kind, told = [] }) =>
+      (kind !== 'content' && kind !== 'container' && kind !== 'count') || told.some(({ ref }) => urgent.has(ref)),
+  );
   const rest = line('count', spans`… ${amountOf([tree])} in ${refOf(tree)}: observe prints them`);
   return { kind: 'keyframe', lines: kept.flatMap((it) => (it.kind === 'page' ? [it, rest] : it)), changes };
 }

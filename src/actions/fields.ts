@@ -2,14 +2,13 @@
 
 import type { Action } from '../../model/action.js';
 import { isText } from '../../model/node-kinds.js';
-import { controlAfter } from '../../model/target/labels.js';
+import { controlAfter, labelsOf } from '../../model/target/labels.js';
 import { PlacedTree } from '../../model/target/placed-tree.js';
 import { isSpeltAs } from '../../model/target/strict.js';
 import { parseTarget } from '../../model/target/syntax.js';
 import { quoted } from '../../model/text.js';
 import { descendants, type TreeNode } from '../../model/tree.js';
 import { described } from '../../operators/wording/node.js';
-import { ignoreFailure } from '../../sources/browser/deadline.js';
 import { boxInDialog, boxUnder } from './boxes.js';
 import { setChecked } from './check.js';
 import { typeInEditor } from './code-editor.js';
@@ -21,15 +20,13 @@ import { isTitle, nearest, optionsIn } from './options.js';
 import { click } from './pointer.js';
 import { locate } from './revealed.js';
 import { slide } from './slider.js';
-import { findField, findTarget, tellMatch } from './targets.js';
+import { findField, tellMatch } from './targets.js';
 import { approach, TextRefused, takesKeys, typeInto } from './typing.js';
 
 const CHOICE_ROLES = new Set(['combobox', 'listbox', 'menu', 'radiogroup', 'slider']);
 
 export const offersChoice = ({ role, options, expanded }: TreeNode): boolean =>
   options !== undefined || expanded !== undefined || CHOICE_ROLES.has(role);
-
-const hasOptions = ({ options }: TreeNode): boolean => options !== undefined;
 
 export async function type(context: ActionContext, action: Action): Promise<void> {
   const isAtFocus = parseTarget(action.target as string).kind === 'focused';
@@ -51,12 +48,15 @@ async function editorOrChoice(context: ActionContext, found: Found, action: Acti
     context.secret = 'no';
     return undefined;
   };
-  if (mayChoose && isText(found.node)) {
-    const list = await findTarget(context, action.target as string, hasOptions).catch(ignoreFailure);
-    if (list && hasOptions(list.node)) {
-      context.aimAt(list);
-      return choose(list);
-    }
+  const tree = new PlacedTree(context.tree());
+  const isNamed = (it: TreeNode): boolean =>
+    it.options !== undefined && labelsOf(it, tree, false).includes(found.node.name ?? '');
+  const near = [...tree.lineage(tree.get(found.node.ref))].slice(1, 3).at(-1);
+  const [named, other] = mayChoose && isText(found.node) && near ? [...descendants(near)].filter(isNamed) : [];
+  const native = named && !other ? locate(context, named) : undefined;
+  if (native) {
+    context.aimAt(native);
+    return choose(native);
   }
   return openEditor(context, found).catch(async (error: unknown) => {
     const control =

@@ -42,8 +42,11 @@ export async function lastTry(context: ActionContext, action: Action, performer:
   if (!reading?.name || reading.ref) throw missing;
 
   const anchor = anchorOf(reading, resolverOf(context));
+  // All of them first, since each may hold a namesake.
+  const unfolded: boolean[] = [];
   for (const branch of closedBranches(resolverOf(context), reading.scopes && anchor))
-    if ((await unfold(context, branch)) && !(await attempt())) return;
+    unfolded.push(await unfold(context, branch));
+  if (unfolded.includes(true) && !(await attempt())) return;
   const row = anchor && locate(context, anchor);
   if (row && (await hoverOver(context, row)) && !(await attempt())) return;
 

@@ -57,21 +57,23 @@ export function isSplash(context: ActionContext): boolean {
   if (tab.crashed || tab.stuck) return false;
   const tree = feed.tree(tab);
   if (!tree || tab.leavingFor) return true;
-  return showsLittle(tree) && signsOfLoading(context).length > 0;
+  if (hasFewControls(tree)) return signsOfLoading(context).length > 0;
+  return hasEmptyMain(tree) && spinnersOn(context).length > 0;
 }
 
-export function showsLittle(tree: TreeNode): boolean {
-  const nodes = [...descendants(tree)];
-  const controls = nodes.filter(({ control }) => control);
-  const isBare = controls.length < MIN_CONTROLS && controls.every(({ role }) => role === 'link');
-  return isBare || nodes.some(isEmptyMain);
+export const showsLittle = (tree: TreeNode): boolean => hasFewControls(tree) || hasEmptyMain(tree);
+
+function hasFewControls(tree: TreeNode): boolean {
+  const controls = [...descendants(tree)].filter(({ control }) => control);
+  return controls.length < MIN_CONTROLS && controls.every(({ role }) => role === 'link');
 }
 
 /** An application may keep its navigation while the view in it loads. */
-function isEmptyMain({ role, children = [] }: TreeNode): boolean {
+function hasEmptyMain(tree: TreeNode): boolean {
+  const main = [...descendants(tree)].find(({ role }) => role === 'main');
   const isContent = (node: TreeNode): boolean =>
-    node.control === true || (holdsText(node) && !TRAILS_OFF.test(node.name ?? '')) || node.role === 'canvas';
-  return role === 'main' && !children.some((it) => [...descendants(it)].some(isContent));
+    node.control || holdsText(node) || /canvas|iframe|video/.test(node.role);
+  return main !== undefined && ![...descendants(main)].some(isContent);
 }
 
 function latestReading(probe: FrameProbe): Reading | undefined {
@@ -79,13 +81,16 @@ function latestReading(probe: FrameProbe): Reading | undefined {
   return own && own.serial > (closed?.serial ?? -1) ? own : closed;
 }
 
-function signsOfLoading({ tab, feed }: ActionContext): string[] {
-  const tree = feed.tree(tab);
-  const spinners = [...tab.probes.values()]
+function spinnersOn({ tab }: ActionContext): string[] {
+  return [...tab.probes.values()]
     .flatMap((probe) => latestReading(probe)?.layout ?? [])
     .filter(({ endless, box }) => endless && box.width >= MIN_SPINNER_PX)
     .map(({ id }) => id);
-  return [...spinners, ...(tree ? busyRefs(tree) : [])].slice(0, MAX_SIGNS);
+}
+
+function signsOfLoading(context: ActionContext): string[] {
+  const tree = context.feed.tree(context.tab);
+  return [...spinnersOn(context), ...(tree ? busyRefs(tree) : [])].slice(0, MAX_SIGNS);
 }
 
 function busyRefs({ ref, role, name = '', value, busy, control, children = [] }: TreeNode): string[] {

@@ -3,8 +3,8 @@ import { hasRecordRole } from '../../model/record.js';
 import { refIn } from '../../model/ref.js';
 import { closeAlike } from '../../model/target/answer.js';
 import { hitOf, listed } from '../../model/target/describe.js';
-import { isDestructive, SAVES } from '../../model/target/guess.js';
-import { frameOneForm, isField, labelsOf } from '../../model/target/labels.js';
+import { isDestructive } from '../../model/target/guess.js';
+import { isField, labelsOf } from '../../model/target/labels.js';
 import { leadToOnePlace } from '../../model/target/links.js';
 import { alternativesTo, waysToMore } from '../../model/target/nearest.js';
 import { type Resolution, Resolver, type Suits } from '../../model/target/resolve.js';
@@ -86,7 +86,6 @@ async function areOneControl(candidates: readonly Found[], { tree }: Resolver): 
     const [a, b] = [one, other].map(({ node }) => [...tree.lineage(node)].find(hasRecordRole));
     const areInRecords = a && b && a !== b && tree.parentOf(a) === tree.parentOf(b);
     if (areInRecords || isDestructive(one.node.name ?? '')) return false;
-    if (SAVES.test(one.node.name ?? '') && frameOneForm(one.node, other.node, tree)) return true;
     return closeAlike(one.node, other.node, tree) || one.probe.call('submitAlike', one.id, other.id);
   }
   if (one.node.checked === undefined) return false;

@@ -33,8 +33,8 @@ interface Place {
   /** The lines of a long text, which stand for it if any of them has a match. */
   lines?: Place[];
   isUndrawnRow?: boolean;
-  /** The names of its columns, if it is a row of a table or a line of delimited values. */
-  columns?: string[] | undefined;
+  /** The line that names its columns, if it is a row of a table or a line of delimited values. */
+  columns?: string | undefined;
 }
 
 /** As a model would type it: no accents, and one kind of dash and of quote. */

@@ -10,19 +10,23 @@ const MAX_COLUMN_CHARS = 30;
 const MIN_COLUMNS = 3;
 
 /** Rows of several tables get none. */
-export function columnLines(columns: readonly (string[] | undefined)[]): Line[] {
-  const lists = columns.flatMap((names) => names?.map((it) => quoted(it, MAX_COLUMN_CHARS)).join(',') ?? []);
-  return status(new Set(lists).size === 1 && `columns ${lists[0]}`);
+export function columnLines(heads: readonly (string | undefined)[]): Line[] {
+  const [only, other] = new Set(heads.filter((it) => it !== undefined));
+  return status(other === undefined && only);
 }
 
-export function columnsOfRow(row: TreeNode, tree: TreeIndex): string[] | undefined {
-  const headers = row.role === 'row' ? cellsOf(row).flatMap((cell) => columnOf(cell, row, tree) ?? []) : [];
-  return headers.length >= MIN_COLUMNS ? headers.map((it) => wordsOf([it], MAX_COLUMN_CHARS)) : undefined;
+/** Empty for a row with no header. */
+export function columnsOfRow(row: TreeNode, tree: TreeIndex): string | undefined {
+  if (row.role !== 'row') return undefined;
+  const headers = cellsOf(row).flatMap((cell) => columnOf(cell, row, tree) ?? []);
+  const names = headers.map((it) => quoted(wordsOf([it], MAX_COLUMN_CHARS), MAX_COLUMN_CHARS));
+  return names.length >= MIN_COLUMNS ? `columns ${names.join(',')}` : '';
 }
 
-/** The first line's names, if a later line has as many values. */
-export function columnsOfLine(first: string, later: string): string[] | undefined {
+/** The first line of delimited text may name its values, if a later line has as many. */
+export function columnsOfLine(first: string, later: string): string | undefined {
   const [names, values] = [first, later].map((it) => it.split(/[,;\t](?! )/)) as [string[], string[]];
   const areNames = names.length >= MIN_COLUMNS && names.every((it) => /^"?\p{L}/u.test(it));
-  return areNames && first !== later && names.length === values.length ? names : undefined;
+  const isHead = areNames && first !== later && names.length === values.length;
+  return isHead ? `after line 1, ${quoted(first, names.length * MAX_COLUMN_CHARS)}:` : undefined;
 }

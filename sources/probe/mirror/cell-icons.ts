@@ -1,5 +1,8 @@
 // A cell or a choice that shows only icons, or only icons and figures, says what it has to say with them.
+import { runsOf } from '../../../model/sequence.js';
+import { seenColour } from '../appearance/seen-colour.js';
 import { iconName } from '../read/icon.js';
+import { TRANSPARENT } from '../read/legibility.js';
 import { pseudoStyle } from '../read/pseudo.js';
 import { boxOf } from '../read/reach.js';
 import { ICON_SIZE } from '../read/role.js';
@@ -17,18 +20,24 @@ export function withIconsNamed(record: ElementRecord, content: SemanticNode[]): 
   if (!mayHaveIcons || record.size > MAX_ELEMENTS) return content;
   if (content.some(({ fields }) => fields.role !== 'text' && fields.role !== 'group')) return content;
   if (content.some(({ controls }) => controls > 0) || /\p{L}/u.test(wordsOf(content))) return content;
-  const runs: { icon: ElementRecord; name: string; count: number }[] = [];
-  for (const icon of iconsIn(record)) {
-    // Beside a figure, an icon of no name is an ornament.
+  // Beside a figure, an icon of no name is an ornament.
+  const named = iconsIn(record).flatMap((icon) => {
     const name = nameOf(icon) || (content.length === 0 ? 'icon' : '');
-    const last = runs.at(-1);
-    if (last?.name === name) last.count++;
-    else if (name) runs.push({ icon, name, count: 1 });
-  }
-  if (runs.length === 0) return content;
-  const icons = runs.map(({ icon, name, count }) =>
-    semanticNode(`${icon.id}-icon`, icon, { role: 'text', name: count > 1 ? `${name} ×${count}` : name }),
-  );
+    return name ? { icon, name, ...paintOf(icon) } : [];
+  });
+  const runs = runsOf(named, (it, last) => it.name === last.name && it.look === last.look);
+  const icons = runs.flatMap(([first, ...others]) => {
+    if (!first) return [];
+    // Two gold stars and three grey ones are not five stars.
+    const unlike = named.filter(({ name, look }) => name === first.name && look !== first.look);
+    const isOnlyColour = unlike.every(({ colour }) => colour !== first.colour);
+    const isFirstKind = named.find(({ name }) => name === first.name)?.look === first.look;
+    const kind =
+      unlike.length === 0 ? '' : isOnlyColour && first.colour ? first.colour : isFirstKind ? '' : 'different';
+    const name = [kind, first.name, others.length > 0 && `×${others.length + 1}`].filter(Boolean).join(' ');
+    return semanticNode(`${first.icon.id}-icon`, first.icon, { role: 'text', name });
+  });
+  if (icons.length === 0) return content;
   return [...icons, ...content.flatMap(textsIn)].sort(inPageOrder);
 }
 
@@ -49,14 +58,30 @@ function drawsIcon({ element, reading, shown }: ElementRecord): boolean {
     `${backgroundImage}${maskImage}`.includes('url(');
   const generated = reading?.hasPseudo ? (['::before', '::after'] as const).map((it) => pseudoStyle(element, it)) : [];
   // The words that an icon stands in for may be hidden, and the icon shown.
-  if (generated.some((it) => it?.visibility === 'visible' && (isDrawn(it) || /\p{Co}/u.test(it.content)))) return true;
+  if (
+    generated.some(
+      (it) => it?.visibility === 'visible' && (isDrawn(it) || (/\p{Co}/u.test(it.content) && it.color !== TRANSPARENT)),
+    )
+  )
+    return true;
   const { width, height } = boxOf(element);
   if (!shown || Math.min(width, height) < 2 || Math.max(width, height) >= ICON_SIZE) return false;
   return element.matches('svg, img') || isDrawn(getComputedStyle(element));
 }
 
+function paintOf({ element }: ElementRecord): { colour: string | undefined; look: string } {
+  const styles = [pseudoStyle(element, '::before') ?? getComputedStyle(element)];
+  const inner = element.querySelector('use, path');
+  if (inner) styles.unshift(getComputedStyle(inner));
+  const [{ color, fill }] = styles as [CSSStyleDeclaration];
+  const looks = styles.flatMap((it) => [it.color, it.fill, it.opacity, it.fontWeight, it.content, it.backgroundImage]);
+  const colour = seenColour(element, inner && fill.startsWith('rgb') ? fill : color);
+  return { colour, look: [...looks, element.getAttribute('src'), inner?.getAttribute('d')].join() };
+}
+
 function nameOf({ element }: ElementRecord): string {
-  const stated = [element.getAttribute('title'), element.ariaLabel, element.textContent].map((it) => oneLine(it ?? ''));
+  const text = element.firstElementChild ? '' : element.textContent;
+  const stated = [element.getAttribute('title'), element.ariaLabel, text].map((it) => oneLine(it ?? ''));
   const words = stated.find((it) => ICON_WORDS.test(it));
   return words ? `${words} icon` : iconName(element);
 }

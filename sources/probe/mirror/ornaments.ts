@@ -63,7 +63,11 @@ export function withoutSpacers(parts: readonly (ElementRecord | Text)[]): readon
     if (!bar || !isFixed(bar) || copy.reading?.position !== 'flow' || copy.size !== bar.size) return false;
     const [a, b] = [boxOf(copy.element), boxOf(bar.element)];
     const [words, others] = [copy, bar].map(({ element }) => element.textContent?.trim());
-    return Boolean(words) && words === others && a.left === b.left && Math.abs(a.height - b.height) < 1;
+    return (
+      Boolean(words) &&
+      words === others &&
+      Math.hypot(a.left - b.left, a.top + scrollY - b.top, a.height - b.height) < 1
+    );
   };
   const copies = records.filter((it, at) => isCopyOf(it, records[at - 1]) || isCopyOf(it, records[at + 1]));
   return parts.filter((it) => it instanceof Text || !copies.includes(it));

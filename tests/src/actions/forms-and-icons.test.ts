@@ -90,16 +90,55 @@ it('says once what the rows under a row of filters share', async () => {
   expect((await live.look({ delta: false })).match(/"Copy"/g)!.length).toBeLessThan(6);
 });
 
-it('sends no image for an illustration on another route, as on another page', async () => {
-  const cover = `<img alt="Cover" width="200" height="200" src="${DOT.replace("r='6'", "r='150'")}">`;
-  await visit(`<main id="view"><a href="#book=3" onclick="view.innerHTML = book.innerHTML">Low Water</a>${button('Show', 'view.innerHTML = book.innerHTML')}</main>
-    <template id="book"><h1>Low Water</h1><p>${'A long story of the sea. '.repeat(40)}</p>${cover}</template>`);
-  const { route, llm_observation } = await live.act(click('Low Water'));
-  expect([route, llm_observation.includes('img "Cover"')]).toEqual(['text_only', true]);
-});
-
 it('does not take a label that follows its field for that of the next', async () => {
   await visit('<div><input><div>First name</div><input id="last"><div>Last name</div></div>');
   await live.act(type('First name', 'Kim'));
   expect(await live.page.inputValue('#last')).toBe('');
+});
+
+it('keeps apart icons of one name that look different, and reads no hidden part of one', async () => {
+  const painted = (colour: string, count: number) => `<span style="fill: ${colour}">${stars(count)}</span>`;
+  await visit(
+    `${ICONS}<table><tr><td>Mill<td>${painted('red', 2)}${painted('grey', 3)}<td><b class="mark"><i hidden>Not</i> paid</b></table>`,
+  );
+  expect(await live.look({ delta: false })).toContain('"red star icon ×2" "grey star icon ×3","icon"');
+});
+
+it('keeps a copy of a fixed bar that stands elsewhere', async () => {
+  const bar = (style: string, value: number) =>
+    `<div style="${style}; height: 40px">Total <input value="${value}"></div>`;
+  await visit(
+    `<style>body { margin: 0 }</style>${bar('position: fixed; left: 0; top: 0', 1)}${bar('margin-top: 300px', 9)}`,
+  );
+  expect(await live.look({ delta: false })).toMatch(/"1".*"9"/s);
+});
+
+it('does not press a button for words that a checkbox or another branch has as well', async () => {
+  await visit(`<label><input type="checkbox">Receive the newsletter</label>${button('Send newsletter now')}
+    <table><tr><td><input type="checkbox" aria-label="Select Invoice 7"><td>${button('Pay Invoice 7')}</table>`);
+  await live.fails(click('newsletter'));
+  await live.fails(click('Invoice 7'));
+  const branch = (name: string) => `<div role="treeitem" tabindex="-1" aria-expanded="false"
+    onkeydown="ariaExpanded = true; after(leaf.content.cloneNode(true))">${name}</div>`;
+  await visit(
+    `<div role="tree">${branch('Production')}${branch('Staging')}</div><template id="leaf"><div role="treeitem">db ${button('Restart')}</div></template>`,
+  );
+  await live.fails(click('Restart in db'));
+  expect(await hits()).toEqual([]);
+});
+
+it('takes no Cancel in a cell for a question, and no distant select for a label', async () => {
+  await visit(`${button('Save', 'more.hidden = false')}<div id="more" hidden><p>Saved. Need anything else?</p>
+    <table><tr><td>Request<td>Cancel</table>${button('Process request')}</div>
+    <select aria-label="Filter by status"><option>Open<option>Done</select><h2>Ticket</h2><p>Status</p>`);
+  await live.ok([click('Save'), { type: 'dialog', accept: true }]);
+  await live.act(type('"Status"', 'Done'));
+  expect([await hits(), await live.page.inputValue('select')]).toEqual([['Save'], 'Open']);
+});
+
+it('types before a label that follows its field and listens for clicks', async () => {
+  const label = (words: string) => `<span onclick="" style="cursor: pointer">${words}</span>`;
+  await visit(`<div><input id="first">${label('First name')}<input>${label('Last name')}</div>`);
+  await live.ok(type('First name', 'Kim'));
+  expect(await live.page.inputValue('#first')).toBe('Kim');
 });

@@ -380,7 +380,7 @@ it('gives the columns of what a search has found, in a table and in delimited te
   await visit(`<table><tr><th>Name<th>Sent<th>Lost<tr><td>Mill<td>4<td>0</table>
     <textarea aria-label="File">id,city,kg\n${lines.join('\n')}</textarea>`);
   expect(await live.look({ find: 'Mill' })).toMatch(/^1 place:\ncolumns "Name","Sent","Lost"\n.*"Mill"/);
-  expect(await live.look({ find: 'Tartu' })).toMatch(/^1 place:\ncolumns "id","city","kg"\nline 11 /);
+  expect(await live.look({ find: 'Tartu' })).toMatch(/^1 place:\nafter line 1, "id,city,kg":\nline 11 /);
   expect(await live.look({ find: 'Mill|Tartu' })).not.toContain('columns');
 });
 
@@ -391,4 +391,25 @@ it('prints a page that has refused a form, though a last search finds its words 
   );
   await visit(`<form action="${refusal}"><button>Save</button></form>`);
   expect(await live.ok([click('Save'), { type: 'observe', options: { find: 'Kim' } }])).toContain('already taken');
+});
+
+it('tells a message that the next action has taken away at once', async () => {
+  await visit(
+    `${button('Upload', "out.textContent = 'Quota exceeded'")}${button('Next', "out.textContent = ''")}${button('Other')}<p id="out">`,
+  );
+  expect((await live.act([click('Upload'), click('Next'), click('Other')])).llm_observation).toContain(
+    'Quota exceeded',
+  );
+});
+
+it("keeps a page's alert beside a last search, and gives no row another table's columns", async () => {
+  const links = Array.from({ length: 40 }, (_, at) => `<p><a href="/${at}">Product number ${at}</a></p>`).join('');
+  const url =
+    live.site.add(`<div role="alert">Prices are from May</div><table><tr><th>Customer<th>Owed<th>Paid<tr><td>Alba<td>4<td>0</table>
+    <table><tr><td>Alba<td>9<td>1</table>${links}`);
+  const told = await live.ok([
+    { type: 'goto', url },
+    { type: 'observe', options: { find: 'Alba' } },
+  ]);
+  expect(['from May', 'Product', 'columns'].map((it) => told.includes(it))).toEqual([true, false, false]);
 });
