@@ -42,8 +42,11 @@ function singleEventWords(event: BrowserEvent, pageUrl: string): string {
     case 'tab_closed':
       return `tab ${event.tab} closed`;
     case 'download':
-      if (event.path !== undefined)
-        return `download saved as ${quoted(event.path, MAX_PATH_CHARS)} (${counted(event.size ?? 0, 'byte')})`;
+      if (event.path !== undefined) {
+        // It is numbered if its name was taken.
+        const name = event.path.endsWith(event.filename) ? '' : ` ${quoted(event.filename, MAX_MESSAGE_CHARS)}`;
+        return `download${name} saved as ${quoted(event.path, MAX_PATH_CHARS)} (${counted(event.size ?? 0, 'byte')})`;
+      }
       return `download ${quoted(event.filename, MAX_MESSAGE_CHARS)}${event.error ? ` failed ${quoted(event.error, MAX_MESSAGE_CHARS)}` : ''}`;
     case 'blocked':
       return `blocked ${event.what} ${address(event.url)} (${printable(clipped(event.reason, MAX_MESSAGE_CHARS))})`;

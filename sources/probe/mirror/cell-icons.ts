@@ -71,12 +71,12 @@ function drawsIcon({ element, reading, shown }: ElementRecord): boolean {
 
 function paintOf({ element }: ElementRecord): { colour: string | undefined; look: string } {
   const styles = [pseudoStyle(element, '::before') ?? getComputedStyle(element)];
-  const inner = element.querySelector('use, path');
+  const inner = element.querySelector('use, path, circle, ellipse, polygon, rect');
   if (inner) styles.unshift(getComputedStyle(inner));
   const [{ color, fill }] = styles as [CSSStyleDeclaration];
   const looks = styles.flatMap((it) => [it.color, it.fill, it.opacity, it.fontWeight, it.content, it.backgroundImage]);
   const colour = seenColour(element, inner && fill.startsWith('rgb') ? fill : color);
-  return { colour, look: [...looks, element.getAttribute('src'), inner?.getAttribute('d')].join() };
+  return { colour, look: [...looks, element.getAttribute('src'), inner && element.innerHTML].join() };
 }
 
 function nameOf({ element }: ElementRecord): string {

@@ -44,7 +44,7 @@ it('reports a download that a script made', async () => {
   await live.visit(
     `<button onclick="Object.assign(document.createElement('a'), { href: window.URL.createObjectURL(new Blob(['a'])), download: 'notes.txt' }).click()">Export</button>`,
   );
-  expect(await live.click('Export')).toMatch(/download saved as ".*notes(-\d+)?\.txt" \(1 byte\)/);
+  expect(await live.click('Export')).toMatch(/download.* saved as ".*notes(-\d+)?\.txt" \(1 byte\)/);
 });
 
 it('reports rejections and failed requests, and counts repeats', async () => {

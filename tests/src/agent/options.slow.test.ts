@@ -26,7 +26,7 @@ test('bd-flow agent keeps a login, a download, a secret and the fence', async ()
   const { status, stdout, stderr } = await bdFlow(['agent', '--goal', 'Enter zq81x7', ...flags.split(/\s+/)], { cwd });
   expect(status, stderr).toBe(0);
   expect(requests[0].body).toMatchObject({ instructions: expect.stringContaining('Secrets: {{CODE}}') });
-  expect(requests[3].text).toMatch(/download saved as .*rows\.csv.*blocked page/s);
+  expect(requests[3].text).toMatch(/download.* saved as .*rows\.csv.*blocked page/s);
   expect(JSON.stringify([requests.map(({ text }) => text), stdout, stderr])).not.toMatch(/zq81x7|kim@/);
   expect(fs.readFileSync(path.join(cwd, 'files/rows.csv'), 'utf8')).toBe('a,b');
   expect(fs.readFileSync(path.join(cwd, 'state.json'), 'utf8')).toContain('"zq81x7"');

@@ -245,7 +245,7 @@ test('a download is told with its path and size once it is whole, and a broken o
   expect((await waited).changed).toEqual([
     {
       type: 'download',
-      detail: `download saved as "${saved}" (4000 bytes)`,
+      detail: `download "q3.csv" saved as "${saved}" (4000 bytes)`,
       after: { path: saved, size: 4000 },
       event: { type: 'download', filename: 'q3.csv', url: new URL('/slow', url).href, path: saved, size: 4000 },
     },

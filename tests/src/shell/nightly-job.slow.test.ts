@@ -81,7 +81,7 @@ test('a nightly job signs in once, collects rows and a file, and stays inside it
   }
   expect(rows).toEqual(ORDERS);
 
-  const [, file = '', size] = /download saved as "(.*)" \((\d+) bytes\)/.exec(await bd(['click', 'Export'])) ?? [];
+  const [, file = '', size] = /download.* saved as "(.*)" \((\d+) bytes\)/.exec(await bd(['click', 'Export'])) ?? [];
   expect([file, Number(size)]).toEqual([path.join(cwd, 'files/orders.bin'), ARCHIVE.length]);
   expect(fs.readFileSync(file).equals(ARCHIVE)).toBe(true);
 
