@@ -87,6 +87,9 @@ it('keeps quiet about what is always moving, until an action changes it', async 
   await live.visit(`${NOTHING}${button('Other', 'draw(90)')}${FAR}${CHART}${DRAW}<p id="b">Live</p>
     <script>let n = 0; (function frame() { draw(++n % 200); $('b').style.color = 'hsl(' + n * 7 + ' 90% 40%)';
     requestAnimationFrame(frame); })()</script>`);
+  // It is known to move only once it has been seen moving before a step.
+  await live.look();
+  await live.page.waitForFunction(`n > ${Number(await live.page.evaluate('n')) + 30}`);
   expect(await told('Nothing')).toEqual([]);
   expect(await told('Other')).toEqual(['canvas "Sales" redrawn (off screen)']);
 });
