@@ -28,10 +28,10 @@ const takesLabel = (node: TreeNode): boolean =>
   isToggle(node) ||
   (node.control === true && (node.expanded !== undefined || ENDS_IN_ARROW.test(node.name ?? '')));
 
-const hasInput = foldTree<boolean>((node, inner) => isField(node) || isToggle(node) || inner.includes(true));
 const inputCount = foldTree<number>((node, inner) =>
   isField(node) || isToggle(node) ? 1 : inner.reduce((a, b) => a + b, 0),
 );
+const hasInput = (node: TreeNode): boolean => inputCount(node) > 0;
 const controlCount = foldTree<number>((node, inner) => (node.control ? 1 : inner.reduce((a, b) => a + b, 0)));
 /** The first few texts in a node, apart from those in named controls. */
 const textsIn = foldTree<string[]>((node, inner) => {
@@ -178,10 +178,10 @@ function rowWords(node: TreeNode, tree: PlacedTree): string[] {
     const isOnly = parts.filter(isToggle).length === 1 && !parts.some(isField);
     return isOnly ? parts.filter((it) => hasWords(it) && it.role !== 'button').map(({ name = '' }) => name) : [];
   }
-  const [first, ...others] = parts.slice(0, parts.indexOf(node)).filter(hasWords);
+  const earlier = parts.slice(0, parts.indexOf(node));
+  const [first, ...others] = earlier.filter(hasWords);
   if (!first || !(holdsText(first) || isToggle(first) || first.role === 'link')) return [];
   // Later words are the labels of the fields that follow them, but in a table only once a field has come.
-  const earlier = parts.slice(0, parts.indexOf(node));
   const field = earlier.findLastIndex(isField);
   const labels = row?.role !== 'row' ? others : field < 0 ? [] : earlier.slice(field).filter(hasWords);
   return !labels.some(holdsText) ? [first.name ?? ''] : [];

@@ -122,17 +122,7 @@ export class Resolver {
     const scores: ((it: (typeof all)[number]) => number)[] = [
       ({ node }) => Number(this.isBlocked(node)),
       (it) => (it.fit.endsWith('beside') && !suits ? KINDS.length : KINDS.indexOf(kindOf(it, suits))),
-      // A page's Save may stand apart from its form, and comes before a longer name there.
-      ({ node, fit }) =>
-        inForm.length === 0
-          ? 0
-          : inForm.includes(node)
-            ? fit.startsWith('part')
-              ? 2
-              : 0
-            : SAVES.test(node.name ?? '')
-              ? 1
-              : 3,
+      (it) => rankByForm(it, inForm),
       ({ fit }) => Number(fit.startsWith('part')),
       ({ reading }) => offered.indexOf(reading),
     ];
@@ -265,4 +255,11 @@ export class Resolver {
   isBlocked(node: TreeNode): boolean {
     return Boolean(this.page.modal?.refs.length) && !this.#prefers.isInModal(node);
   }
+}
+
+/** A page's Save may stand apart from the form that was filled in, and comes before a longer name there. */
+function rankByForm({ node, fit }: Match, inForm: readonly TreeNode[]): number {
+  if (inForm.length === 0) return 0;
+  if (inForm.includes(node)) return fit.startsWith('part') ? 2 : 0;
+  return SAVES.test(node.name ?? '') ? 1 : 3;
 }

@@ -24,12 +24,13 @@ interface BatchStep {
   position: number;
   messages: string[];
   look: Line[] | undefined;
-  /** The page of a scoped look that prints content, as a search does not. */
-  tree: TreeNode | undefined;
+  /** The page as the step left it. */
+  tree: TreeNode;
+  /** If it is a scoped look, it prints content, as a search does not. */
+  hasContent: boolean;
   isWholePage: boolean;
   set: ValueSet | undefined;
-  /** The page as the step left it, and the texts that have come and gone in the batch so far. */
-  end: TreeNode;
+  /** The texts that have come and gone in the batch so far. */
   gone: string[];
   flickers: string[];
   wentWrong: boolean;
@@ -54,10 +55,10 @@ export class BatchRenderer {
       messages,
       look,
       isWholePage,
-      tree: hasContent ? tree : undefined,
+      tree,
+      hasContent,
       set: valueSetBy(evidence),
       wentWrong: batch.refused === true || batch.stopped !== undefined,
-      end: tree,
       gone: evidence.between.gone.map(({ text }) => text),
       flickers: flickersIn(evidence, position > 1 ? this.#steps.at(-1) : undefined),
     };
@@ -75,7 +76,8 @@ export class BatchRenderer {
     // The net change is told as that of an action, whatever the last step was.
     const asAction: Action = look ? { type: 'wait' } : evidence.action;
     const action: Action = opens ? { type: 'goto', options: { delta: false } } : asAction;
-    const trim = (lines: Line[]): Line[] => this.#steps.filter((it) => it.tree === tree).reduce(withoutSeen, lines);
+    const trim = (lines: Line[]): Line[] =>
+      this.#steps.filter((it) => it.hasContent && it.tree === tree).reduce(withoutSeen, lines);
     // Who ends with a search has asked for its result, and not for the page.
     const isAnswered =
       find !== undefined &&
@@ -125,7 +127,7 @@ export class BatchRenderer {
 function flickersIn({ between }: Evidence, last: BatchStep | undefined): string[] {
   const stood = (text: string): boolean =>
     last !== undefined &&
-    (last.gone.includes(text) || [...descendants(last.end)].some(({ name }) => name && text.startsWith(name)));
+    (last.gone.includes(text) || [...descendants(last.tree)].some(({ name }) => name && text.startsWith(name)));
   return between.gone.flatMap(({ text, shown_ms }) => (shown_ms < MIN_READ_MS && !stood(text) ? text : []));
 }
 

@@ -3,7 +3,7 @@
 import type { Change } from '../../model/diff.js';
 import type { BrowserEvent } from '../../model/happening.js';
 import type { LineInfo, NamedNode } from '../../model/observation.js';
-import { clipped } from '../../model/text.js';
+import { clipped, quoted } from '../../model/text.js';
 import { countTokens } from '../../model/tokens.js';
 import type { TreeNode } from '../../model/tree.js';
 import { showsRef, summarize, title } from '../wording/node.js';
@@ -108,6 +108,11 @@ export const refOf = (node: TreeNode): Mention => ({ node, text: node.ref, hasRe
 /** `e3 textbox "Email"` */
 export function titleOf(node: TreeNode, limit?: number, hasRef = showsRef(node)): Mention {
   return { node, text: title(node, limit, hasRef), hasRef: hasRef && node.role !== 'text' };
+}
+
+/** `e4 "Save"`, for a control whose role would say no more than its ref does. */
+export function namedRefOf(node: TreeNode, limit: number): Mention {
+  return { node, text: `${node.ref} ${quoted(node.name ?? '', limit)}`, hasRef: true };
 }
 
 /** Its title, or the start of its content if it has no name. */

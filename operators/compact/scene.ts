@@ -7,7 +7,7 @@ import { quoted } from '../../model/text.js';
 import { descendants, type TreeNode } from '../../model/tree.js';
 import { TreeIndex } from '../../model/tree-index.js';
 import { nounFor, roleWord, showsRef } from '../wording/node.js';
-import { type Mention, refOf, type Span, spans, summaryOf, titleOf } from './document.js';
+import { type Mention, namedRefOf, refOf, type Span, spans, summaryOf, titleOf } from './document.js';
 import { isPressable, measure } from './layout/measure.js';
 import type { View } from './transcript.js';
 
@@ -109,8 +109,7 @@ export function smallNeighbourBefore(node: TreeNode, tree: TreeIndex): TreeNode 
 }
 
 export function neighbourTitle(node: TreeNode, tree: TreeIndex): Mention {
-  const isButton = node.control && node.name && isPressable(node);
-  if (isButton) return { node, text: `${node.ref} ${quoted(node.name ?? '', MAX_NEIGHBOUR_CHARS)}`, hasRef: true };
+  if (node.control && node.name && isPressable(node)) return namedRefOf(node, MAX_NEIGHBOUR_CHARS);
   return (recordOf(node, tree) === node && recordTitle(node)) || summaryOf(node, MAX_NEIGHBOUR_CHARS);
 }
 

@@ -48,12 +48,7 @@ async function editorOrChoice(context: ActionContext, found: Found, action: Acti
     context.secret = 'no';
     return undefined;
   };
-  const tree = new PlacedTree(context.tree());
-  const isNamed = (it: TreeNode): boolean =>
-    it.options !== undefined && labelsOf(it, tree, false).includes(found.node.name ?? '');
-  const near = [...tree.lineage(tree.get(found.node.ref))].slice(1, 3).at(-1);
-  const [named, other] = mayChoose && isText(found.node) && near ? [...descendants(near)].filter(isNamed) : [];
-  const native = named && !other ? locate(context, named) : undefined;
+  const native = mayChoose && isText(found.node) ? selectBeside(context, found.node) : undefined;
   if (native) {
     context.aimAt(native);
     return choose(native);
@@ -67,6 +62,15 @@ async function editorOrChoice(context: ActionContext, found: Found, action: Acti
     if (!list || !(await list.probe.call('showsChoice', list.id))) throw error;
     return choose(list);
   });
+}
+
+/** The one native select near these words that they label. */
+function selectBeside(context: ActionContext, { ref, name = '' }: TreeNode): Found | undefined {
+  const tree = new PlacedTree(context.tree());
+  const near = [...tree.lineage(tree.get(ref))].slice(1, 3).at(-1);
+  const isNamed = (it: TreeNode): boolean => it.options !== undefined && labelsOf(it, tree, false).includes(name);
+  const [only, other] = near ? [...descendants(near)].filter(isNamed) : [];
+  return only && !other ? locate(context, only) : undefined;
 }
 
 async function typeIn(context: ActionContext, found: Found, action: Action): Promise<void> {

@@ -9,7 +9,18 @@ import type { TreeIndex } from '../../../model/tree-index.js';
 import { fieldEdit } from '../../wording/field.js';
 import { counted, isFlag, nounFor, showsRef, wordsOf } from '../../wording/node.js';
 import { countedEntry, cutToFit, type Entry, fixedEntry } from '../budget.js';
-import { costOf, joined, type Line, line, refOf, type Span, spans, summaryOf, titleOf } from '../document.js';
+import {
+  costOf,
+  joined,
+  type Line,
+  line,
+  namedRefOf,
+  refOf,
+  type Span,
+  spans,
+  summaryOf,
+  titleOf,
+} from '../document.js';
 import { wordsOfLine } from '../layout/line.js';
 import { measure } from '../layout/measure.js';
 import {
@@ -149,8 +160,7 @@ export function nodeEdit(
   const isBare = isText(node) || (isCell(node) && !node.control);
   const isKnownByContent = node.children && !node.name && !isRecord;
   let subject = (isKnownByContent ? summaryOf(node, 30, hasRef) : titleOf(node, 60, hasRef)).text;
-  // Its ref says as much as this role.
-  if (hasRef && node.role === 'clickable' && node.name) subject = `${node.ref} ${quoted(node.name, 60)}`;
+  if (hasRef && node.role === 'clickable' && node.name) subject = namedRefOf(node, 60).text;
   if (isBare) subject = quoted(wordsOf([node], 60), 60);
   if (renaming)
     subject = `${isBare ? '' : `${titleOf({ ...node, name: undefined }, 60, hasRef).text} `}${fieldEdit(renaming, limit)}`;

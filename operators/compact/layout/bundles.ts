@@ -201,7 +201,7 @@ function recordKind(node: TreeNode, position: number, siblings: readonly TreeNod
   return isRecord && isLineRecord(node) ? node.role : undefined;
 }
 
-/** A title bar or a row of filters before a series or a pager after it begins in another way than the records do, and is left out. */
+/** A title bar, a row of filters or a pager at an end of a series begins unlike its records, and is left out. */
 function inSeries(run: TreeNode[], parent: TreeNode): TreeNode[] {
   const least = run.every((it) => measure(it).controls >= MANY_CONTROLS) ? FIRST_RECORDS + 1 : MIN_SERIES;
   if (run.length < least || run.length > MAX_SERIES) return run;

@@ -44,12 +44,11 @@ const folded = (text: string): string =>
 /** Markup splits words, so spaces are ignored. */
 const squeezed = (text: string): string => folded(text).replace(/\s+/g, '');
 /** A heading that can be clicked may have its section folded, though it does not say so. */
-const isClosed = ({ role, control, expanded, selected }: TreeNode): boolean =>
-  role === 'tab'
-    ? !selected
-    : role === 'heading'
-      ? control === true && !expanded
-      : expanded === false && role !== 'combobox';
+function isClosed({ role, control, expanded, selected }: TreeNode): boolean {
+  if (role === 'tab') return !selected;
+  if (role === 'heading') return control === true && !expanded;
+  return expanded === false && role !== 'combobox';
+}
 
 const textsOf = ({ name, label, value, placeholder, message, options = [] }: TreeNode): string[] =>
   [name, label, value, placeholder, message, ...options].flatMap((text) => text || []);

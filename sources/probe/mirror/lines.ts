@@ -1,13 +1,12 @@
 import type { NodeFields } from '../../../model/tree.js';
 import { idOf } from '../flat-tree.js';
 import { datetimeOf } from '../read/age.js';
+import { TRANSPARENT } from '../read/legibility.js';
 import { PICTURE_ROLES } from '../read/role.js';
 import { tidyLines } from '../read/text.js';
 import { type ElementRecord, type Piece, type SemanticNode, semanticNode } from './element-record.js';
 
 type TextPiece = Extract<Piece, { text: string }>;
-
-const NO_COLOUR = 'rgba(0, 0, 0, 0)';
 
 /** The id of the text node that each DOM text node is part of. */
 export const nodeIdOfText = new WeakMap<Text, string>();
@@ -65,7 +64,7 @@ function areChips(last: TextPiece, next: TextPiece): boolean {
   if (!one || !other || one.nextSibling !== other || !/^[\p{L}\p{N}]{2}/u.test(last.text.slice(-1) + next.text))
     return false;
   const [a, b] = [one, other].map((it) => getComputedStyle(it).backgroundColor);
-  return a !== b && a !== NO_COLOUR && b !== NO_COLOUR;
+  return a !== b && a !== TRANSPARENT && b !== TRANSPARENT;
 }
 
 /** Nothing, if its style puts a gap around it. */
