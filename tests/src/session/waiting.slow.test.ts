@@ -147,9 +147,10 @@ describe('a session whose steps nobody stores', () => {
   });
 
   test("learns a loading page's subscription to a shared worker, and not a question whose answer is drawn", async () => {
+    // An answer that comes at once may end the wait before it is reported.
     const asking = (onAnswer: string) =>
       site.add(
-        page(`const code = 'onconnect = ({ ports: [port] }) => { port.onmessage = () => port.postMessage(18); }';
+        page(`const code = 'onconnect = ({ ports: [port] }) => { port.onmessage = () => setTimeout(() => port.postMessage(18), 100); }';
         const { port } = new SharedWorker(URL.createObjectURL(new Blob([code], { type: 'text/javascript' })));
         port.onmessage = ({ data }) => { ${onAnswer} };
         onload = () => setTimeout(() => port.postMessage(1), 100);`),
