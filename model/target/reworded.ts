@@ -2,7 +2,7 @@
 import { hasRecordRole, recordOf } from '../record.js';
 import type { TreeNode } from '../tree.js';
 import { CONTRARY, headingsOver, isCommand, isDestructive, wordsOf } from './guess.js';
-import { labelsOf } from './labels.js';
+import { isField, labelsOf } from './labels.js';
 import { contentOf, lowest } from './names.js';
 import type { PlacedTree } from './placed-tree.js';
 import { folded } from './words.js';
@@ -33,9 +33,12 @@ export function rewordingsOf(
     if (added.length === 0) return true;
     // A link or a row is called after its record, and "John Paul Smith" is not "John Smith".
     const isRecord = node.role !== 'button' && node.role !== 'menuitem' && (!suits || node.checked !== undefined);
-    const isIdle = (word: string): boolean =>
-      (folded(word) === 'new' && CREATES.test(wanted[0] ?? '')) ||
-      (isRecord ? isCommon(word) : !CONTRARY.test(folded(word)));
+    const isIdle = (word: string): boolean => {
+      if (folded(word) === 'new') return CREATES.test(wanted[0] ?? '');
+      if (isRecord) return isCommon(word);
+      // "Add admin user" does more than "Add user", except in a section that is about admins.
+      return !CONTRARY.test(folded(word)) && (isField(node) || addsNothing(word, headingsOver(node, tree).join(' ')));
+    };
     return (
       !isDestructive(node.name ?? '') &&
       !isCommand({ ...node, name: added.join(' '), label: '' }) &&
@@ -51,10 +54,16 @@ export function rewordingsOf(
     if (/ this \p{Ll}+$/u.test(words) && rest.length === 1) return true;
     // The other words may say which record is meant, so its record or its headings must have them.
     const record = [...tree.lineage(node)].find(hasRecordRole) ?? recordOf(node, tree);
-    const around = wordsOf(folded(record ? contentOf(record) : headingsOver(node, tree).join(' ')));
-    return rest.map(folded).every((word) => IDLE.test(word) || around.includes(word) || around.includes(`${word}s`));
+    const around = record ? contentOf(record) : headingsOver(node, tree).join(' ');
+    return rest.every((word) => addsNothing(word, around));
   });
   return lowest(shorter, ({ own }) => -own.length).map(({ node }) => node);
+}
+
+/** Whether a word means little, or goes without saying among these. */
+function addsNothing(given: string, around: string): boolean {
+  const word = folded(given);
+  return IDLE.test(word) || wordsOf(folded(around)).some((it) => it === word || it === `${word}s`);
 }
 
 /** The other words of a name that has all the wanted ones in their order. */

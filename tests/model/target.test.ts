@@ -564,9 +564,12 @@ it("takes a tab whose name begins with an icon font's word before a heading", ()
 describe('a name that was guessed', () => {
   const guessed = (target: string, tree: TreeNode) =>
     resolveTarget(loosely(parseTarget(target)), { tree }).nodes.length;
+  const under = (title: string, node: TreeNode) => group(heading(title), node);
 
   it.each([
-    ['Add Location', button('+ Add Practice Location'), 1],
+    ['Add Location', under('Practice Locations', button('+ Add Practice Location')), 1],
+    ['Add user', under('Users', button('Add admin user')), 0],
+    ['Add user', under('Admins', button('Add admin user')), 1],
     ['Create filter', button('Create a new filter'), 1],
     ['Save Changes', button('Save'), 1],
     ['Restore this revision', control('link', 'Restore'), 1],
