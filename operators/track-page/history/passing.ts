@@ -22,8 +22,11 @@ const MAX_MESSAGE_TEXTS = 8;
 /** The usual ways to say it without the dots. */
 const BUSY_WORDS =
   /^(?:(?:Load|Search|Process|Sav|Send|Updat|Work)ing(?: (?:request|data|results|changes))?|(?:\w+ing, )?Please wait\W*)$/i;
-/** A few words that trail off, as "Sending message…" does in most languages. "Failed, retrying…" says more. */
-const BUSY = /^(?:[^\s.,:;!]+ ){0,3}[^\s.,:;!]+ ?(?:…|\.{3})$/u;
+/**
+ * A few words that trail off, as "Sending message…" does in most languages, or one sentence of loading that does.
+ * "Failed, retrying…" says more.
+ */
+const BUSY = /^(?:(?:[^\s.,:;!]+ ){0,3}[^\s.,:;!]+ ?|Loading [^.,:;!]+(?:, please wait ?)?)(?:…|\.{3})$/u;
 
 /** Where a text stood when it appeared. */
 export interface Setting {

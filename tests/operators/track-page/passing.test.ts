@@ -36,6 +36,13 @@ it.each<[string, Sketch, Sketch[], boolean]>([
   ['a busy note that gives way to the result', text('a', 'Suche läuft …'), [text('b', 'Four parcels')], false],
   ['a progress bar', { id: 'a', role: 'progressbar', name: 'Progress' }, [], false],
   ['a busy note that is all there is to tell', text('a', 'Saving...'), [], true],
+  [
+    'a sentence of loading',
+    text('a', 'Loading parcels from the depot, please wait...'),
+    [text('b', 'Four parcels')],
+    false,
+  ],
+  ['a failure to load', text('a', 'Loading failed, retrying…'), [text('b', 'Four parcels')], true],
   ['a failure that trails off', text('a', 'Failed, retrying…'), [text('b', 'Four parcels')], true],
 ])('after a click, %s', (_, passing, final, isTold) => {
   const page = sketchedPage(field());
