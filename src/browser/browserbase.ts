@@ -1,8 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import type { BrowserContext } from 'playwright';
-import { BrowserDeltaError, InputError } from '../../model/errors.js';
+import { BrowserDeltaError, InputError, messageOf } from '../../model/errors.js';
 import type { Size } from '../../model/geometry.js';
-import { ignoreFailure } from '../../sources/browser/deadline.js';
 import { Endpoint } from '../../sources/cdp/endpoint.js';
 import { connect } from './connect.js';
 import type { FenceRules } from './fence/index.js';
@@ -29,7 +28,9 @@ export async function browserbase(viewport: Size, rules?: FenceRules): Promise<B
     const release = (): Promise<void> => runtime.release().finally(lease.end);
     const context = runtime.page.context();
     // A session that cannot download is still of use.
-    await allowDownloads(context).catch(ignoreFailure);
+    await allowDownloads(context).catch((error: unknown) =>
+      process.emitWarning(`Browserbase will not keep downloads: ${messageOf(error)}`),
+    );
     return { ...runtime, mode: 'browserbase', reach: localFiles(context, rules), whyLost: lease.whyLost, release };
   } catch (error) {
     await lease.end();
@@ -55,25 +56,25 @@ async function createSession(viewport: Size): Promise<Lease> {
   const { Browserbase } = await import('@browserbasehq/sdk');
   const { sessions } = new Browserbase({ apiKey });
   const lease = randomUUID();
-  // Without keepAlive a session ends with its connection too, so a failure here leaves nothing running for long.
   const release = (id: string): Promise<unknown> =>
-    sessions.update(id, { projectId, status: 'REQUEST_RELEASE' }, { timeout: RELEASE_MS }).catch(ignoreFailure);
+    sessions
+      .update(id, { projectId, status: 'REQUEST_RELEASE' }, { timeout: RELEASE_MS })
+      .catch(warnOf(`Browserbase did not release session ${id}`));
   // The SDK repeats a create that failed or timed out, though each attempt may have made a session.
   const releaseStrays = async (keptId?: string): Promise<void> => {
-    const made = await sessions.list(
-      { q: `user_metadata['lease']:'${lease}'` },
-      { timeout: RELEASE_MS, maxRetries: 0 },
-    );
-    const strays = made.filter(({ id, userMetadata }) => id !== keptId && userMetadata?.lease === lease);
+    const made = await sessions
+      .list({ q: `user_metadata['lease']:'${lease}'` }, { timeout: RELEASE_MS, maxRetries: 0 })
+      .catch(warnOf('Browserbase could not be asked for sessions that a failed attempt left'));
+    const strays = (made ?? []).filter(({ id, userMetadata }) => id !== keptId && userMetadata?.lease === lease);
     await Promise.all(strays.map(({ id }) => release(id)));
   };
   const { id, connectUrl, createdAt, expiresAt } = await sessions
     .create({ projectId, browserSettings: { viewport }, userMetadata: { client: 'browserdelta', lease } })
     .catch(async (error: unknown) => {
-      await releaseStrays().catch(ignoreFailure);
+      await releaseStrays();
       throw new BrowserDeltaError(`Browserbase gave no session: ${reasonOf(error)}`);
     });
-  const straysReleased = releaseStrays(id).catch(ignoreFailure);
+  const straysReleased = releaseStrays(id);
   const lifetimeMs = Date.parse(expiresAt) - Date.parse(createdAt);
   const expiry = Date.now() + lifetimeMs - EXPIRY_SLACK_MS;
   const timedOut = `Browserbase ended the session at its timeout of ${Math.round(lifetimeMs / 1000)} s; raise that in the project's settings`;
@@ -83,6 +84,12 @@ async function createSession(viewport: Size): Promise<Lease> {
     end: async () => void (await Promise.all([release(id), straysReleased])),
   };
 }
+
+/** No error, since a session also ends with its connection, or at its timeout. */
+const warnOf =
+  (what: string) =>
+  (error: unknown): undefined =>
+    void process.emitWarning(`${what}: ${reasonOf(error)}`);
 
 /** In our own words, since a reply or a library's message may repeat the key. */
 function reasonOf(error: unknown): string {

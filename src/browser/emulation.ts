@@ -1,6 +1,7 @@
 import type { Page } from 'playwright';
+import { messageOf } from '../../model/errors.js';
 import type { Size } from '../../model/geometry.js';
-import { atMost, ifAnswered, ignoreFailure } from '../../sources/browser/deadline.js';
+import { atMost, ifAnswered, ignoreFailure, isGone } from '../../sources/browser/deadline.js';
 import type { TabConnection } from '../../sources/browser/tab-connection.js';
 import { beforeEachReading } from '../../sources/browser/tab-reading.js';
 import { pageOf } from '../actions/context.js';
@@ -44,6 +45,8 @@ export class Emulation {
   /** `display` is given for a browser whose screen is ours to set. */
   display: Display | undefined;
 
+  constructor(private readonly notice: (message: string) => void) {}
+
   /** Whether Playwright's own session lacks the scale or the kind of screen, and would undo them for a picture. */
   get isBeyondPlaywright(): boolean {
     return Boolean(this.current.device ?? this.current.viewport);
@@ -53,14 +56,14 @@ export class Emulation {
     this.#tabs.set(tab, { has: {}, ready: Promise.resolve() });
     tab.events$.subscribe({ complete: () => this.#tabs.delete(tab) });
     beforeEachReading.set(tab, () => this.ready(tab));
-    this.#update(tab).catch(ignoreFailure);
+    void this.#updateAside(tab);
   }
 
   async set(emulated: Emulated, active: TabConnection): Promise<void> {
     this.#start ??= await startOf(pageOf(active));
     this.current = emulated;
     const others = [...this.#tabs.keys()].filter((tab) => tab !== active);
-    await Promise.all([this.#update(active), ifAnswered(TAB_MS, Promise.all(others.map((tab) => this.#update(tab))))]);
+    await Promise.all([this.#update(active), atMost(TAB_MS, Promise.all(others.map((tab) => this.#updateAside(tab))))]);
     await this.ready(active);
   }
 
@@ -76,7 +79,7 @@ export class Emulation {
    * out, the two are the same.
    */
   async ready(tab: TabConnection): Promise<void> {
-    // A failure has been told to whoever asked for the change.
+    // A failure has been told already.
     await atMost(TAB_MS, Promise.allSettled([this.#tabs.get(tab)?.ready]));
     if (!this.#isMobile) return;
     await ifAnswered(TAB_MS, tab.cdp.session.send('Emulation.setPageScaleFactor', { pageScaleFactor: WHOLE_WIDTH }));
@@ -84,6 +87,13 @@ export class Emulation {
 
   get #isMobile(): boolean {
     return this.current.device?.isMobile ?? this.display?.isMobile ?? false;
+  }
+
+  /** For a tab that no action is aimed at, and so none can fail for. */
+  #updateAside(tab: TabConnection): Promise<void> {
+    return this.#update(tab).catch((error: unknown) => {
+      if (!isGone(error)) this.notice(`tab ${tab.id} did not take the emulated screen: ${messageOf(error)}`);
+    });
   }
 
   #update(tab: TabConnection): Promise<void> {

@@ -71,7 +71,9 @@ interface InBatch {
 export class Driver {
   readonly source: BrowserSource;
   readonly feed: PageFeed;
-  readonly emulation = new Emulation();
+  readonly emulation = new Emulation((message) =>
+    this.feed.push({ type: 'browser', event: { type: 'notice', message } }),
+  );
   /** Whether errors are looked for in every step, and not only where a batch or an expectation needs them. */
   findsErrors = false;
   /** Whether every step needs its image, as one that is stored does, and not only those that the agent is shown. */

@@ -1,4 +1,4 @@
-import { expect, test } from 'vitest';
+import { expect, test, vi } from 'vitest';
 import { attach } from '../../../src/index.js';
 import { sharedBrowser } from '../../support/live.js';
 
@@ -38,6 +38,16 @@ test('settings add up, hold for loads and new tabs, and go back to the start', a
   for (const page of live.page.context().pages()) expect(await page.evaluate(SCREEN)).toEqual(start);
   for (const tab of [3, 2]) await live.ok({ type: 'close_tab', tab });
   expect((await live.session.screenshot()).width).toBe(1280);
+});
+
+test('a new tab that does not take the settings says so', async () => {
+  await live.visit('Day');
+  await emulate({ color_scheme: 'dark' });
+  vi.spyOn(Object.getPrototypeOf(live.page), 'emulateMedia').mockRejectedValueOnce(new Error('not supported'));
+  const { llm_observation } = await live.act({ type: 'new_tab', url: live.site.add('Night') });
+  expect(llm_observation).toMatch(/tab \d+ did not take the emulated screen: not supported/);
+  await live.ok({ type: 'close_tab' });
+  await emulate({ reset: true });
 });
 
 test('bad settings are refused, and change nothing', async () => {

@@ -117,6 +117,15 @@ test.each([
   expect(api.calls).toEqual(calls);
 });
 
+test('a release that is refused is a warning with its cause, and without the key', async () => {
+  stubEnv((await standIn({ refusals: [200, 403] })).env);
+  const warn = vi.spyOn(process, 'emitWarning').mockImplementation(() => {});
+  await (await openSession({ runtime: 'browserbase' })).close();
+  expect(warn.mock.calls).toEqual([
+    ['Browserbase did not release session s1: HTTP 403; check BROWSERBASE_API_KEY and BROWSERBASE_PROJECT_ID'],
+  ]);
+});
+
 test("a connect URL needs no API, and a local page gets its folder's files and no others", async () => {
   stubEnv({ BROWSERBASE_CONNECT_URL: browser.socketUrl });
   const folder = scratch();
