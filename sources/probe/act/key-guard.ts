@@ -4,6 +4,7 @@ import type { KeyOutcome } from '../protocol.js';
 import { isBox, rowOf } from '../read/boxes.js';
 import { isSecretField, markSecret } from '../read/secret-fields.js';
 import { overlaps } from '../screen/sweep.js';
+import { isNative } from './caret.js';
 
 const KEY_EVENTS = ['keydown', 'keypress', 'beforeinput', 'keyup'];
 
@@ -14,6 +15,8 @@ interface Aim {
   secret: boolean;
   /** It has had a key. */
   begun: boolean;
+  /** A key has been written in it. */
+  hasText?: boolean;
   /** Puts the caret back in a field that cannot tell where it was, or has been drawn again. */
   placeCaret?: (begun: boolean) => void;
 }
@@ -65,8 +68,10 @@ export class KeyGuard {
     if (!this.#armed || !event.isTrusted) return;
     const aim = this.#aim;
     if (aim && this.#hasFocus(aim)) {
+      // A page that gives the focus late may select what has been typed so far, which the next key would replace.
+      if (event.type === 'keydown' && aim.hasText && isAllSelected(aim.field)) aim.placeCaret?.(true);
       if (event.type === 'keydown') this.#key.down = event as KeyboardEvent;
-      if (event.type === 'beforeinput') this.#key.written = true;
+      if (event.type === 'beforeinput') [this.#key.written, aim.hasText] = [true, true];
       if (event.type !== 'keyup') aim.begun = true;
       return;
     }
@@ -88,6 +93,11 @@ export class KeyGuard {
     aim.box = focused.getBoundingClientRect();
     return true;
   }
+}
+
+/** By the selection's text, since a field for an email address or a number does not tell where its selection is. */
+function isAllSelected(field: HTMLElement): boolean {
+  return isNative(field) && field.value !== '' && getSelection()?.toString().length === field.value.length;
 }
 
 /** Such a key has done its work as it went down, wherever the focus went then. Sent again, Enter would submit twice. */

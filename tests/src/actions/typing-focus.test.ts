@@ -118,3 +118,9 @@ it("does not go on in the next question's field", async () => {
   await live.fails(type('Kim'));
   expect(await values()).toEqual(['']);
 });
+
+it.each(['text', 'password', 'email'])('keeps the start of a %s that the page selects in mid-typing', async (kind) => {
+  await live.visit(form(`type="${kind}" oninput="if (value.length === 3) select()"`));
+  await live.ok(type());
+  expect(await values()).toEqual([TEXT, 'kept']);
+});
