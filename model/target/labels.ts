@@ -132,11 +132,19 @@ export function controlAfter(words: TreeNode, tree: PlacedTree): TreeNode | unde
   return isLabel ? control : undefined;
 }
 
-/** The nameless field that follows these words, if they are its label. */
-export function fieldAfter(words: TreeNode, tree: TreeIndex): TreeNode | undefined {
-  const next = isText(words) ? tree.parentOf(words)?.children?.[tree.positionOf(words) + 1] : undefined;
-  const first = next && hasInput(next) ? [...descendants(next)].find((it) => it.control || it.name) : undefined;
-  return first && isField(first) && !first.name && beside(first, tree).includes(words.name ?? '') ? first : undefined;
+/** The nameless field or toggle that comes straight after these words, if they are its label. */
+export function inputAfter(words: TreeNode, tree: TreeIndex): TreeNode | undefined {
+  const [siblings = [], at] = [tree.parentOf(words)?.children, tree.positionOf(words)];
+  const [last, next] = [siblings[at - 1], isText(words) ? siblings[at + 1] : undefined];
+  const isInput = (it: TreeNode): boolean => isField(it) || isToggle(it);
+  const parts = next && hasInput(next) ? [...descendants(next)] : [];
+  const first = parts.find((it) => it.name || isInput(it) || (it.control && !it.children));
+  if (!first || !isInput(first) || first.name) return undefined;
+  const own = beside(first, tree);
+  if (own.includes(words.name ?? '')) return first;
+  // The words are over a box of several things, and begin with the first. It may show its value a second time.
+  const isUnlabelled = own.every((it) => it === first.value);
+  return first !== next && isUnlabelled && !(last && isInput(last) && !last.name) ? first : undefined;
 }
 
 /** The nameless field beside a label that listens for clicks, or before the end of a line, such as "(confirm)". */

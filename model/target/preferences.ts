@@ -55,7 +55,7 @@ export class Preferences {
     const byHistory: Preference[] = [
       // The button for all the ticked rows came with the first tick, and a row's own only with the pointer.
       (nodes) => (this.page.last?.type === 'check' ? this.#besideTheRow(nodes) : nodes),
-      (nodes) => this.#revealed(nodes),
+      (nodes) => this.revealed(nodes),
       (nodes) => nodes.filter(({ disabled }) => !disabled),
       (nodes) => this.inFilledForm(nodes),
       (nodes) => this.#saveUnderTable(nodes),
@@ -133,8 +133,8 @@ export class Preferences {
     return nodes.filter((node) => !covered.has(node));
   }
 
-  /** None if a namesake has gone, since then the new ones may be old ones drawn again. */
-  #revealed(nodes: TreeNode[]): TreeNode[] {
+  /** Those that the last action brought. None if a namesake has gone, since then the new ones may be old ones drawn again. */
+  revealed(nodes: TreeNode[]): TreeNode[] {
     const before = this.page.last?.before;
     if (before?.ref !== this.page.tree.ref) return [];
     const old = [...descendants(before)];

@@ -4,7 +4,7 @@ import { groupBy } from '../sequence.js';
 import { descendants, type TreeNode } from '../tree.js';
 import { choicesIn, descriptionsOffered } from './choices.js';
 import { guessesFor, needsMoreWords, SAVES } from './guess.js';
-import { controlAfter, fieldBeside, isField } from './labels.js';
+import { controlAfter, fieldBeside, inputAfter, isField } from './labels.js';
 import { contentOf, FITS, type Fit, hasRole, innermost, lowest, type Match, nameMatcher } from './names.js';
 import { PlacedTree } from './placed-tree.js';
 import { Preferences, type TargetPage } from './preferences.js';
@@ -195,16 +195,21 @@ export class Resolver {
     const matches =
       workable.length === 0 ? all : workable.every(({ fit }) => fit.endsWith('beside')) ? onTop : workable;
     let ranked = lowest(matches, rankOf);
-    // A count or a shortcut on an item of the open menu does not make it the lesser of two.
+    // A count or a shortcut on an item of the open menu, or of what has just unfolded, does not make it the lesser.
     const isLike = (it: Match): boolean => ranked.every((best) => kindOf(best, suits) === kindOf(it, suits));
-    const inMenu = matches.filter((it) => it.fit === 'decorated' && isLike(it) && this.#prefers.isInPopup(it.node));
-    if (inMenu.length > 0 && !ranked.some(({ node }) => this.#prefers.isInPopup(node))) ranked = inMenu;
+    const decorated = matches.filter((it) => it.fit === 'decorated' && isLike(it));
+    const nodesOf = (some: Match[]): TreeNode[] => some.map(({ node }) => node);
+    // Several that have the very words are a doubt, which something new may settle. A single one is not.
+    const unfolded =
+      ranked.length > 1 && decorated[0] ? this.#prefers.revealed(nodesOf([...ranked, ...decorated])) : [];
+    const isAtHand = ({ node }: Match): boolean => this.#prefers.isInPopup(node) || unfolded.includes(node);
+    if (decorated.some(isAtHand) && !ranked.some(isAtHand)) ranked = decorated.filter(isAtHand);
     const best = innermost(ranked, this.tree);
     // Words that are only text stand for their field, though a description parts the two.
     const fieldOr = ({ node, fit }: Match): TreeNode => {
       if (!suits || description.ref || fit.startsWith('part')) return node;
-      const field = controlAfter(node, this.tree) ?? fieldBeside(node, this.tree);
-      return field && suits(field) ? field : node;
+      const fields = [controlAfter, fieldBeside, inputAfter].map((tied) => tied(node, this.tree));
+      return fields.find((field) => field && suits(field)) ?? node;
     };
     const equals = [...new Set(best.map(fieldOr))];
     const isExact = (): boolean =>

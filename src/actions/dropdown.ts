@@ -4,6 +4,7 @@ import { isSpeltAs } from '../../model/target/strict.js';
 import { folded, wordMatcher } from '../../model/target/words.js';
 import { quoted } from '../../model/text.js';
 import { descendants, type TreeNode } from '../../model/tree.js';
+import { TreeIndex } from '../../model/tree-index.js';
 import { described } from '../../operators/wording/node.js';
 import { atMost, ifAnswered, ignoreFailure } from '../../sources/browser/deadline.js';
 import type { OptionState } from '../../sources/probe/protocol.js';
@@ -257,6 +258,8 @@ export class Dropdown {
       lowest(matches, (node) => -(states.get(node)?.layers ?? 0)),
       fitOf,
     );
+    // A list of one option has that option's words.
+    matches = matches.filter((node, _, all) => !all.some((it) => it !== node && [...descendants(node)].includes(it)));
     if (matches.length > 1) throw this.#several(matches.map(labelOf));
     return matches[0] && locate(this.context, matches[0]);
   }
@@ -275,9 +278,14 @@ export class Dropdown {
     }
   }
 
+  /** It has come with the list, or stands next to the chips that were pressed. */
   #searchBox(): Found | undefined {
     const { node } = this.found;
-    const box = this.#parts.find((it) => takesKeys(it) && !it.readonly && !it.disabled && !it.input_type);
+    const tree = new TreeIndex(this.context.tree());
+    const now = takesKeys(node) || node.role !== 'clickable' ? undefined : tree.get(node.ref);
+    const [chips, next, other] = (now && tree.parentOf(now)?.children) ?? [];
+    const boxes = [...this.#parts, ...(chips === now && next && !other ? [next] : [])];
+    const box = boxes.find((it) => takesKeys(it) && !it.readonly && !it.disabled && !it.input_type);
     return box ? locate(this.context, box) : node.readonly ? undefined : this.found;
   }
 

@@ -49,17 +49,18 @@ function formOf(siblings: readonly TreeNode[], position: number, depth: number, 
   if (depth >= MAX_DEPTH && isPlain(node)) return 'bare';
   // The nested list shows the level, so its item need not.
   if (node.role === 'listitem' && isPlain(node) && node.children.at(-1)?.role === 'list') return 'bare';
-  if (isBrief && !card && onlyLaysOut(node)) return 'bare';
+  if (isBrief && (!card || siblings.length === 1) && onlyLaysOut(node)) return 'bare';
   // A card needs its edges shown when they tell which record a control belongs to.
   const needsEdges = card && controls > 0 && nodes <= MAX_RECORD_NODES && rows === 0 && !node.inline;
   return isWrapper(node) && !needsEdges ? 'bare' : 'headed';
 }
 
-/** A table that only lays out a page has one row, of one cell, with one thing in it. */
+/** A table that only lays out a page has one row, of one cell, with one thing in it. So has such a list, in one item. */
 function onlyLaysOut(node: TreeNode): boolean {
   const [only, other] = node.children ?? [];
   if (!only || other || !isPlain(node)) return false;
-  return node.role === 'table' ? only.role === 'row' && onlyLaysOut(only) : /^(?:row|cell)$/.test(node.role);
+  if (node.role === 'list') return only.role === 'listitem' && onlyLaysOut(only);
+  return node.role === 'table' ? only.role === 'row' && onlyLaysOut(only) : /^(?:row|cell|listitem)$/.test(node.role);
 }
 
 function closedIfDeep(part: Part): Part {

@@ -3,7 +3,7 @@ import { isText } from '../../../model/node-kinds.js';
 import type { Scan } from '../../../model/scan.js';
 import { groupBy } from '../../../model/sequence.js';
 import { choicesIn } from '../../../model/target/choices.js';
-import { fieldAfter, isField } from '../../../model/target/labels.js';
+import { inputAfter, isField } from '../../../model/target/labels.js';
 import { folded as foldedWords } from '../../../model/target/words.js';
 import { quoted } from '../../../model/text.js';
 import { descendants, type TreeNode } from '../../../model/tree.js';
@@ -209,7 +209,7 @@ function placeLine(
     return line('content', spans`${excerpt(text, phrases)} in ${within}${under}`);
   }
   const isLabel = phrases.some((words) => squeezed(text).replace(/:$/, '') === words.join(''));
-  const value = (isLabel ? valueAfter(node, tree) : undefined) ?? fieldAfter(node, tree);
+  const value = (isLabel ? valueAfter(node, tree) : undefined) ?? inputAfter(node, tree);
   const own = spans`${wordsOfLine(node, {})}${value && spans` ${wordsOfLine(value, {})}`}`;
   return contentLine(
     spans`${own}${!node.control && spans` in ${holder}`}${under}`,

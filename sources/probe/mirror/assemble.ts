@@ -18,7 +18,7 @@ import { labelNodes } from './labels.js';
 import { closeLines } from './lines.js';
 import { namedByNeighbour } from './neighbours.js';
 import { readingOrder } from './order.js';
-import { areLineNumbers, withoutFace, withoutSpacers, withoutTicks } from './ornaments.js';
+import { areLineNumbers, withoutFace, withoutFrame, withoutSpacers, withoutTicks } from './ornaments.js';
 import { withPinnedCellsJoined } from './pinned.js';
 import { withSpansFilled } from './spans.js';
 import { dependencyStackNode } from './stack-trace.js';
@@ -89,10 +89,14 @@ export function assemble(record: ElementRecord, page: PageLookup): Piece[] {
     !isRoot && !look.fields?.control && (clickable || page.hasListener(element))
       ? delegatedItems(record, lines.nodes)
       : undefined;
-  const node = described(
+  const own = nodeOf(
     record,
-    nodeOf(record, look, withBoldRows(record, items ?? lines.nodes), lines.inline || sideBySide, clickable && !items),
+    look,
+    withBoldRows(record, items ?? lines.nodes),
+    lines.inline || sideBySide,
+    clickable && !items,
   );
+  const node = (own && withoutFrame(own)) ?? described(record, own);
   if (node?.id === record.id) record.nodeId = node.id;
   return node ? [{ node, inline }] : [];
 }

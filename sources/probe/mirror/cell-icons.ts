@@ -11,6 +11,8 @@ import { type ElementRecord, type SemanticNode, semanticNode } from './element-r
 import { wordsOf } from './lines.js';
 
 const MAX_ELEMENTS = 60;
+/** A thinner picture is a rule, or a slice of a frame. */
+const MIN_ICON_PX = 5;
 /** A few words that an icon stands in for. More would be hidden text. */
 const ICON_WORDS = /^\p{L}{1,14}(?: \p{L}{1,14}){0,2}$/u;
 
@@ -65,7 +67,7 @@ function drawsIcon({ element, reading, shown }: ElementRecord): boolean {
   )
     return true;
   const { width, height } = boxOf(element);
-  if (!shown || Math.min(width, height) < 2 || Math.max(width, height) >= ICON_SIZE) return false;
+  if (!shown || Math.min(width, height) < MIN_ICON_PX || Math.max(width, height) >= ICON_SIZE) return false;
   return element.matches('svg, img') || isDrawn(getComputedStyle(element));
 }
 

@@ -4,6 +4,8 @@ import type { ElementRecord, Piece, SemanticNode } from './element-record.js';
 
 const EDITOR_OR_CODE = 'pre, textarea, [contenteditable], [role=textbox]';
 const MAX_GUTTER_WRAPPERS = 3;
+const MAX_FRAME_ROWS = 3;
+const MAX_FRAME_PX = 8;
 
 /** Leaves out the tick or the box that is drawn over a checkbox. */
 export function withoutTicks(content: Piece[]): Piece[] {
@@ -26,6 +28,22 @@ export function withoutFace(control: SemanticNode): SemanticNode {
   const [part, second] = control.children;
   const isFace = part?.fields.role === 'clickable' && part.weight === 1 && part.fields.name === control.fields.name;
   return isFace && !second ? { ...control, children: [], weight: 1, controls: 1 } : control;
+}
+
+/** What a table holds whose other cells are only a frame around it, too thin to hold anything. */
+export function withoutFrame({ fields, children }: SemanticNode): SemanticNode | undefined {
+  if (fields.role !== 'table' || fields.name || children.length > MAX_FRAME_ROWS) return undefined;
+  const rows = children[0]?.fields.role === 'group' && !children[1] ? children[0].children : children;
+  if (rows.length > MAX_FRAME_ROWS) return undefined;
+  const isEdge = ({ fields, children, owner }: SemanticNode): boolean => {
+    if (fields.role !== 'cell' || fields.name || fields.control || children.length > 0) return false;
+    const { width, height } = boxOf(owner.element);
+    return Math.min(width, height) < MAX_FRAME_PX;
+  };
+  const cells = rows.flatMap(({ children }) => children);
+  const [held, other] = cells.filter((it) => !isEdge(it));
+  const isFrame = cells.length > 2 && !other && held?.children.length === 1;
+  return isFrame && [held, ...rows].every((it) => !it.fields.control) ? held.children[0] : undefined;
 }
 
 /** An icon or a box that counts as a control only by its cursor or its listener. */

@@ -142,3 +142,30 @@ it('types before a label that follows its field and listens for clicks', async (
   await live.ok(type('First name', 'Kim'));
   expect(await live.page.inputValue('#first')).toBe('Kim');
 });
+
+it('reaches the first input of a box under a label, unless that has words of its own', async () => {
+  await visit(`<div><b>Change level</b><div><input type="checkbox" id="level">
+      <div><label><input type="radio">Low</label><label><input type="radio">High</label></div></div></div>
+    <div><b>Value</b><div style="cursor: pointer"><textarea id="value">50</textarea><p>50</p></div>${button('Format')}</div>
+    <div><b>Notify</b><div><p><input type="checkbox"> <i>by mail</i></p><p><input type="checkbox"> <i>by phone</i></p></div></div>`);
+  await live.ok([{ type: 'check', target: 'Change level' }, type('Value', '500')]);
+  await live.fails({ type: 'check', target: 'Notify' });
+  const ticked = await live.page.$$eval(':checked', (all) => all.map(({ id }) => id));
+  expect([ticked, await live.page.inputValue('#value')]).toEqual([['level'], '500']);
+});
+
+it('searches in the field beside the chips, and picks the one option of a list that listens too', async () => {
+  await visit(`<b>Groups</b><div role="application"><div style="cursor: pointer; height: 20px" onclick="q.focus()"></div>
+    <input id="q" aria-label="Groups. Type to search" oninput="found.hidden = false"></div>
+    <div id="found" hidden onclick="hidden = true"><ul><li style="cursor: pointer" onclick="hits.push(textContent)"><b>Shop</b></ul></div>`);
+  await live.ok({ type: 'select', target: 'Groups', text: 'Shop' });
+  expect(await hits()).toEqual(['Shop']);
+});
+
+it("prints neither the table that frames a button, nor the wrappers of a list's one item", async () => {
+  const edge = `<td style="width: 3px; height: 3px; padding: 0; background: url(&quot;${DOT}&quot;)"></td>`;
+  await visit(`<table cellspacing="0"><tr>${edge.repeat(3)}<tr>${edge}<td>${button('Pause')}</td>${edge}<tr>${edge.repeat(3)}</table>
+    <ul><li><h2>Queue</h2></ul><table><tr><td width="40" height="40"><td width="40">${button('X')}<td width="40"></table>`);
+  const [, ...lines] = (await live.look({ delta: false })).replace(/e\d+ /g, '').split('\n');
+  expect(lines).toEqual(['button "Pause"', 'h2 "Queue"', 'table', '  "",button "X",""']);
+});
