@@ -32,6 +32,7 @@ const wordsOn = ({ name = '' }: Pick<TreeNode, 'name'>): string =>
 
 const verbOf = (node: Pick<TreeNode, 'name'>): string => wordsOn(node).split(' ')[0] ?? '';
 const mentions = (node: TreeNode, word: string): boolean => word !== '' && wordsOn(node).includes(word);
+const isIcon = (node: TreeNode): boolean => /(?:^| icon)$/.test(wordsOn(node));
 const isQuestion = ({ role, name = '' }: TreeNode): boolean =>
   role !== 'link' && role !== 'button' && QUESTION.test(name);
 
@@ -63,7 +64,9 @@ export function answersTo(asking: Asking, accept: boolean): { meant: TreeNode[];
   const inDialog = new Set(roots.flatMap((root) => [...descendants(root)]));
   const isButton = (node: TreeNode): boolean => node.control === true && PRESSED_ROLES.has(node.role);
   const brought = roots.length > 0 ? fresh.filter((node) => inDialog.has(node)) : askedInPage(asking);
-  const parts = accept || brought.some(isButton) ? brought : [...inDialog];
+  // A new dialog's "Delete" seems only drawn again, if the menu that led to it had one too.
+  const isNew = 2 * brought.length > inDialog.size && roots.length > 0;
+  const parts = !isNew && (accept || brought.some(isButton)) ? brought : [...inDialog];
   const pressable = parts.filter((node) => isButton(node) && ![...descendants(node)].slice(1).some(isButton));
   // A window's title bar listens for the pointer too.
   const hasButtons = pressable.filter(({ role }) => role === 'button').length > 1;
@@ -79,7 +82,11 @@ export function answersTo(asking: Asking, accept: boolean): { meant: TreeNode[];
   const offersChoice = asksAgain || refusals.flat().length + saying(YES).length > 0;
   if (roots.length === 0 && !offersChoice) return { meant: [], all: [] };
 
-  const others = all.filter((node) => !saying(CANCELS, [node])[0] && !refusals.flat().includes(node));
+  // Beside buttons with words, an icon is a cross or a tool, whatever it is called.
+  const worded = all.filter((node) => !isIcon(node));
+  const others = (worded.length > 0 ? worded : all).filter(
+    (node) => !saying(CANCELS, [node])[0] && !refusals.flat().includes(node),
+  );
   const isSole = others.length === 1 && (roots.length > 0 || all.length <= MAX_INLINE_BUTTONS);
   const isAskedFor = (node: TreeNode): boolean =>
     !isDestructive(node.name ?? '') || isDestructive(pressed) || questions.some((it) => mentions(it, verbOf(node)));

@@ -141,12 +141,16 @@ function withoutSeen(net: Line[], { position, look = [] }: BatchStep): Line[] {
     told.some(({ ref }) => seen.has(ref)) &&
     told.every(({ ref, name, control }) => seen.has(ref) || !(name || control));
   const kept: Line[] = [];
+  let hasPointed = false;
   for (let at = 0; at < net.length; ) {
     const first = net[at] as Line;
     const end = net.findIndex((it, index) => index >= at && !isSeen(it));
     const run = net.slice(at, end < 0 ? undefined : Math.max(end, at + 1));
     const pointer = line('count', `… see action ${position}`, { depth: first.depth, mark: first.mark });
-    kept.push(...(isSeen(first) && costOf(run) > 2 * costOf([pointer]) ? [pointer] : run));
+    const isLeftOut = isSeen(first) && costOf(run) > 2 * costOf([pointer]);
+    // One pointer is enough for all that the look has.
+    kept.push(...(!isLeftOut ? run : hasPointed && first.mark ? [] : [pointer]));
+    hasPointed ||= isLeftOut;
     at += run.length;
   }
   return kept;
@@ -163,5 +167,5 @@ function lookOf(evidence: Evidence, maxTokens: number): Line[] | undefined {
   if (!result.ok) return isMid ? failureLines(result, budget) : [];
   const isElsewhere = isMid && !options.rows && before.state.url !== after.state.url;
   const lines = scopedLook(sceneOf(after.state), options, budget, result, true);
-  return isElsewhere ? [pageLine(after.state, budget), ...lines] : lines;
+  return isElsewhere ? [pageLine(after.state, budget, before.state.url), ...lines] : lines;
 }

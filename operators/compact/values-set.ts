@@ -38,10 +38,17 @@ export function valuesSetLines(
   if (!steps.some(({ set }) => set)) return [];
   const nodes = [...descendants(tree)];
   const edited = toldIn(net.filter(({ mark }) => mark === '~'));
-  // A short value may stand on the page by chance.
-  const isShown = ({ ref, text = '' }: ValueSet): boolean =>
-    edited.some(({ name }) => name === text) ||
-    nodes.some((it) => it.ref === ref || (text.length > 3 && (it.value ?? it.name)?.includes(text)));
+  const isShown = ({ ref, text = '' }: ValueSet): boolean => {
+    // A short value may stand on the page by chance, and any as a part of another that was set.
+    const longer = steps.flatMap(({ set }) =>
+      set?.text && set.text !== text && set.text.includes(text) ? set.text : [],
+    );
+    const holds = (words = ''): boolean => longer.reduce((rest, it) => rest.replaceAll(it, ' '), words).includes(text);
+    return (
+      edited.some(({ name }) => name === text) ||
+      nodes.some((it) => it.ref === ref || (text.length > 3 && holds(it.value ?? it.name)))
+    );
+  };
   const unseen = steps.flatMap(({ position, set }) => (set && !isShown(set) ? { position, ...set } : []));
   const words = unseen.flatMap(({ position, text }) =>
     text ? `action ${position} set ${quoted(text, MAX_VALUE_CHARS)}` : [],

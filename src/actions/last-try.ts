@@ -3,8 +3,8 @@ import type { Action, ActionType } from '../../model/action.js';
 import { choicesIn } from '../../model/target/choices.js';
 import { listed, targetFor } from '../../model/target/describe.js';
 import { isCommand, isDestructive, isTab, loosely } from '../../model/target/guess.js';
-import type { Resolver } from '../../model/target/resolve.js';
-import { type Description, parseTarget } from '../../model/target/syntax.js';
+import { Resolver } from '../../model/target/resolve.js';
+import { type Description, parseTarget, type Target } from '../../model/target/syntax.js';
 import { descendants, type TreeNode } from '../../model/tree.js';
 import { type ActionContext, ActionFailure, type Found } from './context.js';
 import { pressKey } from './keyboard.js';
@@ -54,7 +54,8 @@ export async function lastTry(context: ActionContext, action: Action, performer:
   const names = [reading.name, ...choicesIn(reading.name)];
   const openers = (await openersOf(context, names, resolver)).filter((it) => !reading.scopes || it === anchor);
   const node = anchor ?? (openers.length === 1 ? openers.find((it) => saysItOpens(it, resolver)) : undefined);
-  const opener = node && onlyOpens(node, openers.includes(node), resolver) ? locate(context, node) : undefined;
+  const opens = node && onlyOpens(node, openers.includes(node), resolver) ? node : foldedBy(context, target, resolver);
+  const opener = opens && locate(context, opens);
   if (!opener) {
     const hint = openers.length > 0 ? `; it is hidden after ${listed(openers, resolver)}: click that first` : '';
     throw new ActionFailure(missing.message + hint, missing.code);
@@ -119,6 +120,22 @@ async function openersOf(context: ActionContext, names: string[], resolver: Reso
   const ids = probe ? (await Promise.all(names.map((it) => probe.call('openersOf', it)))).flat() : [];
   const refs = ids.flatMap((id) => (probe && context.query.nodeAt(probe.addressOf(id))?.ref) ?? []);
   return resolver.tree.all([...new Set(refs)]).filter((it) => it.control && !it.disabled && !resolver.isBlocked(it));
+}
+
+/** What the last click was meant to open, and has closed with the target in it, since it was open already. */
+function foldedBy({ feed }: ActionContext, target: Target, resolver: Resolver): TreeNode | undefined {
+  const { type, ref, before } = feed.lastPress ?? {};
+  if (type !== 'click' || before?.ref !== resolver.tree.root.ref) return undefined;
+  const then = new Resolver({ tree: before });
+  const pressed = then.tree.get(ref);
+  const section = pressed && then.tree.parentOf(pressed)?.children?.[then.tree.positionOf(pressed) + 1];
+  const [meant, other] = then.resolve(target).nodes;
+  if (!section || !meant || other || ![...descendants(section)].includes(meant)) return undefined;
+  // An entry that has lost most of its words may have a new ref.
+  const [node, twin] = resolver.reachable.filter((it) => it.role === pressed.role && it.name === pressed.name);
+  if (!node || twin || isCommand(node) || node.checked !== undefined) return undefined;
+  const isEntry = node.role !== 'button' && [...resolver.tree.lineage(node)].some(({ role }) => role === 'navigation');
+  return isEntry || node.expanded === false ? node : undefined;
 }
 
 /** As a tab does, a heading, and a link to a place in the page. */

@@ -3,7 +3,7 @@
 import type { Action } from '../../model/action.js';
 import type { BrowserEvent, Work } from '../../model/happening.js';
 import { holdsMask } from '../../model/secrets/spellings.js';
-import { patternOfWords } from '../../model/shown-words.js';
+import { patternOfWords, shows } from '../../model/shown-words.js';
 import type { PageState } from '../../model/state.js';
 import { loosely } from '../../model/target/guess.js';
 import { resolveTarget } from '../../model/target/resolve.js';
@@ -141,8 +141,10 @@ function unforeseenError({ action, errors, before, after, rest }: Outcome): stri
   const isForeseen = ({ message, field, isWrite, isAnswered }: PageError): boolean => {
     // A page that has answered the action in its own way has dealt with the refusal, or never depended on the request.
     if (isWrite) return isFillingIn || isAnswered === true;
+    const { type, text } = rest[0];
+    if (message && type === 'wait' && text && shows([message], text, false)) return true;
     // The name of the next button may well stand in the message's words.
-    const canBeMeant = message && (rest[0].type === 'wait' || [...descendants(message)].some(({ control }) => control));
+    const canBeMeant = message && (type === 'wait' || [...descendants(message)].some(({ control }) => control));
     if (canBeMeant && aimsAt(rest[0], [message], after)) return true;
     // A form may mark a field that the batch has yet to fill in. Its words after a submit say that this failed,
     // unless the form has only just come.

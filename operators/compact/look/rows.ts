@@ -30,8 +30,7 @@ interface Link {
 }
 type Cell = string | Link | { text: string; links: Link[] };
 
-const MAX_OTHERS = 8;
-const MAX_HREF_CHARS = 80;
+const MAX_OTHERS = { alone: 8, batch: 3 };
 const TABLES = new Set(['table', 'grid', 'treegrid']);
 const LISTS = new Set(['list', 'listbox', 'menu', 'tree', 'feed']);
 const AROUND_CONTENT = new Set(['navigation', 'banner', 'contentinfo', 'complementary']);
@@ -55,10 +54,8 @@ export function rows(
   const [chief, ...others] = ranked(roots, tree, scans);
   const table = chief ? tableOf(chief, state.url) : { columns: undefined, cells: [] };
   // A batch is read by a model, which aims at a link by its words.
-  const omitsLinks = isInBatch && table.cells.some((row) => row.some(hasLongLink));
-  const cells = omitsLinks
-    ? table.cells.map((row) => row.map((it) => (hasLongLink(it) ? plain(it) : it)))
-    : table.cells;
+  const omitsLinks = isInBatch && table.cells.flat().some((it) => typeof it !== 'string');
+  const cells = omitsLinks ? table.cells.map((row) => row.map(plain)) : table.cells;
   const { columns } = table;
   const needles = find?.toLowerCase().split(/\s+/) ?? [];
   const isWanted = (row: Cell[]): boolean => {
@@ -77,8 +74,8 @@ export function rows(
     url: state.url,
     from: chief ? nameOf(chief) : 'no table or list',
     ...(unread.length > 0 && { incomplete: unread.join('; ') }),
-    ...(others.length > 0 && { others: others.slice(0, MAX_OTHERS).map(nameOf) }),
-    ...(omitsLinks && { long_links: 'left out in a batch' }),
+    ...(others.length > 0 && { others: others.slice(0, isInBatch ? MAX_OTHERS.batch : MAX_OTHERS.alone).map(nameOf) }),
+    ...(omitsLinks && { links: 'left out in a batch' }),
     ...(columns && { columns }),
     ...(bold.length > 0 && { bold_rows: bold }),
   };
@@ -254,8 +251,5 @@ export function textOf(node: TreeNode): string {
   const text = items.map(textOf).filter(Boolean).join(' ') || (node.name ?? '');
   return node.struck && text ? `~~${text}~~` : text;
 }
-
-const hasLongLink = (cell: Cell): boolean =>
-  typeof cell !== 'string' && ('links' in cell ? cell.links : [cell]).some(({ href }) => href.length > MAX_HREF_CHARS);
 
 const plain = (cell: Cell): string => (typeof cell === 'string' ? cell : cell.text);

@@ -80,7 +80,8 @@ function numberedName(node: TreeNode): string | undefined {
 }
 
 /** The page itself says which part it is, whatever it holds. */
-const isNamedPart = ({ role, name }: TreeNode): boolean => role === 'region' && name !== undefined;
+const isNamedPart = ({ role, name }: TreeNode): boolean =>
+  (role === 'region' || role === 'navigation') && name !== undefined;
 
 function shapeOf({ role, children = [] }: TreeNode): string {
   return `${role}:${children.map((child) => child.role)}`;

@@ -2,7 +2,7 @@
 import { CONTROL_ROLES, PICTURE_ROLES } from '../../../model/roles.js';
 import { descendants, type TreeNode } from '../../../model/tree.js';
 import type { MessageLook } from '../../../sources/probe/protocol.js';
-import { formOf, meaningOf, symbolTone } from './wording.js';
+import { formOf, meaningOf, reportsDeed, symbolTone } from './wording.js';
 
 /** A text or a control, and where it stands. */
 export interface Line {
@@ -126,7 +126,8 @@ export function isReply(
   if (isWorded && (look.announced || look.floats)) return true;
   if (isOpened || form === 'figure') return false;
   if (look.announced || node.role === 'status') return true;
-  if (texts <= MAX_MESSAGE_LINES) return isWorded || isGreen || (look.floats === true && texts <= 2);
+  if (texts <= MAX_MESSAGE_LINES)
+    return isWorded || isGreen || reportsDeed(words) || (look.floats === true && texts <= 2);
   return (
     form !== 'word' &&
     !look.besideText &&

@@ -65,6 +65,10 @@ const NOT_QUITE = anyOf(
   ["n't|未|不|ません|^error\\b ?:|errors? (?:were |was )?found|fehler gefunden"],
 );
 
+/** "Job 8 has been moved." It may be bad news too, so it is told, and says nothing of success. */
+export const reportsDeed = (message: string): boolean =>
+  /\b(?:ha(?:s|ve) been|is no(?:w| longer)) \p{Ll}/u.test(message);
+
 /** `failure` says that something went wrong, and `demand` may. */
 export function meaningOf(message: string): 'failure' | 'demand' | 'success' | undefined {
   const words = message.normalize('NFKC').replaceAll('’', "'").replace(NO_FAILURE, ' ').trim();

@@ -413,3 +413,64 @@ it("keeps a page's alert beside a last search, and gives no row another table's 
   ]);
   expect(['from May', 'Product', 'columns'].map((it) => told.includes(it))).toEqual([true, false, false]);
 });
+
+it("accepts with the dialog's Delete after a menu's, and never with an icon", async () => {
+  const dialog = (answer: string) =>
+    `<dialog id="d" onclick="close()"><button class="icon-small" style="width: 20px; height: 20px" onclick="hits.push('cross')"></button>
+    <p>Are you sure?</p>${button('Close')}${answer}</dialog>`;
+  const menu = button('Delete', 'hidden = true; d.showModal()');
+  await visit(menu + dialog(button('Delete')));
+  await live.ok([click('Delete'), accept]);
+  expect(await hits()).toEqual(['Delete', 'Delete']);
+  await visit(menu + dialog(''));
+  await live.fails([click('Delete'), accept]);
+  expect(await hits()).toEqual(['Delete']);
+});
+
+it('opens again a menu that the plan has closed, but repeats no other click', async () => {
+  const link = (name: string, code = '') => `<a href="#" onclick="hits.push(textContent); ${code}">${name}</a>`;
+  const folding = (name: string) =>
+    `<ul><li>${link(name, 'nextElementSibling.hidden ^= 1')}<ul><li>${link('Ships')}<li>${link('Quays')}</ul><li>${link('Help')}</ul>`;
+  await visit(
+    `<nav aria-label="Main">${folding('Fleet')}</nav><nav aria-label="User">${folding('Me').replace(/Ships|Quays/g, '$&!x')}</nav>`,
+  );
+  const help = (await live.session.observe({ delta: false })).interactive.find(({ name }) => name === 'Help');
+  await live.ok([click('Fleet'), click('Ships in Main'), click(help.ref)]);
+  expect(await hits()).toEqual(['Fleet', 'Fleet', 'Ships', 'Help']);
+  await visit(folding('Done'));
+  await live.fails([click('Done'), click('Ships')]);
+  expect(await hits()).toEqual(['Done']);
+});
+
+it('takes what has just unfolded, count and all, for words that several older links have', async () => {
+  const rows = ['Ada', 'Bo'].map((name) => `<li>${name} ${button('music')}`).join('');
+  await visit(
+    `${button('Labels', 'nextElementSibling.hidden = false')}<p hidden>${button('music (10)')}</p><ul>${rows}</ul>`,
+  );
+  expect(await live.fails(click('music'))).toContain('ambiguous');
+  await live.ok([click('Labels'), click('music')]);
+  expect(await hits()).toEqual(['Labels', 'music (10)']);
+});
+
+it('tells what a page on the way has reported, and each value that the last does not show', async () => {
+  const moved = live.site.add(
+    `<p>The parcel has been moved.</p><a href="${live.site.add('<h1>south-run</h1>')}">Runs</a>`,
+  );
+  await visit(`<label>Name <input></label><label>Region <input></label><a href="${moved}">Move</a>`);
+  const text = await live.ok([type('Name', 'south-run'), type('Region', 'south'), click('Move'), click('Runs')]);
+  expect(text).toMatch(/after action 3: "The parcel has been moved\.".*out of view: action 2 set "south"$/s);
+});
+
+it('goes on past an error in which the next action waits for the start of a word', async () => {
+  await visit(
+    `${button('Run', "out.textContent = 'Error: 4 rows were rejected'")}<p id="out" role="alert"></p>${button('Next')}`,
+  );
+  await live.ok([click('Run'), { type: 'wait', text: 'reject' }, click('Next')]);
+  expect(await hits()).toEqual(['Run', 'Next']);
+});
+
+it('gives rows without their addresses in a batch, and with them alone', async () => {
+  await visit(`${button('Idle')}<ul><li><a href="/a">Ada</a> 1<li><a href="/b">Bo</a> 2</ul>`);
+  expect(await live.ok([click('Idle'), { type: 'observe', options: { rows: true } }])).toContain('["Ada","1"]');
+  expect(await live.look({ rows: true })).toContain('[{"text":"Ada","href":"/a"},"1"]');
+});
