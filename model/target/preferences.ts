@@ -3,7 +3,7 @@ import type { ActionType } from '../action.js';
 import type { LayoutEntry } from '../layout.js';
 import { hasRecordRole, sizeOf } from '../record.js';
 import { descendants, type TreeNode } from '../tree.js';
-import { isDestructive, SAVES } from './guess.js';
+import { isCommand, isDestructive, SAVES } from './guess.js';
 import { isField } from './labels.js';
 import { lowest } from './names.js';
 import type { PlacedTree } from './placed-tree.js';
@@ -59,6 +59,7 @@ export class Preferences {
       (nodes) => nodes.filter(({ disabled }) => !disabled),
       (nodes) => this.inFilledForm(nodes),
       (nodes) => this.#saveUnderTable(nodes),
+      (nodes) => this.#besideAllRows(nodes),
       // A search does no harm, and the list's own box comes after the site's.
       (nodes) => (nodes.length === 2 && nodes.every(isSearchBox) ? nodes.slice(1) : nodes),
       (nodes) =>
@@ -111,6 +112,14 @@ export class Preferences {
       nodes.length === 2 && rows.size === 1 && !rows.has(undefined) && nodes.some(({ role }) => role === 'checkbox');
     const isNamesake = nodes[0]?.name === nodes[1]?.name;
     return isPair ? nodes.filter(({ role }) => role === 'link' || (role === 'button' && isNamesake)) : [];
+  }
+
+  /** A link that each row has would be named with its row, so the one in the navigation is meant. */
+  #besideAllRows(nodes: TreeNode[]): TreeNode[] {
+    const isIn = (node: TreeNode, role: string): boolean => [...this.tree.lineage(node)].some((it) => it.role === role);
+    const rest = nodes.filter((node) => !isIn(node, 'row'));
+    const isEntry = (node: TreeNode): boolean => node.role === 'link' && isIn(node, 'navigation') && !isCommand(node);
+    return rest.length === 1 && nodes.length > 2 ? rest.filter(isEntry) : [];
   }
 
   /** Of two Saves around one table, with nothing to save before the first. A real form says what each button sends. */

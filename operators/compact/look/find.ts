@@ -128,6 +128,10 @@ function placesWith(phrase: string, all: Place[]): { place: Place; words: string
 function placesIn(roots: readonly TreeNode[], scene: Scene, listings: Listing[]): Place[] {
   const places: Place[] = [];
   const headsSeen = new Set<TreeNode>();
+  // That a line is under the page's one title says nothing of where it is.
+  const [title, otherTitle] = [...descendants(scene.tree.root)].filter(
+    ({ role, level }) => role === 'heading' && level === 1,
+  );
   let last: TreeNode | undefined;
   const add = (part: Part, nodes: TreeNode[], heading = last): void => {
     const read = nodes.map((node) => {
@@ -155,7 +159,7 @@ function placesIn(roots: readonly TreeNode[], scene: Scene, listings: Listing[])
       add(part, [part.node]);
     }
     add(own, [...descendants(own.node)]);
-    if (own.node.role === 'heading') last = own.node;
+    if (own.node.role === 'heading') last = own.node === title && !otherTitle ? undefined : own.node;
   }
   return places;
 }

@@ -474,3 +474,16 @@ it('gives rows without their addresses in a batch, and with them alone', async (
   expect(await live.ok([click('Idle'), { type: 'observe', options: { rows: true } }])).toContain('["Ada","1"]');
   expect(await live.look({ rows: true })).toContain('[{"text":"Ada","href":"/a"},"1"]');
 });
+
+it("takes the navigation's link before those of every row, and only names a page whose rows were asked for", async () => {
+  const notes = Array.from({ length: 30 }, (_, at) => `<p>Note number ${at} on the logs</p>`).join('');
+  const logs = live.site.add(
+    `<h1>Logs</h1><p>Kept for a week.</p><p>Times are local.</p>${notes}<table><tr><td>Ada<td>1<tr><td>Bo<td>2</table>`,
+  );
+  const row = (name: string) => `<tr><td>${name}<td><a href="/${name}">Logs</a>`;
+  await visit(`<nav><a href="${logs}">Logs</a> <a href="/">Home</a></nav><table>${row('Ada')}${row('Bo')}</table>`);
+  const text = await live.ok([click('Logs'), { type: 'observe', options: { rows: true } }]);
+  expect(text).toMatch(/observe prints them.*\["Bo","2"\]/s);
+  expect(text).not.toContain('Kept for a week');
+  expect(await live.look({ find: 'local' })).toMatch(/"Times are local\." in \w+$/);
+});
