@@ -36,10 +36,12 @@ const isIcon = (node: TreeNode): boolean => /(?:^| icon)$/.test(wordsOn(node));
 const isQuestion = ({ role, name = '' }: TreeNode): boolean =>
   role !== 'link' && role !== 'button' && QUESTION.test(name);
 
+const holdsControl = (node: TreeNode): boolean => [...descendants(node)].some(({ control }) => control);
+
 /** The cross with which a dialog begins, and its "Close". */
 export function closeAlike(cross: TreeNode, other: TreeNode, tree: TreeIndex): boolean {
   const dialog = [...tree.lineage(other)].find(isDialog);
-  const first = dialog && [...descendants(dialog)].find((it) => it !== dialog && it.control);
+  const first = dialog && [...descendants(dialog)].find((it) => it.control && !it.children?.some(holdsControl));
   return first === cross && [cross, other].every((it) => it.name && CLOSES.test(wordsOn(it)));
 }
 

@@ -21,6 +21,9 @@ const MAX_UNRELATED = 8;
 const TURNS_PAGE =
   /^(?:[›»→>] ?)?(?:next(?: page)?|older|(?:load|show) more|weiter|suivante?|siguiente|далее|下一页|次へ)(?: ?[›»→>])?$|^[›»]$/i;
 
+export const turnsPage = ({ control, disabled, name, label }: TreeNode): boolean =>
+  control === true && !disabled && [name, label].some((it) => it && TURNS_PAGE.test(it));
+
 /** Clauses for a failure's message. Whatever they list is a target. */
 export function alternativesTo(target: Target, resolver: Resolver, suits?: Suits): string[] {
   if (target.kind === 'selector' && target.engine === 'text')
@@ -62,11 +65,9 @@ export function waysToMore(target: Target, resolver: Resolver, suits?: Suits): s
   // A search finds no field, and nothing more in a record that is there.
   if (scopes.length > 0 ? scopes.every((it) => resolver.anchorsOf(it).length > 0) : suits) return [];
   const controls = resolver.reachable.filter(({ control, disabled }) => control && !disabled);
-  const says = (words: RegExp, { name, label, placeholder }: TreeNode): boolean =>
-    [name, label, placeholder].some((it) => it && words.test(it));
   // The one of the list comes after that of the site.
   const box = controls.findLast(isSearchBox);
-  const pager = controls.findLast((it) => says(TURNS_PAGE, it));
+  const pager = controls.findLast(turnsPage);
   const ways = [box && `search in ${listed([box], resolver)}`, pager && `go on with ${listed([pager], resolver)}`];
   return box || pager ? [`if it is not shown yet, ${ways.filter(Boolean).join(' or ')}`] : [];
 }

@@ -55,6 +55,8 @@ export class Preferences {
     const byHistory: Preference[] = [
       // The button for all the ticked rows came with the first tick, and a row's own only with the pointer.
       (nodes) => (this.page.last?.type === 'check' ? this.#besideTheRow(nodes) : nodes),
+      // A form may grow a line as one is begun, and the rest of that one comes first.
+      (nodes) => (nodes.every(isField) ? this.#restOfLine(nodes) : nodes),
       (nodes) => this.revealed(nodes),
       (nodes) => nodes.filter(({ disabled }) => !disabled),
       (nodes) => this.inFilledForm(nodes),
@@ -103,6 +105,14 @@ export class Preferences {
       nodes.filter((node) => levelOf(node) >= 0),
       levelOf,
     );
+  }
+
+  /** Those beside the field just filled in, and after it. */
+  #restOfLine(nodes: TreeNode[]): TreeNode[] {
+    const field = this.tree.get(this.page.last?.ref);
+    const line = field && [...this.tree.lineage(field)].slice(1, 3).find((it) => it.inline || it.role === 'row');
+    const parts = line ? [...descendants(line)] : [];
+    return this.inFilledForm(nodes).filter((node) => parts.indexOf(node) > parts.indexOf(field as TreeNode));
   }
 
   /** A row's checkbox is often named after the row's link or button, which is what a click means. */

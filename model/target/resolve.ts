@@ -3,7 +3,7 @@ import { isDialog } from '../node-kinds.js';
 import { groupBy } from '../sequence.js';
 import { descendants, type TreeNode } from '../tree.js';
 import { choicesIn, descriptionsOffered } from './choices.js';
-import { guessesFor, needsMoreWords, SAVES } from './guess.js';
+import { guessesFor, isDestructive, needsMoreWords, SAVES } from './guess.js';
 import { controlAfter, fieldBeside, inputAfter, isField } from './labels.js';
 import { contentOf, FITS, type Fit, hasRole, innermost, lowest, type Match, nameMatcher } from './names.js';
 import { PlacedTree } from './placed-tree.js';
@@ -168,7 +168,7 @@ export class Resolver {
       : matches;
   }
 
-  #inScopes(all: Match[], { ref, scopes = [] }: Description, suits?: Suits): Match[] {
+  #inScopes(all: Match[], { ref, role, name, scopes = [] }: Description, suits?: Suits): Match[] {
     let matches = inColumn(all, scopes[0], this.tree);
     for (const [at, scope] of [...scopes.entries()].reverse()) {
       if (scope.role === 'column' || matches.length === 0) continue;
@@ -181,7 +181,11 @@ export class Resolver {
       });
       const within = (some: Match[]): Match[] => nearestTo(anchors, some, this.tree, Boolean(scope.ref ?? scope.role));
       const named = ref ? matches.filter(({ node }) => this.#standsBy(node, scope)) : [];
-      matches = [...new Set([...named, ...[...kinds.values()].flatMap(within)])];
+      // `link in "Ada"` is Ada's own, rather than the Remove beside it.
+      const isByRole = ({ fit }: Match): boolean => fit === 'role' || (!ref && !!role && name === undefined);
+      const own = matches.filter((it) => isByRole(it) && anchors.some(({ node }) => node === it.node));
+      const orOwn = (it: Match): Match[] => (own[0] && isByRole(it) && isDestructive(it.node.name ?? '') ? own : [it]);
+      matches = [...new Set([...named, ...[...kinds.values()].flatMap(within).flatMap(orOwn)])];
     }
     return matches;
   }

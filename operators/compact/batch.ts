@@ -78,10 +78,10 @@ export class BatchRenderer {
     const action: Action = opens ? { type: 'goto', options: { delta: false } } : asAction;
     const trim = (lines: Line[]): Line[] =>
       this.#steps.filter((it) => it.hasContent && it.tree === tree).reduce(withoutSeen, lines);
-    // Who ends with a search or a list has asked for that, and not for the page.
+    // Who ends with a search or a table has asked for that, and not for the page. A list may be only a menu.
     const isAnswered =
       !this.#steps.some((it) => it.wentWrong) &&
-      look?.some(({ kind, record }) => (rows ? record !== undefined : find !== undefined && kind === 'content'));
+      look?.some(({ kind, record }) => (rows ? record?.role === 'row' : find !== undefined && kind === 'content'));
     const told = { ...evidence, action, diff: { ...diff, changes } };
     const net = this.#renderer.render(told, maxTokens, trim, isAnswered);
     const around = (lines: Line[]): Line[] =>

@@ -53,7 +53,8 @@ export async function lastTry(context: ActionContext, action: Action, performer:
   const resolver = resolverOf(context);
   const names = [reading.name, ...choicesIn(reading.name)];
   const openers = (await openersOf(context, names, resolver)).filter((it) => !reading.scopes || it === anchor);
-  const node = anchor ?? (openers.length === 1 ? openers.find((it) => saysItOpens(it, resolver)) : undefined);
+  const [said, other] = openers.filter((it) => saysItOpens(it, resolver));
+  const node = anchor ?? (other ? undefined : said);
   const opens = node && onlyOpens(node, openers.includes(node), resolver) ? node : foldedBy(context, target, resolver);
   const opener = opens && locate(context, opens);
   if (!opener) {

@@ -4,6 +4,7 @@ import type { Scan } from '../../../model/scan.js';
 import { groupBy } from '../../../model/sequence.js';
 import { choicesIn } from '../../../model/target/choices.js';
 import { inputAfter, isField } from '../../../model/target/labels.js';
+import { turnsPage } from '../../../model/target/nearest.js';
 import { folded as foldedWords } from '../../../model/target/words.js';
 import { quoted } from '../../../model/text.js';
 import { descendants, type TreeNode } from '../../../model/tree.js';
@@ -77,8 +78,11 @@ export function find(
   );
   const where = unread.length > 0 ? ' in what was read' : '';
   const notFound = (words: string): Line[] => {
-    const closed = roots.some((root) => [...descendants(root)].some(isClosed)) ? '; collapsed parts were not read' : '';
-    return status(`${quoted(words, 60)} not found${where}${closed}`);
+    const nodes = roots.flatMap((root) => [...descendants(root)]);
+    const closed = nodes.some(isClosed) && '; collapsed parts were not read';
+    const pager = nodes.findLast(turnsPage);
+    const more = pager && spans`; ${titleOf(pager, 30)} may lead to more`;
+    return [line('status', spans`${quoted(words, 60)} not found${where}${closed}${more}`)];
   };
   if (places.length === 0) return [...notFound(phrase), ...unread];
   const missing = literal.length > 0 ? [] : offered.filter((_, at) => byChoice[at]?.length === 0);

@@ -2,6 +2,7 @@ import type { ObserveOptions } from '../../../model/action.js';
 import { isCell, isDialog, isWrapper } from '../../../model/node-kinds.js';
 import { cellsOf, isCard, isHeaderRow } from '../../../model/record.js';
 import type { Scan } from '../../../model/scan.js';
+import { turnsPage } from '../../../model/target/nearest.js';
 import { printableJson } from '../../../model/text.js';
 import { descendants, flattened, type TreeNode } from '../../../model/tree.js';
 import type { TreeIndex } from '../../../model/tree-index.js';
@@ -70,10 +71,12 @@ export function rows(
   // Header rows come first, and have no cells of their own.
   const recordOf = new Map(cells.map((row, at) => [row, chief?.records.at(at - cells.length)]));
   const bold = wanted.flatMap(({ row }, at) => (recordOf.get(row)?.bold ? at + 1 : []));
+  const pager = chief && pagerOf(chief, others, tree);
   const about = {
     url: state.url,
     from: chief ? nameOf(chief) : 'no table or list',
     ...(unread.length > 0 && { incomplete: unread.join('; ') }),
+    ...(pager && { next_page: pager.ref }),
     ...(others.length > 0 && { others: others.slice(0, isInBatch ? MAX_OTHERS.batch : MAX_OTHERS.alone).map(nameOf) }),
     ...(omitsLinks && { links: 'left out in a batch' }),
     ...(columns && { columns }),
@@ -104,6 +107,18 @@ export function plainTable(
   const { columns, cells } = tableOf(chief, 'about:blank');
   const unread = chief.listing && !isWhole(chief.listing) ? unreadWords(chief.listing, true) : [];
   return { columns, cells: cells.map((row) => row.map(plain)), unread };
+}
+
+/** The way to a list's next page, in the smallest part of the page around it that has one and no other table. */
+function pagerOf({ holder }: Collection, others: readonly Collection[], tree: TreeIndex): TreeNode | undefined {
+  const tables = others.flatMap((it) => (TABLES.has(it.holder.role) ? it.holder : []));
+  for (const around of [...tree.lineage(tree.get(holder.ref))].slice(1)) {
+    const nodes = [...descendants(around)];
+    if (tables.some((it) => nodes.includes(it))) return undefined;
+    const pager = nodes.findLast(turnsPage);
+    if (pager) return pager;
+  }
+  return undefined;
 }
 
 function ranked(roots: readonly TreeNode[], tree: TreeIndex, scans: readonly Scan[]): Collection[] {

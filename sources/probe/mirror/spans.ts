@@ -14,10 +14,11 @@ export function withSpansFilled({ element }: ElementRecord, rows: SemanticNode[]
   // A table with no headers is there for the layout.
   if (!element.querySelector('[rowspan], [colspan]') || !element.closest('table')?.querySelector('th')) return rows;
   const open: { cell: SemanticNode; lastRow: number; isFirst: boolean }[] = [];
-  return rows.map((row, at) => {
+  return rows.flatMap((row, at) => {
     // The only row of a section comes again among the table's own, and has been filled already.
     const holder = row.owner.element.parentElement?.closest('thead, tbody, tfoot, table');
     if (row.fields.role !== 'row' || holder !== element) return row;
+    if (isSpacer(row) && open.every(({ lastRow }) => lastRow < at)) return [];
     const cells: SemanticNode[] = [];
     const fill = (cell: SemanticNode, repeats: boolean): void => {
       const fields: NodeFields = { role: cell.fields.role };
@@ -43,6 +44,12 @@ export function withSpansFilled({ element }: ElementRecord, rows: SemanticNode[]
     fillFromAbove();
     return cells.length === row.children.length ? row : semanticNode(row.id, row.owner, row.fields, cells);
   });
+}
+
+/** One empty cell across the table, which is a gap or the place for a record's details. */
+function isSpacer({ fields, children: [cell, other] }: SemanticNode): boolean {
+  if (!cell || other || fields.control || cell.fields.name || cell.controls > 0 || cell.children[0]) return false;
+  return cell.owner.element instanceof HTMLTableCellElement && cell.owner.element.colSpan > 1;
 }
 
 const isHeader = ({ fields }: SemanticNode): boolean => fields.role === 'columnheader';

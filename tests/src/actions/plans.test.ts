@@ -487,3 +487,41 @@ it("takes the navigation's link before those of every row, and only names a page
   expect(text).not.toContain('Kept for a week');
   expect(await live.look({ find: 'local' })).toMatch(/"Times are local\." in \w+$/);
 });
+
+it("takes a bare role for the record's own link, and not for its Remove", async () => {
+  const link = (name: string) => `<a href="#${name}" onclick="hits.push(textContent)">${name}</a>`;
+  const row = (name: string) => `<tr><td>${link(name)}<td>${link(`Remove user ${name}`)}`;
+  await visit(`<table>${row('ada')}${row('bo')}</table>`);
+  await live.ok([click('link in ada'), click('link in "bo"'), click('Remove in "bo"')]);
+  expect(await hits()).toEqual(['ada', 'bo', 'Remove user bo']);
+});
+
+it('fills in the rest of a line, though beginning it has added the next', async () => {
+  await visit(`<fieldset><legend>Filter</legend><div><select onchange="parentNode.after(parentNode.cloneNode(true))">
+    <option>any<option>fine</select> <input type="search"></div></fieldset>`);
+  await live.ok([{ type: 'select', target: 'combobox in Filter', text: 'fine' }, type('searchbox in Filter', '37')]);
+  expect(await values()).toEqual(['37', '']);
+});
+
+it("takes a dialog's cross and its Close for one, inside a box that listens", async () => {
+  await visit(`${button('Show', 'd.showModal()')}<dialog id="d"><div style="cursor: pointer" onclick="d.close()">
+    ${button('Close')}<h4>Log</h4><p>Line one</p>${button('Close')}</div></dialog>`);
+  await live.ok([click('Show'), click('Close')]);
+  expect(await hits()).toEqual(['Show', 'Close']);
+});
+
+it('says that a table has a next page, and gives none of its empty detail rows', async () => {
+  const rows = ['Ada', 'Bo'].map((name) => `<tr><td>${name}<td>1<tr><td colspan="2"></td>`).join('');
+  await visit(`<table><tr><th>Name<th>Jobs${rows}</table>${button('Next', 'disabled = true')}`);
+  const [, next] = /^"Cy" not found; (e\d+) button "Next" may lead to more$/.exec(await live.look({ find: 'Cy' }));
+  expect(JSON.parse(await live.look({ rows: true }))).toMatchObject({
+    next_page: next,
+    rows: [
+      ['Ada', '1'],
+      ['Bo', '1'],
+    ],
+  });
+  await live.ok(click('Next'));
+  expect(await live.look({ find: 'Cy' })).toBe('"Cy" not found');
+  expect(JSON.parse(await live.look({ rows: true }))).not.toHaveProperty('next_page');
+});
