@@ -48,6 +48,8 @@ export function closeAlike(cross: TreeNode, other: TreeNode, tree: TreeIndex): b
 export interface Asking {
   /** What is on top of the page. */
   modal: readonly TreeNode[];
+  /** It was there before the last press. */
+  wasOpen: boolean;
   /** What the last press has brought. */
   fresh: readonly TreeNode[];
   /** The press has loaded another page. */
@@ -67,7 +69,7 @@ export function answersTo(asking: Asking, accept: boolean): { meant: TreeNode[];
   const isButton = (node: TreeNode): boolean => node.control === true && PRESSED_ROLES.has(node.role);
   const brought = roots.length > 0 ? fresh.filter((node) => inDialog.has(node)) : askedInPage(asking);
   // A new dialog's "Delete" seems only drawn again, if the menu that led to it had one too.
-  const isNew = 2 * brought.length > inDialog.size && roots.length > 0;
+  const isNew = !asking.wasOpen && roots.length > 0 && 2 * brought.length > inDialog.size;
   const parts = !isNew && (accept || brought.some(isButton)) ? brought : [...inDialog];
   const pressable = parts.filter((node) => isButton(node) && ![...descendants(node)].slice(1).some(isButton));
   // A window's title bar listens for the pointer too.
@@ -84,12 +86,10 @@ export function answersTo(asking: Asking, accept: boolean): { meant: TreeNode[];
   const offersChoice = asksAgain || refusals.flat().length + saying(YES).length > 0;
   if (roots.length === 0 && !offersChoice) return { meant: [], all: [] };
 
-  // Beside buttons with words, an icon is a cross or a tool, whatever it is called.
-  const worded = all.filter((node) => !isIcon(node));
-  const others = (worded.length > 0 ? worded : all).filter(
-    (node) => !saying(CANCELS, [node])[0] && !refusals.flat().includes(node),
-  );
-  const isSole = others.length === 1 && (roots.length > 0 || all.length <= MAX_INLINE_BUTTONS);
+  const others = all.filter((node) => !saying(CANCELS, [node])[0] && !refusals.flat().includes(node));
+  // Beside buttons with words, an icon is a cross or a tool, and no answer for being all that is left.
+  const isCross = others.every(isIcon) && !all.every(isIcon);
+  const isSole = others.length === 1 && !isCross && (roots.length > 0 || all.length <= MAX_INLINE_BUTTONS);
   const isAskedFor = (node: TreeNode): boolean =>
     !isDestructive(node.name ?? '') || isDestructive(pressed) || questions.some((it) => mentions(it, verbOf(node)));
   const consents = [

@@ -140,11 +140,10 @@ export function inputAfter(words: TreeNode, tree: TreeIndex): TreeNode | undefin
   const parts = next && hasInput(next) ? [...descendants(next)] : [];
   const first = parts.find((it) => it.name || isInput(it) || (it.control && !it.children));
   if (!first || !isInput(first) || first.name) return undefined;
-  const own = beside(first, tree);
-  if (own.includes(words.name ?? '')) return first;
-  // The words are over a box of several things, and begin with the first. It may show its value a second time.
-  const isUnlabelled = own.every((it) => it === first.value);
-  return first !== next && isUnlabelled && !(last && isInput(last) && !last.name) ? first : undefined;
+  if (beside(first, tree).includes(words.name ?? '')) return first;
+  // All else in its box has a name of its own, or shows its value a second time.
+  const isOnly = parts.every((it) => it === first || (isInput(it) ? it.name : !it.name || it.name === first.value));
+  return first !== next && isOnly && !(last && isInput(last) && !last.name) ? first : undefined;
 }
 
 /** The nameless field beside a label that listens for clicks, or before the end of a line, such as "(confirm)". */

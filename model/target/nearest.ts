@@ -2,6 +2,7 @@
 import { distance } from 'fastest-levenshtein';
 import { quoted } from '../text.js';
 import type { TreeNode } from '../tree.js';
+import type { TreeIndex } from '../tree-index.js';
 import { listed } from './describe.js';
 import { labelsOf } from './labels.js';
 import { isSearchBox } from './preferences.js';
@@ -21,8 +22,17 @@ const MAX_UNRELATED = 8;
 const TURNS_PAGE =
   /^(?:[›»→>] ?)?(?:next(?: page)?|older|(?:load|show) more|weiter|suivante?|siguiente|далее|下一页|次へ)(?: ?[›»→>])?$|^[›»]$/i;
 
-export const turnsPage = ({ control, disabled, name, label }: TreeNode): boolean =>
-  control === true && !disabled && [name, label].some((it) => it && TURNS_PAGE.test(it));
+/** The last control that reads as the way to a next page. A bare arrow in a row, or one of many, opens a record. */
+export function pagerAmong(nodes: readonly TreeNode[], tree: TreeIndex): TreeNode | undefined {
+  const all = nodes.filter(
+    ({ control, name, label }) => control && [name, label].some((it) => it && TURNS_PAGE.test(it)),
+  );
+  const opensRecord = (node: TreeNode): boolean =>
+    !/\p{L}/u.test(`${node.name ?? ''}${node.label ?? ''}`) &&
+    (all.filter(({ name }) => name === node.name).length > 2 ||
+      [...tree.lineage(node)].some(({ role }) => role === 'row'));
+  return all.findLast((node) => !node.disabled && !opensRecord(node));
+}
 
 /** Clauses for a failure's message. Whatever they list is a target. */
 export function alternativesTo(target: Target, resolver: Resolver, suits?: Suits): string[] {
@@ -67,7 +77,7 @@ export function waysToMore(target: Target, resolver: Resolver, suits?: Suits): s
   const controls = resolver.reachable.filter(({ control, disabled }) => control && !disabled);
   // The one of the list comes after that of the site.
   const box = controls.findLast(isSearchBox);
-  const pager = controls.findLast(turnsPage);
+  const pager = pagerAmong(controls, resolver.tree);
   const ways = [box && `search in ${listed([box], resolver)}`, pager && `go on with ${listed([pager], resolver)}`];
   return box || pager ? [`if it is not shown yet, ${ways.filter(Boolean).join(' or ')}`] : [];
 }

@@ -107,11 +107,14 @@ export class Preferences {
     );
   }
 
-  /** Those beside the field just filled in, and after it. */
+  /** Those after the field just filled in and on its line, if that has brought another field like it. */
   #restOfLine(nodes: TreeNode[]): TreeNode[] {
     const field = this.tree.get(this.page.last?.ref);
     const line = field && [...this.tree.lineage(field)].slice(1, 3).find((it) => it.inline || it.role === 'row');
-    const parts = line ? [...descendants(line)] : [];
+    const isLike = ({ role, name, options }: TreeNode): boolean =>
+      role === field?.role && name === field.name && options?.join() === field.options?.join();
+    const hasGrown = line && this.revealed([...descendants(this.page.tree)].filter(isLike)).length > 0;
+    const parts = hasGrown ? [...descendants(line)] : [];
     return this.inFilledForm(nodes).filter((node) => parts.indexOf(node) > parts.indexOf(field as TreeNode));
   }
 

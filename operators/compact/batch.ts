@@ -78,10 +78,12 @@ export class BatchRenderer {
     const action: Action = opens ? { type: 'goto', options: { delta: false } } : asAction;
     const trim = (lines: Line[]): Line[] =>
       this.#steps.filter((it) => it.hasContent && it.tree === tree).reduce(withoutSeen, lines);
-    // Who ends with a search or a table has asked for that, and not for the page. A list may be only a menu.
+    // Who ends with a search has asked for its result, and not for the page.
     const isAnswered =
+      find !== undefined &&
+      !rows &&
       !this.#steps.some((it) => it.wentWrong) &&
-      look?.some(({ kind, record }) => (rows ? record?.role === 'row' : find !== undefined && kind === 'content'));
+      look?.some(({ kind }) => kind === 'content');
     const told = { ...evidence, action, diff: { ...diff, changes } };
     const net = this.#renderer.render(told, maxTokens, trim, isAnswered);
     const around = (lines: Line[]): Line[] =>

@@ -4,7 +4,6 @@ import { isSpeltAs } from '../../model/target/strict.js';
 import { folded, wordMatcher } from '../../model/target/words.js';
 import { quoted } from '../../model/text.js';
 import { descendants, type TreeNode } from '../../model/tree.js';
-import { TreeIndex } from '../../model/tree-index.js';
 import { described } from '../../operators/wording/node.js';
 import { atMost, ifAnswered, ignoreFailure } from '../../sources/browser/deadline.js';
 import type { OptionState } from '../../sources/probe/protocol.js';
@@ -13,7 +12,7 @@ import { pressKey } from './keyboard.js';
 import { isLooselyFor, isShortFor, isTitle, nearest, optionsIn } from './options.js';
 import { clickOn, settled, Unreachable } from './pointer.js';
 import { currentTree, locate, revealed } from './revealed.js';
-import { tellMatch } from './targets.js';
+import { candidatesFor, tellMatch } from './targets.js';
 import { takesKeys, typeInto } from './typing.js';
 
 const OPTION_ROLES = new Set(['option', 'menuitem', 'menuitemcheckbox', 'menuitemradio', 'treeitem', 'radio']);
@@ -38,6 +37,7 @@ export class Dropdown {
   /** The words asked for, until they prove to stand for a longer label. */
   #wanted: string;
   readonly #before: TreeNode;
+  readonly #focusBefore: string | undefined;
   readonly #seen = new Set<string>();
   #opener: Found;
   #isPressed = false;
@@ -54,6 +54,7 @@ export class Dropdown {
   ) {
     this.#wanted = plain(words);
     this.#before = context.tree();
+    this.#focusBefore = context.query.latest?.focused_ref;
     this.#opener = { ...found, words: undefined };
   }
 
@@ -124,7 +125,7 @@ export class Dropdown {
       if (listed) return listed;
     }
     const isLong = this.#options.length > 0;
-    const box = holdsMask(this.#wanted) ? undefined : this.#searchBox();
+    const box = holdsMask(this.#wanted) ? undefined : await this.#searchBox();
     const option = (box && (await this.#searchFor(this.#wanted, box))) ?? (await this.#leafThrough());
     if (option) return option;
     // Whatever a search shows holds its words, so they tell one option from the rest only in a list that is whole.
@@ -278,15 +279,15 @@ export class Dropdown {
     }
   }
 
-  /** It has come with the list, or stands next to the chips that were pressed. */
-  #searchBox(): Found | undefined {
-    const { node } = this.found;
-    const tree = new TreeIndex(this.context.tree());
-    const now = takesKeys(node) || node.role !== 'clickable' ? undefined : tree.get(node.ref);
-    const [chips, next, other] = (now && tree.parentOf(now)?.children) ?? [];
-    const boxes = [...this.#parts, ...(chips === now && next && !other ? [next] : [])];
-    const box = boxes.find((it) => takesKeys(it) && !it.readonly && !it.disabled && !it.input_type);
-    return box ? locate(this.context, box) : node.readonly ? undefined : this.found;
+  /** It has come with the list, or is an empty one to which the press has given the focus, as beside chips. */
+  async #searchBox(): Promise<Found | undefined> {
+    const { context, found } = this;
+    const isBox = (it: TreeNode): boolean => takesKeys(it) && !it.readonly && !it.disabled && !it.input_type;
+    const box = this.#parts.find(isBox);
+    if (box) return locate(context, box);
+    const [focused] = found.node.role === 'clickable' ? (await candidatesFor(context, 'css=:focus')).found : [];
+    const isHandedOn = focused && isBox(focused.node) && !focused.node.value && focused.node.ref !== this.#focusBefore;
+    return isHandedOn ? focused : found.node.readonly ? undefined : found;
   }
 
   async #searchFor(text: string, box: Found): Promise<Found | undefined> {

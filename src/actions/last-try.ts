@@ -1,5 +1,6 @@
 // What a person would try when a target is not there: a near name, the pointer on its row, and opening its section.
 import type { Action, ActionType } from '../../model/action.js';
+import { recordOf } from '../../model/record.js';
 import { choicesIn } from '../../model/target/choices.js';
 import { listed, targetFor } from '../../model/target/describe.js';
 import { isCommand, isDestructive, isTab, loosely } from '../../model/target/guess.js';
@@ -54,7 +55,10 @@ export async function lastTry(context: ActionContext, action: Action, performer:
   const names = [reading.name, ...choicesIn(reading.name)];
   const openers = (await openersOf(context, names, resolver)).filter((it) => !reading.scopes || it === anchor);
   const [said, other] = openers.filter((it) => saysItOpens(it, resolver));
-  const node = anchor ?? (other ? undefined : said);
+  // Of a menu in each record, only the one that has been used may say that it opens.
+  const isOneOfMany =
+    said && openers.some((it) => it !== said && (it.name === said.name || recordOf(said, resolver.tree)));
+  const node = anchor ?? (other || isOneOfMany ? undefined : said);
   const opens = node && onlyOpens(node, openers.includes(node), resolver) ? node : foldedBy(context, target, resolver);
   const opener = opens && locate(context, opens);
   if (!opener) {
@@ -131,12 +135,15 @@ function foldedBy({ feed }: ActionContext, target: Target, resolver: Resolver): 
   const pressed = then.tree.get(ref);
   const section = pressed && then.tree.parentOf(pressed)?.children?.[then.tree.positionOf(pressed) + 1];
   const [meant, other] = then.resolve(target).nodes;
-  if (!section || !meant || other || ![...descendants(section)].includes(meant)) return undefined;
+  if (!pressed || !section?.children || !meant || other || ![...descendants(section)].includes(meant)) return undefined;
   // An entry that has lost most of its words may have a new ref.
   const [node, twin] = resolver.reachable.filter((it) => it.role === pressed.role && it.name === pressed.name);
   if (!node || twin || isCommand(node) || node.checked !== undefined) return undefined;
   const isEntry = node.role !== 'button' && [...resolver.tree.lineage(node)].some(({ role }) => role === 'navigation');
-  return isEntry || node.expanded === false ? node : undefined;
+  // What has brought any words has done more than fold, and must not be done twice.
+  const words = new Set(then.nodes.map(({ name }) => name));
+  const hasOnlyFolded = resolver.nodes.every(({ name }) => words.has(name)) && !resolver.tree.has(section.ref);
+  return (isEntry && hasOnlyFolded) || node.expanded === false ? node : undefined;
 }
 
 /** As a tab does, a heading, and a link to a place in the page. */

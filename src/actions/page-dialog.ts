@@ -17,8 +17,10 @@ export function answeringButton(
   const { root } = resolver.tree;
   const modal = resolver.tree.all(context.query.latest?.modal?.refs);
   const fresh = before ? revealed(before, root) : [...descendants(root)];
+  const wasOpen =
+    before !== undefined && [...descendants(before)].some((it) => modal.some(({ ref }) => ref === it.ref));
   const { meant, all } = answersTo(
-    { modal, fresh, hasLoaded: before?.ref !== root.ref, pressed: name },
+    { modal, wasOpen, fresh, hasLoaded: before?.ref !== root.ref, pressed: name },
     accept ?? true,
   );
   if (all.length === 0) return undefined;

@@ -4,7 +4,7 @@ import type { Scan } from '../../../model/scan.js';
 import { groupBy } from '../../../model/sequence.js';
 import { choicesIn } from '../../../model/target/choices.js';
 import { inputAfter, isField } from '../../../model/target/labels.js';
-import { turnsPage } from '../../../model/target/nearest.js';
+import { pagerAmong } from '../../../model/target/nearest.js';
 import { folded as foldedWords } from '../../../model/target/words.js';
 import { quoted } from '../../../model/text.js';
 import { descendants, type TreeNode } from '../../../model/tree.js';
@@ -80,7 +80,7 @@ export function find(
   const notFound = (words: string): Line[] => {
     const nodes = roots.flatMap((root) => [...descendants(root)]);
     const closed = nodes.some(isClosed) && '; collapsed parts were not read';
-    const pager = nodes.findLast(turnsPage);
+    const pager = pagerAmong(nodes, scene.tree);
     const more = pager && spans`; ${titleOf(pager, 30)} may lead to more`;
     return [line('status', spans`${quoted(words, 60)} not found${where}${closed}${more}`)];
   };

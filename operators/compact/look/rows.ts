@@ -2,7 +2,7 @@ import type { ObserveOptions } from '../../../model/action.js';
 import { isCell, isDialog, isWrapper } from '../../../model/node-kinds.js';
 import { cellsOf, isCard, isHeaderRow } from '../../../model/record.js';
 import type { Scan } from '../../../model/scan.js';
-import { turnsPage } from '../../../model/target/nearest.js';
+import { pagerAmong } from '../../../model/target/nearest.js';
 import { printableJson } from '../../../model/text.js';
 import { descendants, flattened, type TreeNode } from '../../../model/tree.js';
 import type { TreeIndex } from '../../../model/tree-index.js';
@@ -76,7 +76,7 @@ export function rows(
     url: state.url,
     from: chief ? nameOf(chief) : 'no table or list',
     ...(unread.length > 0 && { incomplete: unread.join('; ') }),
-    ...(pager && { next_page: pager.ref }),
+    ...(pager && { next_button: pager.ref }),
     ...(others.length > 0 && { others: others.slice(0, isInBatch ? MAX_OTHERS.batch : MAX_OTHERS.alone).map(nameOf) }),
     ...(omitsLinks && { links: 'left out in a batch' }),
     ...(columns && { columns }),
@@ -109,13 +109,13 @@ export function plainTable(
   return { columns, cells: cells.map((row) => row.map(plain)), unread };
 }
 
-/** The way to a list's next page, in the smallest part of the page around it that has one and no other table. */
+/** What may lead to a list's next page, in the smallest part of the page around it that has one and no other table. */
 function pagerOf({ holder }: Collection, others: readonly Collection[], tree: TreeIndex): TreeNode | undefined {
   const tables = others.flatMap((it) => (TABLES.has(it.holder.role) ? it.holder : []));
   for (const around of [...tree.lineage(tree.get(holder.ref))].slice(1)) {
     const nodes = [...descendants(around)];
     if (tables.some((it) => nodes.includes(it))) return undefined;
-    const pager = nodes.findLast(turnsPage);
+    const pager = pagerAmong(nodes, tree);
     if (pager) return pager;
   }
   return undefined;

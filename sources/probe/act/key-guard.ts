@@ -15,8 +15,8 @@ interface Aim {
   secret: boolean;
   /** It has had a key. */
   begun: boolean;
-  /** A key has been written in it. */
-  hasText?: boolean;
+  /** What the keys have written so far. */
+  typed: string;
   /** Puts the caret back in a field that cannot tell where it was, or has been drawn again. */
   placeCaret?: (begun: boolean) => void;
 }
@@ -40,6 +40,7 @@ export class KeyGuard {
       box: field.getBoundingClientRect(),
       secret: isSecretField(field),
       begun: false,
+      typed: '',
       placeCaret,
     };
     this.#key = {};
@@ -69,9 +70,12 @@ export class KeyGuard {
     const aim = this.#aim;
     if (aim && this.#hasFocus(aim)) {
       // A page that gives the focus late may select what has been typed so far, which the next key would replace.
-      if (event.type === 'keydown' && aim.hasText && isAllSelected(aim.field)) aim.placeCaret?.(true);
+      if (event.type === 'keydown' && isAllSelected(aim)) aim.placeCaret?.(true);
       if (event.type === 'keydown') this.#key.down = event as KeyboardEvent;
-      if (event.type === 'beforeinput') [this.#key.written, aim.hasText] = [true, true];
+      if (event.type === 'beforeinput') {
+        this.#key.written = true;
+        aim.typed += (event as InputEvent).data ?? '';
+      }
       if (event.type !== 'keyup') aim.begun = true;
       return;
     }
@@ -96,8 +100,9 @@ export class KeyGuard {
 }
 
 /** By the selection's text, since a field for an email address or a number does not tell where its selection is. */
-function isAllSelected(field: HTMLElement): boolean {
-  return isNative(field) && field.value !== '' && getSelection()?.toString().length === field.value.length;
+function isAllSelected({ field, typed }: Aim): boolean {
+  if (!isNative(field) || typed === '' || !field.value.includes(typed)) return false;
+  return getSelection()?.toString().length === field.value.length;
 }
 
 /** Such a key has done its work as it went down, wherever the focus went then. Sent again, Enter would submit twice. */

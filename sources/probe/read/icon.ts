@@ -5,7 +5,7 @@ const ICON_CLASS = /^(?:(?:\w+-)?icon|fa|bi|mdi|glyphicon|lucide|codicon|octicon
 const FILE_NAME = /^(?!data:|blob:)(?:[^?#]*\/)?([^/?#]+)\.(?:png|svg|gif|jpe?g|webp|avif|ico)(?:[?#]|$)/i;
 /** These say how an icon is drawn, and not what it shows. */
 const STYLE_WORD =
-  /^(ic|icon|img|image|btn|button|hover|white|black|dark|light|solid|regular|outlined?|fill(ed)?|fw|xs|sm|lg|xl|small|large|default)$/;
+  /^(ic|icon|img|image|btn|button|hover|white|black|dark|light|solid|regular|outlined?|fill(ed)?|fw|xs|sm|lg|xl)$/;
 /** A sheet of many icons, a filler, or a name that a build has made up. */
 const MEANINGLESS = /sprite|icons|blank|spacer|transparent|^[\da-f-]{8,}$/i;
 /** What CSS-in-JS libraries put before a hash, which may be all letters. */

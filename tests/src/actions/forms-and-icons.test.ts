@@ -155,10 +155,10 @@ it('reaches the first input of a box under a label, unless that has words of its
 });
 
 it('searches in the field beside the chips, and picks the one option of a list that listens too', async () => {
-  await visit(`<b>Groups</b><div role="application"><div style="cursor: pointer; height: 20px" onclick="q.focus()"></div>
+  await visit(`<b>Groups</b><div role="application"><div id="chips" style="cursor: pointer; height: 20px" onclick="q.focus()"></div>
     <input id="q" aria-label="Groups. Type to search" oninput="found.hidden = false"></div>
     <div id="found" hidden onclick="hidden = true"><ul><li style="cursor: pointer" onclick="hits.push(textContent)"><b>Shop</b></ul></div>`);
-  await live.ok({ type: 'select', target: 'Groups', text: 'Shop' });
+  await live.ok({ type: 'select', target: 'css=#chips', text: 'Shop' });
   expect(await hits()).toEqual(['Shop']);
 });
 
@@ -168,4 +168,18 @@ it("prints neither the table that frames a button, nor the wrappers of a list's 
     <ul><li><h2>Queue</h2></ul><table><tr><td width="40" height="40"><td width="40">${button('X')}<td width="40"></table>`);
   const [, ...lines] = (await live.look({ delta: false })).replace(/e\d+ /g, '').split('\n');
   expect(lines).toEqual(['button "Pause"', 'h2 "Queue"', 'table', '  "",button "X",""']);
+});
+
+it("takes a group's caption for none of its inputs, and searches in no field that only stands by", async () => {
+  await visit(`<div>Guests</div><ul><li><input type="checkbox"><a href="/c">Cy</a><li><input type="checkbox"><a href="/d">Di</a></ul>
+    <div><div>Phone</div><div><input size="3" value="+1"><input></div></div>
+    <div><div style="cursor: pointer" onclick="">USD ▾</div><input aria-label="Amount" oninput="hits.push(value)"></div>`);
+  await live.fails({ type: 'check', target: 'Guests' });
+  await live.fails(type('Phone', '5551234'));
+  await live.fails({ type: 'select', target: 'USD', text: 'JPY' });
+  expect([await live.page.locator(':checked').count(), await live.page.inputValue('[size]'), await hits()]).toEqual([
+    0,
+    '+1',
+    [],
+  ]);
 });

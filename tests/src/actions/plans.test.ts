@@ -475,7 +475,7 @@ it('gives rows without their addresses in a batch, and with them alone', async (
   expect(await live.look({ rows: true })).toContain('[{"text":"Ada","href":"/a"},"1"]');
 });
 
-it("takes the navigation's link before those of every row, and only names a page whose rows were asked for", async () => {
+it("takes the navigation's link before those of every row, and prints the page around a last list", async () => {
   const notes = Array.from({ length: 30 }, (_, at) => `<p>Note number ${at} on the logs</p>`).join('');
   const logs = live.site.add(
     `<h1>Logs</h1><p>Kept for a week.</p><p>Times are local.</p>${notes}<table><tr><td>Ada<td>1<tr><td>Bo<td>2</table>`,
@@ -483,8 +483,7 @@ it("takes the navigation's link before those of every row, and only names a page
   const row = (name: string) => `<tr><td>${name}<td><a href="/${name}">Logs</a>`;
   await visit(`<nav><a href="${logs}">Logs</a> <a href="/">Home</a></nav><table>${row('Ada')}${row('Bo')}</table>`);
   const text = await live.ok([click('Logs'), { type: 'observe', options: { rows: true } }]);
-  expect(text).toMatch(/observe prints them.*\["Bo","2"\]/s);
-  expect(text).not.toContain('Kept for a week');
+  expect(text).toMatch(/Kept for a week.*\["Bo","2"\]/s);
   expect(await live.look({ find: 'local' })).toMatch(/"Times are local\." in \w+$/);
 });
 
@@ -515,7 +514,7 @@ it('says that a table has a next page, and gives none of its empty detail rows',
   await visit(`<table><tr><th>Name<th>Jobs${rows}</table>${button('Next', 'disabled = true')}`);
   const [, next] = /^"Cy" not found; (e\d+) button "Next" may lead to more$/.exec(await live.look({ find: 'Cy' }));
   expect(JSON.parse(await live.look({ rows: true }))).toMatchObject({
-    next_page: next,
+    next_button: next,
     rows: [
       ['Ada', '1'],
       ['Bo', '1'],
@@ -523,5 +522,43 @@ it('says that a table has a next page, and gives none of its empty detail rows',
   });
   await live.ok(click('Next'));
   expect(await live.look({ find: 'Cy' })).toBe('"Cy" not found');
-  expect(JSON.parse(await live.look({ rows: true }))).not.toHaveProperty('next_page');
+  expect(JSON.parse(await live.look({ rows: true }))).not.toHaveProperty('next_button');
+});
+
+it('presses no link of the navigation twice that has done more than fold', async () => {
+  await visit(`<nav><a href="#" onclick="hits.push('Approve'); nextElementSibling.hidden ^= 1; out.textContent += ' next'">Approve</a>
+    <div><a href="#a">Escalate</a> <a href="#b">Forward</a></div></nav><p id="out">Request</p>`);
+  await live.fails([click('Approve'), click('Escalate')]);
+  expect(await hits()).toEqual(['Approve']);
+});
+
+it("accepts with a button whose words end in icon, and never with an open dialog's own OK", async () => {
+  await visit(asking('Remove', 'Remove the icon?', 'Upload another', 'Remove icon', 'Cancel'));
+  await live.ok([click('Remove'), accept]);
+  expect(await hits()).toEqual(['Remove', 'Remove icon']);
+  const uses = ['Mail', 'Site', 'Bills', 'Cards'].map((it) => `<li>${it}`).join('');
+  await visit(`${button('Edit', 'd.showModal()')}<dialog id="d">${button('Remove', 'q.hidden = false')}
+    <div id="q" hidden><p>Take the logo from these?</p><ul>${uses}</ul>${button('Remove logo')}${button('Keep')}</div>${button('OK')}${button('Cancel')}</dialog>`);
+  await live.ok([click('Edit'), click('Remove'), accept]);
+  expect(await hits()).toEqual(['Edit', 'Remove', 'Remove logo']);
+});
+
+it("opens no record's menu for being the only one that has been used", async () => {
+  const row = (name: string) =>
+    `<li>${name} ${button('Actions', 'ariaExpanded = !(nextElementSibling.hidden ^= 1)')}<div hidden>${button('Archive')}</div>`;
+  await visit(`<ul>${['Ada', 'Bo', 'Cy'].map(row).join('')}</ul>`);
+  await live.fails([click('Actions in Ada'), click('Actions in Ada'), click('Archive')]);
+  expect(await hits()).toEqual(['Actions', 'Actions']);
+});
+
+it('fills in the field that a choice has revealed, where the form has not grown by a line', async () => {
+  await visit(`<div><select aria-label="Ship to" onchange="to.hidden = false"><option>Me<option>Another</select> <input aria-label="Name" value="Kim"></div>
+    <fieldset id="to" hidden><legend>Recipient</legend><input aria-label="Name"></fieldset>`);
+  await live.ok([{ type: 'select', target: 'Ship to', text: 'Another' }, type('Name', 'Bo')]);
+  expect(await values()).toEqual(['Kim', 'Bo']);
+});
+
+it("takes no row's arrow for the way to a next page", async () => {
+  await visit('<table><tr><td>Ada<td><a href="/a">›</a><tr><td>Bo<td><a href="/b">›</a></table>');
+  expect(JSON.parse(await live.look({ rows: true }))).not.toHaveProperty('next_button');
 });

@@ -124,3 +124,9 @@ it.each(['text', 'password', 'email'])('keeps the start of a %s that the page se
   await live.ok(type());
   expect(await values()).toEqual([TEXT, 'kept']);
 });
+
+it('writes over what the page has put in the place of a key, and selected', async () => {
+  await live.visit(form(`oninput="if (!/[0-9]/.test(value)) { value = '0.00'; select() }"`));
+  await live.ok(type('$12'));
+  expect(await values()).toEqual(['12', 'kept']);
+});
