@@ -141,8 +141,10 @@ export function inputAfter(words: TreeNode, tree: TreeIndex): TreeNode | undefin
   const first = parts.find((it) => it.name || isInput(it) || (it.control && !it.children));
   if (!first || !isInput(first) || first.name) return undefined;
   if (beside(first, tree).includes(words.name ?? '')) return first;
-  // All else in its box has a name of its own, or shows its value a second time.
-  const isOnly = parts.every((it) => it === first || (isInput(it) ? it.name : !it.name || it.name === first.value));
+  // All else in its box is an input with a name of its own, a field's button, or its value shown a second time.
+  const isAside = ({ role, name }: TreeNode): boolean =>
+    !name || name === first.value || (role === 'button' && isField(first));
+  const isOnly = parts.every((it) => it === first || (isInput(it) ? it.name : isAside(it)));
   return first !== next && isOnly && !(last && isInput(last) && !last.name) ? first : undefined;
 }
 

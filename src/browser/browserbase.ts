@@ -61,13 +61,12 @@ async function createSession(viewport: Size): Promise<Lease> {
       .update(id, { projectId, status: 'REQUEST_RELEASE' }, { timeout: RELEASE_MS })
       .catch(warnOf(`Browserbase did not release session ${id}`));
   // The SDK repeats a create that failed or timed out, though each attempt may have made a session.
-  const releaseStrays = async (keptId?: string): Promise<void> => {
-    const made = await sessions
+  const releaseStrays = (keptId?: string): Promise<unknown> =>
+    sessions
       .list({ q: `user_metadata['lease']:'${lease}'` }, { timeout: RELEASE_MS, maxRetries: 0 })
+      .then((made) => made.filter(({ id, userMetadata }) => id !== keptId && userMetadata?.lease === lease))
+      .then((strays) => Promise.all(strays.map(({ id }) => release(id))))
       .catch(warnOf('Browserbase could not be asked for sessions that a failed attempt left'));
-    const strays = (made ?? []).filter(({ id, userMetadata }) => id !== keptId && userMetadata?.lease === lease);
-    await Promise.all(strays.map(({ id }) => release(id)));
-  };
   const { id, connectUrl, createdAt, expiresAt } = await sessions
     .create({ projectId, browserSettings: { viewport }, userMetadata: { client: 'browserdelta', lease } })
     .catch(async (error: unknown) => {

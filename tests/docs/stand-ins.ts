@@ -35,7 +35,7 @@ export async function startStandIns() {
     '/v1/sessions/s1': () => ({}),
   };
   const server = http.createServer((request, response) => {
-    const reply = replies[request.resume().url!];
+    const reply = request.resume().url!.startsWith('/v1/sessions?') ? () => [] : replies[request.url!];
     if (reply) response.writeHead(200, { 'content-type': 'application/json' }).end(JSON.stringify(reply()));
     else response.writeHead(200, { 'content-type': 'text/html' }).end(PAGES[request.url!] ?? SHOP);
   });

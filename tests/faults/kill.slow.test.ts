@@ -36,7 +36,10 @@ describe.skipIf(process.platform === 'win32')('SIGKILL leaves whole steps and no
       // Every process of this Chromium then has the folder in its command line, as the place of its profile.
       const child = startBdFlow(RECORD, { cwd, env: { TMPDIR: cwd } });
       const [stdout, closed] = [listenTo(child.stdout), once(child, 'close')];
-      await vi.waitUntil(() => MILESTONES[after](cwd, stdout.text), { timeout: 120_000, interval: 2 });
+      const stderr = listenTo(child.stderr);
+      const hasCome = () => MILESTONES[after](cwd, stdout.text) || child.exitCode !== null;
+      await vi.waitUntil(hasCome, { timeout: 120_000, interval: 2 });
+      expect(child.exitCode, stderr.text).toBeNull();
       await sleep(ms);
       child.kill('SIGKILL');
       expect(await closed).toEqual([null, 'SIGKILL']);

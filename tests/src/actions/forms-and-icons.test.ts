@@ -146,7 +146,7 @@ it('types before a label that follows its field and listens for clicks', async (
 it('reaches the first input of a box under a label, unless that has words of its own', async () => {
   await visit(`<div><b>Change level</b><div><input type="checkbox" id="level">
       <div><label><input type="radio">Low</label><label><input type="radio">High</label></div></div></div>
-    <div><b>Value</b><div style="cursor: pointer"><textarea id="value">50</textarea><p>50</p></div>${button('Format')}</div>
+    <div><b>Value</b><div><div style="cursor: pointer"><textarea id="value">50</textarea><p>50</p></div>${button('Format')}</div></div>
     <div><b>Notify</b><div><p><input type="checkbox"> <i>by mail</i></p><p><input type="checkbox"> <i>by phone</i></p></div></div>`);
   await live.ok([{ type: 'check', target: 'Change level' }, type('Value', '500')]);
   await live.fails({ type: 'check', target: 'Notify' });

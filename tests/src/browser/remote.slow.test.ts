@@ -32,6 +32,7 @@ afterAll(() => browser.stop());
 async function standIn({
   refusals = [] as number[],
   lifetimeS = 300,
+  list = undefined as string | undefined,
   connectUrl = `${browser.socketUrl}?signingKey=${SIGNING_KEY}`,
 } = {}) {
   const [calls, bodies, strays]: any[][] = [[], [], []];
@@ -39,7 +40,9 @@ async function standIn({
   const server = http.createServer(async (request, response) => {
     // As if the query were ignored, the list has someone else's session too.
     if (request.method === 'GET')
-      return response.setHeader('content-type', 'application/json').end(JSON.stringify([{ id: 'theirs' }, ...strays]));
+      return response
+        .setHeader('content-type', 'application/json')
+        .end(list ?? JSON.stringify([{ id: 'theirs' }, ...strays]));
     const body = JSON.parse(await text(request));
     calls.push([request.method, request.url, body.status ?? []].flat().join(' '));
     bodies.push(body);
@@ -124,6 +127,13 @@ test('a release that is refused is a warning with its cause, and without the key
   expect(warn.mock.calls).toEqual([
     ['Browserbase did not release session s1: HTTP 403; check BROWSERBASE_API_KEY and BROWSERBASE_PROJECT_ID'],
   ]);
+});
+
+test("a list of sessions that is a proxy's page is a warning, and the session works", async () => {
+  stubEnv((await standIn({ list: '"<h1>Sign in</h1>"' })).env);
+  const warn = vi.spyOn(process, 'emitWarning').mockImplementation(() => {});
+  await (await openSession({ runtime: 'browserbase' })).close();
+  expect(warn.mock.calls).toEqual([[expect.stringContaining('could not be asked for sessions')]]);
 });
 
 test("a connect URL needs no API, and a local page gets its folder's files and no others", async () => {
