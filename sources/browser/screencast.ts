@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import {
   defer,
   distinctUntilChanged,
@@ -12,6 +13,7 @@ import {
 } from 'rxjs';
 import { changedPlaces, inViewport } from '../../imaging/changed-places.js';
 import { zoomedOut } from '../../imaging/zoom-out.js';
+import { messageOf } from '../../model/errors.js';
 import type { Box, Size } from '../../model/geometry.js';
 import type { ImageHandle } from '../../model/image.js';
 import {
@@ -79,16 +81,27 @@ export function frameChanges(frames$: Observable<ScreenFrame>, viewport: () => S
   });
 }
 
+const MAX_CAPTURES = 5;
+const RECAPTURE_MS = 50;
+
 /** Of the layout viewport, in which all boxes are measured. A phone, or a pinch, may show only a part of that. */
 export async function screenshot(session: CdpSession): Promise<ImageHandle> {
-  const taken: Promise<{ data: string } & Partial<RelayedScreenshot>> = session.send('Page.captureScreenshot', {
-    format: 'png',
-    optimizeForSpeed: true,
-  });
-  const [reply, metrics] = await Promise.all([taken, session.send('Page.getLayoutMetrics')]);
+  const [reply, metrics] = await Promise.all([capture(session), session.send('Page.getLayoutMetrics')]);
   const image = reply.image ?? { base64: reply.data };
   const { cssVisualViewport: shown, cssLayoutViewport: whole } = metrics;
   if (whole.clientWidth - shown.clientWidth <= 1) return image;
   const part = { x: shown.offsetX, y: shown.offsetY, width: shown.clientWidth, height: shown.clientHeight };
   return zoomedOut(image, part, { width: whole.clientWidth, height: whole.clientHeight });
+}
+
+/** On a busy machine, Chromium may refuse a page that has only just loaded. */
+async function capture(session: CdpSession): Promise<{ data: string } & Partial<RelayedScreenshot>> {
+  for (let tries = 1; ; tries++) {
+    try {
+      return await session.send('Page.captureScreenshot', { format: 'png', optimizeForSpeed: true });
+    } catch (error) {
+      if (tries === MAX_CAPTURES || !messageOf(error).includes('Unable to capture screenshot')) throw error;
+      await sleep(RECAPTURE_MS);
+    }
+  }
 }
